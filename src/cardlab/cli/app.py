@@ -1,0 +1,80 @@
+"""The `cardlab` command, and the one place where failures become messages and exit codes."""
+
+import logging
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+import cardlab
+from cardlab.cli import acey, beggar, bus, screen
+from cardlab.cli.options import examples
+from cardlab.cli.output import BAD_INPUT, INTERRUPTED
+from cardlab.errors import InputError
+
+app = typer.Typer(
+    help="Play, simulate and solve Beggar-my-neighbour, Ride the Bus and Acey Ducey.",
+    epilog=examples("beggar simulate --games 1e8", "bus odds", "acey play"),
+    no_args_is_help=True,
+    context_settings={"help_option_names": ["--help", "-h"]},
+)
+app.add_typer(beggar.app, name="beggar")
+app.add_typer(bus.app, name="bus")
+app.add_typer(acey.app, name="acey")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"cardlab {cardlab.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    pass
+
+
+class _Messages(logging.Handler):
+    """The library never prints: it logs, and this shows what it logged."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.levelno >= logging.WARNING:
+            screen.tell("warning", record.getMessage(), "yellow")
+        else:
+            screen.tell("note", record.getMessage())
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    screen.tolerate_any_encoding()
+    log, messages = logging.getLogger("cardlab"), _Messages()
+    log.setLevel(logging.INFO)
+    log.addHandler(messages)
+    try:
+        command = typer.main.get_command(app)
+        return command.main(arguments, prog_name="cardlab", standalone_mode=False) or 0
+    except InputError as error:
+        screen.tell("error", str(error), "bold red")
+        return BAD_INPUT
+    except typer.TyperException as error:
+        _explain_usage(error)
+        return BAD_INPUT
+    except (typer.Abort, KeyboardInterrupt):
+        print(file=sys.stderr)
+        return INTERRUPTED
+    finally:
+        log.removeHandler(messages)
+
+
+def _explain_usage(error: typer.TyperException) -> None:
+    message = getattr(error, "format_message", error.__str__)()
+    if message:  # a bare group has shown its help, and has nothing to add
+        context = getattr(error, "ctx", None)
+        command = context.command_path if context else "cardlab"
+        sentence = message if message.endswith((".", "?")) else f"{message}."
+        screen.tell("error", f"{sentence} See '{command} --help'.", "bold red")

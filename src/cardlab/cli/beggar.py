@@ -1,0 +1,5 @@
+"""`cardlab beggar ...`"""
+
+from cardlab.cli.options import command_group
+
+app = command_group("Beggar-my-neighbour.")

@@ -1,0 +1,5 @@
+"""`cardlab bus ...`"""
+
+from cardlab.cli.options import command_group
+
+app = command_group("Ride the Bus.")

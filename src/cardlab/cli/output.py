@@ -1,0 +1,62 @@
+"""Every command ends here: check the output paths, compute, then show and save the result."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+import typer
+
+from cardlab.cli import screen
+from cardlab.errors import InputError, Interrupted
+from cardlab.files import check_writable, write_csv
+from cardlab.report import Result, report_of
+
+Shown = TypeVar("Shown", bound=Result)
+
+CHECK_FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+
+
+def respond(
+    compute: Callable[[], Shown],
+    as_json: bool,
+    plot: Path | None = None,
+    csv: Path | None = None,
+    *,
+    reads: Path | None = None,
+) -> Shown:
+    """`reads` is the command's own input or ledger, which no output may replace."""
+    plot, csv = (path and path.expanduser() for path in (plot, csv))
+    _check_outputs(plot, csv, reads)
+    interrupted = False
+    try:
+        result = compute()
+    except Interrupted as interruption:
+        result, interrupted = interruption.partial, True
+        screen.tell("interrupted", "this is the part that was finished.", "yellow")
+    try:
+        if as_json:
+            print(json.dumps(result.to_json(), allow_nan=False))
+        else:
+            screen.show(report_of(result))
+    finally:  # a reader that stops early, such as `head`, must not cost the files
+        if csv:
+            write_csv(result.columns(), csv)
+        if plot:
+            from cardlab import plots
+
+            plots.save(result, plot)
+    if interrupted:
+        raise typer.Exit(INTERRUPTED)
+    return result
+
+
+def _check_outputs(plot: Path | None, csv: Path | None, reads: Path | None) -> None:
+    if plot and plot.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise InputError(f"A plot's name must end in .png, .svg or .pdf, which {plot} does not.")
+    taken = {reads.expanduser().resolve()} if reads else set()
+    for path in filter(None, (plot, csv)):
+        check_writable(path)
+        if path.resolve() in taken:
+            raise InputError(f"This command already uses {path}. Choose another name.")
+        taken.add(path.resolve())

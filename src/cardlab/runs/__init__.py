@@ -1,0 +1,1 @@
+"""Long work in chunks: seeds, compilation, threads, clusters and ledgers. It knows no game."""

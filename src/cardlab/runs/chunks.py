@@ -1,0 +1,130 @@
+"""Work cut into chunks. A chunk is a pure function of a range of game numbers.
+
+Tallies are merged in order, so a result never depends on the threads, and whatever an
+interrupt leaves is the exact result for games 0 to n.
+"""
+
+import contextlib
+import itertools
+import os
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from typing import Generic, Protocol, Self, TypeVar
+
+from cardlab.errors import Interrupted
+from cardlab.runs.progress import Progress, watching
+from cardlab.values import Count, whole_number
+
+MAX_GAMES = 10**18
+MAX_THREADS = 1024
+
+
+class Mergeable(Protocol):
+    def merge(self, other: Self, /) -> Self:
+        """A new tally of both; neither is changed."""
+
+
+Tally = TypeVar("Tally", bound=Mergeable)
+Answer = TypeVar("Answer")
+
+
+@dataclass(frozen=True)
+class Run(Generic[Tally]):
+    """The tally of games 0 to `games` - 1."""
+
+    tally: Tally
+    games: int
+    seconds: float
+    interrupted: bool = False
+
+    @property
+    def games_per_second(self) -> float:
+        return self.games / self.seconds if self.seconds else 0.0
+
+    def deliver(self, answer: Answer) -> Answer:
+        """Return the answer made from this run, or raise it inside `Interrupted`."""
+        if self.interrupted:
+            raise Interrupted(answer)
+        return answer
+
+
+def read_games(games: Count) -> int:
+    return whole_number(games, "games", 1, MAX_GAMES)
+
+
+def read_threads(threads: Count | None) -> int:
+    """By default, every core that this process may use."""
+    if threads is not None:
+        return whole_number(threads, "threads", 1, MAX_THREADS)
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def spans(start: int, stop: int, size: int) -> Iterator[range]:
+    """Cut at multiples of `size`, so that a resumed run has the chunks of an unbroken one."""
+    while start < stop:
+        end = min(stop, start - start % size + size)
+        yield range(start, end)
+        start = end
+
+
+def in_order(
+    work: Callable[[range], Answer],
+    chunks: Iterable[range],
+    executor: Executor,
+    ahead: Callable[[], int],
+) -> Generator[tuple[range, Answer], None, None]:
+    """Each chunk with its answer. At most `ahead()` are in flight, so memory stays flat."""
+    waiting: deque[tuple[range, Future[Answer]]] = deque()
+    chunks = iter(chunks)
+    try:
+        while True:
+            for chunk in itertools.islice(chunks, max(0, ahead() - len(waiting))):
+                waiting.append((chunk, executor.submit(work, chunk)))
+            if not waiting:
+                return
+            chunk, future = waiting.popleft()
+            # Windows delivers Ctrl-C only between waits.
+            while not wait([future], timeout=0.2).done:
+                pass
+            yield chunk, future.result()
+    finally:
+        for _, future in waiting:
+            future.cancel()
+
+
+def run_chunks(
+    work: Callable[[range], Tally],
+    games: int,
+    *,
+    size: int,
+    threads: Count | None = None,
+    progress: Progress = False,
+) -> Run[Tally]:
+    """Tally games 0 to `games` - 1. Choose a `size` that takes well under a second.
+
+    `work` must accept an empty range: that call compiles the kernel, outside the timing.
+    """
+    workers = read_threads(threads)
+    run = Run(work(range(0)), 0, 0.0)
+    started = time.perf_counter()
+    try:
+        with (
+            watching(progress) as tell,
+            ThreadPoolExecutor(workers) as pool,
+            contextlib.closing(
+                in_order(work, spans(0, games, size), pool, lambda: 2 * workers + 1)
+            ) as answers,
+        ):
+            for chunk, tally in answers:
+                run = Run(run.tally.merge(tally), chunk.stop, time.perf_counter() - started)
+                tell(run.games, games)
+    except KeyboardInterrupt:
+        if not run.games:
+            raise
+        return Run(run.tally, run.games, run.seconds, interrupted=True)
+    return run
