@@ -1,0 +1,110 @@
+"""A deck is a count of the cards with each penalty."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from cardlab.beggar.rules import CARDS, MAX_PLAYERS
+from cardlab.errors import InputError, listed, quoted, suggestion
+from cardlab.values import Count, counted, spelt_plainly, whole_number
+
+MAX_DECK_CARDS = 1000
+
+_CARD_NAMES = ["plain card", "jack", "queen", "king", "ace"]
+_CARD_NAMES += [f"penalty-{penalty} card" for penalty in CARDS[5:]]
+
+
+@dataclass(frozen=True)
+class Deck:
+    """Plain cards first, then the cards with penalty 1, 2, ..., without trailing zeros."""
+
+    counts: tuple[int, ...]
+
+    @classmethod
+    def of(cls, cards: str) -> Self:
+        """The deck that a deal in standard form was dealt from."""
+        return cls.trimmed([cards.count(card) for card in CARDS])
+
+    @classmethod
+    def trimmed(cls, counts: Sequence[int]) -> Self:
+        last = max((penalty for penalty, count in enumerate(counts) if count), default=0)
+        return cls(tuple(counts[: last + 1]))
+
+    @property
+    def size(self) -> int:
+        return sum(self.counts)
+
+    @property
+    def cards(self) -> str:
+        """In order of penalty."""
+        return "".join(card * count for card, count in zip(CARDS, self.counts, strict=False))
+
+    @property
+    def deals(self) -> int:
+        """How many distinct deals there are."""
+        return math.factorial(self.size) // math.prod(map(math.factorial, self.counts))
+
+    @property
+    def spelt_out(self) -> str:
+        return ",".join(map(str, self.counts))
+
+    def __str__(self) -> str:
+        return next((name for name, deck in NAMED.items() if deck == self), self.spelt_out)
+
+
+NAMED = {"standard": Deck((36, 4, 4, 4, 4)), "camicia": Deck((28, 4, 4, 4))}
+
+# What a caller may pass for a deck: "camicia", "28,4,4,4" or (28, 4, 4, 4).
+DeckLike = Deck | str | Sequence[int]
+
+
+def read_deck(deck: DeckLike) -> Deck:
+    if isinstance(deck, Deck):
+        return deck
+    parts: Sequence[object]
+    if isinstance(deck, str | int):
+        if spelt_plainly(deck) in NAMED:
+            return NAMED[spelt_plainly(deck)]
+        parts = re.split(r"\s*[,;]\s*|\s+", str(deck).strip(" \t\n\"'()[]"))
+        if not all(re.fullmatch(r"-?\d+", str(part)) for part in parts):
+            raise InputError(
+                f"deck must be {', '.join(NAMED)}, or counts such as 36,4,4,4,4 (plain cards, "
+                f"then those with penalty 1, 2, ...), not {quoted(deck)}."
+                + suggestion(spelt_plainly(deck), NAMED)
+            )
+    else:
+        parts = deck
+    if len(parts) > len(CARDS):
+        raise InputError(f"Penalties go up to 9, so a deck has at most {len(CARDS)} counts.")
+    counts = [whole_number(part, "A deck's count", 0, MAX_DECK_CARDS) for part in parts]
+    if not 2 <= sum(counts) <= MAX_DECK_CARDS:
+        raise InputError(f"A deck has 2 to {MAX_DECK_CARDS:,} cards, not {sum(counts):,}.")
+    return Deck.trimmed(counts)
+
+
+def read_players(players: Count, deck: Deck | None = None) -> int:
+    count = whole_number(players, "players", 2, MAX_PLAYERS)
+    if deck and deck.size < count:
+        raise InputError(f"{count} players cannot share a deck of {deck.size} cards.")
+    return count
+
+
+def deck_warning(deal: str, expected: Deck | None = None) -> str | None:
+    """How a deal differs from `expected`, or else from the nearest named deck."""
+
+    def surplus(deck: Deck) -> list[int]:
+        return [deal.count(card) - deck.cards.count(card) for card in CARDS]
+
+    candidates = [expected] if expected else list(NAMED.values())
+    if Deck.of(deal) in candidates:
+        return None
+    nearest = min(candidates, key=lambda deck: sum(map(abs, surplus(deck))))
+    differences = list(zip(surplus(nearest), _CARD_NAMES, strict=True))
+    missing = [counted(-count, name) for count, name in differences if count < 0]
+    extra = [counted(count, name) for count, name in differences if count > 0]
+    clauses = [
+        f"{listed(cards)} {how}" for cards, how in [(missing, "missing"), (extra, "extra")] if cards
+    ]
+    return f"This is not the {nearest} deck: {'; '.join(clauses)}."

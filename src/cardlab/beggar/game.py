@@ -1,0 +1,191 @@
+"""One game, played by the plain rules, and the ways to show it."""
+
+import itertools
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from cardlab.beggar.loops import DEFAULT_MAX_CARDS, Length, Loop, Outcome, fate, told_apart
+from cardlab.beggar.rules import Position, Trick, tricks_from
+from cardlab.errors import InputError
+from cardlab.estimate import Json
+from cardlab.report import Facts, Report, Result, Table
+from cardlab.values import counted
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MAX_LISTED_TRICKS = 100_000
+
+_MOST_POINTS = 4000
+# With a 52-card position beside it, this much of a pile fills a printed line of 80.
+_PILE_WIDTH = 14
+
+
+@dataclass(frozen=True)
+class Game(Result):
+    """A looping game's `cards` and `tricks` count the lead-in and one period.
+
+    `winner` counts seats from 1. `history` has an entry for each trick, if they were asked for.
+    """
+
+    deal: str
+    outcome: Outcome
+    cards: int
+    tricks: int
+    winner: int | None = None
+    loop: Loop | None = None
+    history: tuple[Json, ...] | None = field(default=None, repr=False, compare=False)
+    # With every card told apart: the same loop with plain cards alike, which is all that is drawn.
+    _plain_loop: Loop | None = field(default=None, repr=False)
+
+    def to_json(self) -> Json:
+        shape: Json = {
+            "deal": self.deal,
+            "outcome": self.outcome,
+            "cards": self.cards,
+            "tricks": self.tricks,
+            "winner": self.winner,
+            "loop": asdict(self.loop) if self.loop else None,
+        }
+        if self.history is not None:
+            shape["history"] = list(self.history)
+        return shape
+
+    def columns(self) -> dict[str, list[Any]]:
+        history = self.history or _history(self._replayed(), self._length_shown())
+        table = {key: [entry[key] for entry in history] for key in history[0] if key != "seats"}
+        table["hands"] = ["/".join(hands) for hands in table["hands"]]
+        return table
+
+    def _length_shown(self) -> Length:
+        return (
+            self._plain_loop.first_repeat if self._plain_loop else Length(self.cards, self.tricks)
+        )
+
+    def _replayed(self) -> Iterator[Trick]:
+        return itertools.islice(tricks_from(Position.of(self.deal)), self._length_shown().tricks)
+
+    def _report(self) -> Report:
+        hands = [(f"Player {seat}", hand) for seat, hand in enumerate(self.deal.split("/"), 1)]
+        facts = Facts([*hands, *self._loop_facts()])
+        return Report(headline(self), [facts, self._history_table()])
+
+    def _loop_facts(self) -> list[tuple[str, str]]:
+        if not self.loop:
+            return []
+        facts = [
+            ("Lead-in", length_text(self.loop.lead_in)),
+            ("Period", length_text(self.loop.period)),
+            ("First repeat", length_text(self.loop.first_repeat)),
+        ]
+        if self._plain_loop:
+            laps = counted(self.loop.period.tricks // self._plain_loop.period.tricks, "lap")
+            pattern = length_text(self._plain_loop.period)
+            facts.append(("Cards told apart", f"the period is {laps} of {pattern}"))
+        return facts
+
+    def _history_table(self) -> Table | None:
+        if self.history is None:
+            return None
+        rows = [["0", self.deal, "", ""]]
+        for entry in self.history:
+            pile = entry["pile"]
+            first, *more = (pile[at : at + _PILE_WIDTH] for at in range(0, len(pile), _PILE_WIDTH))
+            rows.append(
+                [f"{entry['trick']:,}", "/".join(entry["hands"]), str(entry["winner"]), first]
+            )
+            rows += [["", "", "", part] for part in more]
+        return Table(["Trick", "Hands after it", "To", "Pile"], rows, align="rlrl")
+
+    def _draw(self, figure: "Figure") -> None:
+        from cardlab import plots
+
+        shown = self._length_shown()
+        every = -(-shown.tricks // _MOST_POINTS)
+        laid, places, sizes = 0, [0], [[len(hand) for hand in self.deal.split("/")]]
+        for number, trick in enumerate(self._replayed(), 1):
+            laid += len(trick.pile)
+            if number % every == 0 or number == shown.tricks:
+                places.append(laid)
+                sizes.append([len(hand) for hand in trick.after.hands])
+        ax = plots.style(figure.add_subplot(), "Cards played", "Cards in hand")
+        for seat, line in enumerate(zip(*sizes, strict=True)):
+            ax.plot(places, line, color=plots.COLOURS[seat], lw=1.1, label=f"Player {seat + 1}")
+        if self.loop:
+            label = "one lap" if self._plain_loop else "one period"
+            ax.axvspan(self.loop.lead_in.cards, shown.cards, color="0.5", alpha=0.13, label=label)
+        ax.set(xlim=(0, laid), ylim=(0, sum(sizes[0])))
+        figure.legend(loc="outside lower center", ncols=7, frameon=False)
+        plots.titled(figure, headline(self))
+
+
+def replay(
+    deal: str, max_cards: int = DEFAULT_MAX_CARDS, *, distinct: bool = False, listed: bool = False
+) -> Game:
+    """Play a deal that is already in standard form."""
+    start = Position.of(deal)
+    found = fate(start, max_cards)
+    length, loop, plain_loop = found.length, found.loop, None
+    if distinct and loop and found.end:
+        loop, plain_loop = told_apart(loop, found.end), loop
+        length = loop.first_repeat
+    winner = found.end.leader + 1 if found.end and not loop else None
+    history = _history(tricks_from(start), found.length) if listed else None
+    return Game(deal, found.outcome, length.cards, length.tricks, winner, loop, history, plain_loop)
+
+
+def _history(tricks: Iterable[Trick], length: Length) -> tuple[Json, ...]:
+    if length.tricks > MAX_LISTED_TRICKS:
+        raise InputError(
+            f"This game has {length.tricks:,} tricks, and at most {MAX_LISTED_TRICKS:,} are "
+            "listed. Stop it sooner with --max-cards."
+        )
+    entries, cards = [], 0
+    for number, trick in enumerate(itertools.islice(tricks, length.tricks), 1):
+        cards += len(trick.pile)
+        entries.append(
+            {
+                "trick": number,
+                "leader": trick.seats[0] + 1,
+                "pile": trick.pile,
+                "seats": [seat + 1 for seat in trick.seats],
+                "winner": trick.winner + 1,
+                "finished": trick.finished,
+                "cards": cards,
+                "hands": list(trick.after.hands),
+            }
+        )
+    return tuple(entries)
+
+
+def length_text(length: Length | Game) -> str:
+    return f"{counted(length.cards, 'card')}, {counted(length.tricks, 'trick')}"
+
+
+def headline(game: Game) -> str:
+    if game.outcome == "loop":
+        return "This game never ends"
+    verdict = f"Player {game.winner} wins" if game.winner else "Undecided"
+    return f"{verdict} after {counted(game.cards, 'card')} and {counted(game.tricks, 'trick')}"
+
+
+def by_cards(game: Game) -> tuple[int, int, str]:
+    """A total order for sorting, longest first."""
+    return -game.cards, -game.tricks, game.deal
+
+
+def by_tricks(game: Game) -> tuple[int, int, str]:
+    return -game.tricks, -game.cards, game.deal
+
+
+def games_table(games: Iterable[Game], title: str = "") -> Table | None:
+    rows = [[f"{game.cards:,}", f"{game.tricks:,}", game.deal] for game in games]
+    return Table(["Cards", "Tricks", "Deal"], rows, title, align="rrl") if rows else None
+
+
+def games_columns(games: Iterable[Game]) -> dict[str, list[Any]]:
+    """In the form that `check` reads back."""
+    games = list(games)
+    keys = ("deal", "cards", "tricks", "outcome", "winner")
+    return {key: [getattr(game, key) for game in games] for key in keys}

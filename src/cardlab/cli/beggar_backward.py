@@ -1,0 +1,5 @@
+"""`cardlab beggar relatives`, `identify` and `forge`."""
+
+import typer
+
+app = typer.Typer()
