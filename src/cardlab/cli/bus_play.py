@@ -1,0 +1,99 @@
+"""Ride the Bus on a terminal."""
+
+from fractions import Fraction
+
+from rich.console import Console
+from rich.text import Text
+
+from cardlab.bus import Game
+from cardlab.bus.advice import in_words
+from cardlab.bus.ride import Event
+from cardlab.bus.rules import CASH_OUT, STAGES, times_the_stake
+from cardlab.cards import SUIT_SIGNS, Card, without_invisibles
+from cardlab.cli import screen
+from cardlab.cli.tabletop import PlayerLeft, ask, drawn_cards, yes_or_no
+from cardlab.errors import InputError, listed
+from cardlab.report import report_of
+from cardlab.runs.seeds import MAX_SEED
+from cardlab.values import counted, spelt_plainly
+
+_HINT = "hint"
+_SHORTCUTS = {"?": _HINT, "help": _HINT, "$": CASH_OUT, "between": "inside", "in-between": "inside"}
+_STYLES = {"right": "green", "wrong": "red", "cashed-out": "green"}
+
+
+def play(game: Game) -> None:
+    """One ride, or casino games for as long as the player likes."""
+    console = screen.console()
+    console.print(Text("Ride the Bus", style="bold"))
+    screen.show_block(f"Rules {game.rules}. Seed {game.seed}.", console)
+    screen.show_block("Type an answer or its first letter, ? for a hint, or q to quit.", console)
+    payouts: list[Fraction] = []
+    try:
+        while True:
+            _play_one(game, console)
+            if game.payout is None:
+                return
+            payouts.append(game.payout)
+            console.print(f"\nStaked {len(payouts):,}, paid {float(sum(payouts)):,.10g}.")
+            if not ask(console, "Another game? (yes, no)", yes_or_no):
+                return
+            game = Game(game.rules, seed=(game.seed + 1) % MAX_SEED)
+    except PlayerLeft:
+        return
+
+
+def _play_one(game: Game, console: Console) -> None:
+    try:
+        _show_cards((), console)
+        while not game.outcome:
+            for event in game.play(_next_move(game, console)):
+                _show_event(event, game, console)
+    finally:
+        if game.cards:
+            console.print()
+            screen.show(report_of(game.summary()))
+
+
+def _next_move(game: Game, console: Console) -> str:
+    view = game.view
+    status = [f"Question {view.stage + 1} of {len(STAGES)}"]
+    if not game.rules.payouts:
+        status += [counted(game.cards, "card"), counted(game.drinks, "drink")]
+    else:
+        status.append(f"for {times_the_stake(game.rules.payout_after(view.stage + 1))}")
+    if game.rules.running:
+        status.append(f"{game.rules.size - len(view.seen):,} left in the deck")
+    console.print(Text("\n" + " · ".join(status), style="dim"))
+    question = listed(view.guesses, "or").capitalize()
+    if CASH_OUT in game.moves:
+        question += f", or $ to cash out {times_the_stake(game.rules.payout_after(view.stage))}"
+    while (move := ask(console, f"{question}?", lambda text: _read(text, game.moves))) == _HINT:
+        screen.show_block(game.hint().options_table(), console)
+    return move
+
+
+def _read(answer: str, moves: tuple[str, ...]) -> str:
+    signs = {sign: suit for suit, sign in SUIT_SIGNS.items()}
+    word = spelt_plainly(without_invisibles(answer))
+    word = (_SHORTCUTS | signs).get(word, word)
+    # Guesses come first, so h is higher before hint, and c is clubs before cash out.
+    for move in (*moves, _HINT):
+        if word and move.replace("-", "").startswith(word.replace("-", "") or "-"):
+            return move
+    choices = listed([in_words((move,)) for move in moves], "or")
+    raise InputError(f"Answer {choices}; ? gives a hint and q quits.")
+
+
+def _show_event(event: Event, game: Game, console: Console) -> None:
+    if event.kind == "shuffled" and not game.rules.running:
+        return  # it happens all the time
+    if event.card and event.kind != "redrawn":
+        _show_cards((*event.table, event.card), console)
+    again = " Start again." if event.kind == "wrong" and not game.outcome else ""
+    console.print(Text(event.text + again, style=_STYLES.get(event.kind, "cyan")))
+
+
+def _show_cards(cards: tuple[Card, ...], console: Console) -> None:
+    console.print()
+    console.print(drawn_cards([*cards, *[None] * (len(STAGES) - len(cards))]))
