@@ -1,0 +1,101 @@
+"""Acey Ducey's plots. Importing this loads Matplotlib, so do it late."""
+
+from collections.abc import Mapping, Sequence
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, NullFormatter, PercentFormatter
+
+from cardlab import plots
+from cardlab.acey.offers import Offer, Spread
+from cardlab.acey.rules import Rules
+from cardlab.distribution import Distribution
+
+GREEN, RED, BLUE, GOLD, _, GREY = plots.COLOURS
+
+_CURVES = {"chance": ("reaches the goal", GREEN), "ruin": ("ruined", RED)}
+_FATES = {"goal": _CURVES["chance"], "ruin": _CURVES["ruin"], None: ("unfinished", GREY)}
+
+
+def draw_offer(figure: Figure, title: str, offer: Offer) -> None:
+    plots.titled(figure, title)
+    cards: dict[int, int] = {}
+    for won, count in sorted(offer.results()):
+        cards[won] = cards.get(won, 0) + count
+    ax = plots.style(figure.add_subplot(), "Stakes won", "Chance")
+    bars = ax.bar(
+        range(len(cards)),
+        [count / offer.cards for count in cards.values()],
+        color=[GREEN if won > 0 else RED if won else GREY for won in cards],
+    )
+    ax.bar_label(bars, [f"{count}/{offer.cards}" for count in cards.values()])
+    _name_bars(ax, [f"{won:+}" if won else "0" for won in cards])
+
+
+def draw_spreads(figure: Figure, rules: Rules, spreads: Sequence[Spread]) -> None:
+    plots.titled(figure, f"Acey Ducey odds by spread ({rules.name})")
+    figure.set_size_inches(9, 7)
+    above, below = figure.subplots(2, sharex=True)
+    places = range(len(spreads))
+    offers = [spread.offer for spread in spreads]
+    wins = [float(offer.win) for offer in offers]
+    plots.style(above, "", "Chance")
+    above.bar(places, wins, color=GREEN, label="win")
+    above.bar(places, [float(offer.lose) for offer in offers], bottom=wins, color=RED, label="lose")
+    above.yaxis.set_major_formatter(PercentFormatter(1))
+    plots.style(below, "Ranks between the two cards", "")
+    below.bar(places, [float(offer.ev) for offer in offers], color=BLUE, label="gain per stake")
+    kelly = [float(offer.kelly) for offer in offers]
+    below.plot(places, kelly, "o", color=GOLD, label="Kelly's share of the bankroll")
+    below.axhline(0, color=GREY, linewidth=1)
+    _name_bars(
+        below, [spread.label.replace(" or ", ", ").replace(" ", "\n", 1) for spread in spreads]
+    )
+    for ax in (above, below):
+        ax.legend(frameon=False, ncols=2, loc="lower left", bbox_to_anchor=(0, 1))
+
+
+def draw_curves(figure: Figure, title: str, columns: Mapping[str, Sequence[float]]) -> None:
+    """The first column runs across, and the others are chances."""
+    plots.titled(figure, title)
+    across, *curves = columns
+    label = "Deals" if across == "deals" else "Starting bankroll, in dollars"
+    ax = plots.style(figure.add_subplot(), label, "Chance")
+    for name in curves:
+        legend, colour = _CURVES[name]
+        ax.plot(columns[across], columns[name], color=colour, linewidth=2, label=legend)
+    ax.set_xlim(left=0)
+    ax.set_ylim(bottom=0)
+    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    ax.legend(frameon=False)
+
+
+def draw_games(
+    figure: Figure, title: str, rules: Rules, paths: Sequence[Sequence[int]], length: Distribution
+) -> None:
+    plots.titled(figure, title)
+    figure.set_size_inches(9, 7.5)
+    above, below = figure.subplots(2, height_ratios=(3, 2))
+    plots.style(above, f"Deals, in the first {len(paths)} games", "Bankroll")
+    named = set()
+    for path in paths:
+        legend, colour = _FATES[rules.ending(path[-1])]
+        label = None if legend in named else legend
+        above.plot(path, color=colour, linewidth=1, alpha=0.7, label=label)
+        named.add(legend)
+    if rules.goal is not None:
+        above.axhline(rules.goal, color=GOLD, linestyle="--", label="goal")
+    # Logarithmic, but with a place for $0.
+    above.set_yscale("symlog", linthresh=1, linscale=0.3)
+    above.set_ylim(bottom=0)
+    above.yaxis.set_major_formatter(FuncFormatter(lambda amount, _: f"${amount:,.0f}"))
+    above.yaxis.set_minor_formatter(NullFormatter())
+    above.legend(frameon=False, ncols=4, loc="lower left", bbox_to_anchor=(0, 1))
+    plots.draw_chances(length, below)
+
+
+def _name_bars(ax: Axes, names: Sequence[str]) -> None:
+    ax.set_xticks(range(len(names)))
+    ax.xaxis.set_major_formatter(FuncFormatter(lambda place, _: names[round(place) % len(names)]))
+    ax.tick_params("x", labelsize=8 if len(names) > 14 else 10)
+    ax.yaxis.grid(visible=True)

@@ -1,0 +1,274 @@
+"""`odds`: exact fractions for two cards, or for the whole table."""
+
+import dataclasses
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, overload
+
+from cardlab.acey.offers import Offer, Spread, offer_of, spreads, unseen_counts, with_best_pair_call
+from cardlab.acey.rules import ACE_CALLS, PAIR_CALLS, Hand, Rules, RulesGiven, read_rules
+from cardlab.cards import ACE, RANK_LABELS, Card, Cards, read_cards
+from cardlab.errors import InputError
+from cardlab.estimate import Json, Number, chance_text, number_json, number_text
+from cardlab.report import Facts, Report, Result, Table
+from cardlab.values import choice, counted
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True)
+class HandOdds(Result):
+    """The odds on two cards. `ev` is per dollar staked, and `kelly` a share of the bankroll."""
+
+    cards: tuple[Card, ...]
+    seen: tuple[Card, ...] = dataclasses.field(repr=False)
+    hand: Hand = dataclasses.field(repr=False)
+    offer: Offer
+
+    @property
+    def rules(self) -> Rules:
+        return self.hand.rules
+
+    @property
+    def win(self) -> Fraction:
+        return self.offer.win
+
+    @property
+    def lose(self) -> Fraction:
+        return self.offer.lose
+
+    @property
+    def ev(self) -> Fraction:
+        return self.offer.ev
+
+    @property
+    def kelly(self) -> Number:
+        return self.offer.kelly
+
+    def __str__(self) -> str:
+        first, second = self.cards
+        hand = self.hand
+        if hand.between is None:
+            spread = "a pair" + (f", called {hand.pair_call}" if hand.pair_call else "")
+        else:
+            spread = f"{counted(hand.between, 'rank')} between"
+        return (
+            f"{first}{f' (called {hand.ace_call})' if hand.ace_call else ''} and {second}: {spread}"
+        )
+
+    def to_json(self) -> Json:
+        return {
+            "rules": self.rules.to_json(),
+            "cards": list(map(str, self.cards)),
+            "seen": list(map(str, self.seen)),
+            "between": self.hand.between,
+            "ace_call": self.hand.ace_call,
+            "pair_call": self.hand.pair_call,
+            **self.offer.to_json(),
+        }
+
+    def columns(self) -> dict[str, list[Any]]:
+        return {heading: [cell] for heading, cell in _cells(self.offer).items()}
+
+    def _report(self) -> Report:
+        return Report(f"Acey Ducey, {self}", [Facts(offer_facts(self)), f"Rules {self.rules}."])
+
+    def _draw(self, figure: "Figure") -> None:
+        from cardlab.acey import charts
+
+        charts.draw_offer(figure, f"{self} ({self.rules.name})", self.offer)
+
+
+@dataclass(frozen=True)
+class TableOdds(Result):
+    """The odds of every spread from a full deck."""
+
+    rules: Rules
+    spreads: tuple[Spread, ...] = dataclasses.field(repr=False)
+    # The chance of winning for a player who bets on every deal.
+    win: Fraction
+    favourable: Fraction
+    # Antes lost per deal under the best raising; None where there is no ante.
+    house_edge: Fraction | None
+
+    def to_json(self) -> Json:
+        return {
+            "rules": self.rules.to_json(),
+            "ways": sum(spread.ways for spread in self.spreads),
+            "spreads": [spread.to_json() for spread in self.spreads],
+            "win": number_json(self.win),
+            "favourable": number_json(self.favourable),
+            "house_edge": number_json(self.house_edge),
+        }
+
+    def columns(self) -> dict[str, list[Any]]:
+        rows = [
+            {"between": spread.label, "share": float(spread.share), **_cells(spread.offer)}
+            for spread in self.spreads
+        ]
+        return {heading: [row[heading] for row in rows] for heading in rows[0]}
+
+    def _report(self) -> Report:
+        headings = ["Between", "Deals", "Win", "Lose", "Pays", "Value", "Kelly"]
+        rows = [
+            [
+                spread.label,
+                f"{float(spread.share):.1%}",
+                f"{spread.offer.wins}/{spread.offer.cards}",
+                f"{spread.offer.misses + spread.offer.posts}/{spread.offer.cards}",
+                f"{spread.offer.payout} to 1" if spread.offer.wins else "",
+                f"{float(spread.offer.ev):+.3f}",
+                f"{float(spread.offer.kelly):.1%}" if spread.offer.kelly else "",
+            ]
+            for spread in self.spreads
+        ]
+        facts = [
+            ("Betting on every deal wins", chance_text(self.win)),
+            ("Favourable deals", chance_text(self.favourable)),
+        ]
+        if self.house_edge is not None:
+            facts.append(("House edge, per ante", chance_text(self.house_edge)))
+        note = "Value is the expected gain per dollar staked; Kelly is a share of the bankroll."
+        if self.rules.shuffle == "empty":
+            note += " These are the odds just after a shuffle."
+        return Report(
+            "Acey Ducey, odds by the ranks between the two cards",
+            [Table(headings, rows), Facts(facts), f"{note} Rules {self.rules}."],
+        )
+
+    def _draw(self, figure: "Figure") -> None:
+        from cardlab.acey import charts
+
+        charts.draw_spreads(figure, self.rules, self.spreads)
+
+
+@overload
+def odds(*, rules: RulesGiven = None, **flags: object) -> TableOdds: ...
+@overload
+def odds(
+    first: Cards | int,
+    /,
+    *cards: Cards | int,
+    seen: Cards = (),
+    call: str | None = None,
+    rules: RulesGiven = None,
+    **flags: object,
+) -> HandOdds: ...
+def odds(
+    *cards: Cards | int,
+    seen: Any = (),
+    call: Any = None,
+    rules: RulesGiven = None,
+    **flags: object,
+) -> HandOdds | TableOdds:
+    """The exact odds on two cards, or with no cards the table of every spread.
+
+    `seen` lists cards already dealt from the deck. `call` is the call on a first ace (low or
+    high) or on a pair (higher or lower). `flags` change single rules, as in `decks=8`.
+    """
+    house = read_rules(rules, flags)
+    if cards:
+        return read_hand(house, cards, seen, call)
+    if seen or call:
+        raise InputError("Seen cards and calls apply to one deal: name its two cards as well.")
+    rows = spreads(house)
+    winnings = sum(
+        row.share * row.offer.ev * (2 if row.offer.edge > 0 and row.offer.takes_bets else 1)
+        for row in rows
+    )
+    return TableOdds(
+        house,
+        rows,
+        win=Fraction(sum(row.share * row.offer.win for row in rows)),
+        favourable=Fraction(sum(row.share for row in rows if row.offer.edge > 0)),
+        house_edge=Fraction(-winnings) if house.ante else None,
+    )
+
+
+def read_hand(
+    rules: Rules, given: Sequence[Cards | int], seen: Cards | None, call: str | None
+) -> HandOdds:
+    cards = read_cards(
+        card for part in given for card in ([part] if isinstance(part, str | int | Card) else part)
+    )
+    if len(cards) != 2:
+        raise InputError(f"Name the two cards face up, such as 3 Q, not {len(cards):,}.")
+    gone = read_cards(seen or ())
+    if gone and rules.decks is None:
+        raise InputError(
+            f"Under {rules.name} every rank is always equally likely, so seen cards change "
+            "nothing. Use the rules 'deck' or 'shoe', or set decks."
+        )
+    counts = _remaining(rules, cards + gone)
+    hand = with_best_pair_call(_called(rules, cards[0].rank, cards[1].rank, call), counts)
+    if hand.is_redealt:
+        raise InputError(
+            f"{cards[0]} and {cards[1]} are a pair, which is redealt under {rules.name}, "
+            "so there is nothing to bet on."
+        )
+    return HandOdds(cards, gone, hand, offer_of(hand, counts))
+
+
+def _remaining(rules: Rules, dealt: Sequence[Card]) -> list[int]:
+    counts = unseen_counts(rules, (card.rank for card in dealt))
+    if rules.decks is None:
+        return counts
+    excess = [f"rank {label}" for label, left in zip(RANK_LABELS, counts, strict=True) if left < 0]
+    excess += [str(card) for card, n in Counter(dealt).items() if card.suit and n > rules.decks]
+    if excess:
+        raise InputError(
+            f"That is more of {excess[0]} than there are in {counted(rules.decks, 'deck')}. "
+            "The seen cards should leave out the two face up."
+        )
+    if not any(counts):
+        raise InputError("Every card has been dealt, so no third card is left.")
+    return counts
+
+
+def _called(rules: Rules, first: int, second: int, call: str | None) -> Hand:
+    calls_ace = rules.ace == "call" and first == ACE
+    hand = Hand(rules, first, second, rules.best_ace_call if calls_ace else None)
+    if call is None:
+        return hand
+    if calls_ace:
+        return dataclasses.replace(hand, ace_call=choice(call, "The call on an ace", ACE_CALLS))
+    if hand.is_called_pair:
+        return dataclasses.replace(hand, pair_call=choice(call, "The call on a pair", PAIR_CALLS))
+    raise InputError(f"Under {rules.name} there is nothing to call on these two cards.")
+
+
+def offer_facts(hand_odds: HandOdds) -> list[tuple[str, str]]:
+    offer = hand_odds.offer
+    unit = "ranks" if hand_odds.rules.decks is None else "cards"
+
+    def counted_chance(count: int) -> str:
+        return f"{chance_text(Fraction(count, offer.cards))}: {count:,} of {offer.cards:,} {unit}"
+
+    pays = f", paying {offer.payout} to 1" if offer.payout > 1 and offer.wins else ""
+    facts = [
+        ("Win", counted_chance(offer.wins) + pays),
+        ("Lose", counted_chance(offer.misses + offer.posts)),
+    ]
+    if offer.posts and offer.worst > 1:
+        facts.append((f"Lose {offer.worst} stakes", counted_chance(offer.posts)))
+    if offer.pushes:
+        facts.append(("Push", counted_chance(offer.pushes)))
+    kelly = f"{chance_text(offer.kelly)} of the bankroll" if offer.kelly else "nothing"
+    return [
+        *facts,
+        ("Expected value", f"{number_text(offer.ev)} per dollar staked"),
+        ("Kelly stake", kelly if offer.takes_bets else "these cards take no bet"),
+    ]
+
+
+def _cells(offer: Offer) -> dict[str, float]:
+    return {
+        "win": float(offer.win),
+        "lose": float(offer.lose),
+        "payout": offer.payout,
+        "ev": float(offer.ev),
+        "kelly": float(offer.kelly),
+    }

@@ -1,0 +1,178 @@
+"""`outlook`: a betting system's chances of the goal and of ruin, computed rather than sampled."""
+
+import math
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from cardlab.acey.money import dollars
+from cardlab.acey.offers import spreads
+from cardlab.acey.rules import Rules, RulesGiven, journey, read_open_rules
+from cardlab.acey.systems import BettingFunction, System, read_system
+from cardlab.errors import InputError
+from cardlab.estimate import Json, chance_text, number_json
+from cardlab.report import Facts, Report, Result
+from cardlab.runs.progress import Listener, Progress, watching
+from cardlab.values import Count, counted, whole_number
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MAX_OUTLOOK_BANKROLL = 100_000
+MAX_OUTLOOK_DEALS = 1_000_000
+# Deals × goal, which the time follows.
+MAX_OUTLOOK_WORK = 5 * 10**9
+
+_CURVE_POINTS = 500
+_ROUNDING = 1e-9
+
+
+@dataclass(frozen=True)
+class Outlook(Result):
+    """`chance` is that of the goal, and None without one. `deals` is None for unlimited play."""
+
+    rules: Rules
+    player: System
+    deals: int | None
+    chance: float | None
+    ruin: float
+    # The most that either chance may be too low by, apart from rounding. It is usually 0.
+    error: float
+    _curves: dict[str, list[Any]] = field(repr=False, compare=False)
+
+    def to_json(self) -> Json:
+        return {
+            "rules": self.rules.to_json(),
+            **self.player.to_json(),
+            "deals": self.deals,
+            "chance": number_json(self.chance),
+            "ruin": number_json(self.ruin),
+            "error": self.error,
+            "curves": self.columns(),
+        }
+
+    def columns(self) -> dict[str, list[Any]]:
+        """The chances against the deals, or for unlimited play against the starting bankroll."""
+        return {heading: list(cells) for heading, cells in self._curves.items()}
+
+    def _report(self) -> Report:
+        facts = [] if self.chance is None else [("Reaches the goal", _percent(self.chance))]
+        facts.append(("Ruined", _percent(self.ruin)))
+        neither = 1 - (self.chance or 0) - self.ruin
+        if self.deals is not None and neither > _ROUNDING:
+            facts.append(("Still playing", _percent(neither)))
+        elif neither - self.error > _ROUNDING:
+            facts.append(("Stops betting for good", _percent(neither - self.error)))
+        accuracy = "Computed from the Markov chain, not sampled"
+        if self.error:
+            accuracy += f"; a chance may be too low by up to {100 * self.error:.2g}%"
+        return Report(self._title, [Facts(facts), f"{accuracy}. Rules {self.rules}."])
+
+    def _draw(self, figure: "Figure") -> None:
+        from cardlab.acey import charts
+
+        charts.draw_curves(figure, f"{self._title} ({self.rules.name})", self._curves)
+
+    @property
+    def _title(self) -> str:
+        limit = "no limit on deals" if self.deals is None else counted(self.deals, "deal")
+        return f"Acey Ducey, {self.player} from {journey(self.rules)}, with {limit}"
+
+
+def outlook(
+    player: str | BettingFunction = "kelly",
+    *,
+    deals: Count | None = None,
+    stake: Count | None = None,
+    rules: RulesGiven = None,
+    progress: Progress = False,
+    **flags: object,
+) -> Outlook:
+    """A system's chances of the goal and of ruin, within `deals` deals or with no limit.
+
+    A function as `player` is asked once about each bankroll and spread, so its bet must depend
+    on nothing else. `flags` change single rules, as in `goal=1000`.
+    """
+    house = read_open_rules(rules, flags)
+    system = read_system(player, stake, house)
+    ceiling = _ceiling(house, limited=deals is not None)
+    most_deals = min(MAX_OUTLOOK_DEALS, MAX_OUTLOOK_WORK // ceiling)
+    limit = None if deals is None else whole_number(deals, "deals", 1, most_deals)
+    with watching(progress, "Computing") as tell:
+        if limit is None:
+            return _unlimited(house, system, ceiling, tell)
+        return _limited(house, system, ceiling, limit, tell)
+
+
+def _ceiling(rules: Rules, *, limited: bool) -> int:
+    """The bankroll at which the chain stops following a game."""
+    if rules.shuffle == "empty":
+        raise InputError(
+            f"There is no outlook for {rules.name}: the odds depend on every card left in the "
+            "shoe, so the bankroll alone is no Markov chain. Simulate it instead."
+        )
+    if rules.goal is None and not limited:
+        raise InputError(
+            f"Unlimited play needs a goal, and {rules.name} has none. Set one, or limit the deals."
+        )
+    largest = rules.goal or rules.bankroll + 1
+    if largest > MAX_OUTLOOK_BANKROLL:
+        raise InputError(
+            f"That is too large to compute: an outlook follows bankrolls up to the limit of "
+            f"{dollars(MAX_OUTLOOK_BANKROLL)}. Simulate it instead."
+        )
+    return rules.goal or MAX_OUTLOOK_BANKROLL
+
+
+def _unlimited(rules: Rules, system: System, goal: int, tell: Listener) -> Outlook:
+    from cardlab.acey.chain import GOAL, RUIN, build_chain, final_fates
+
+    chain = build_chain(rules, system, goal, None, _part(tell, 0))
+    fates = final_fates(chain, _part(tell, 1))
+    bankrolls = sorted({*_marks(goal), rules.bankroll})
+    curves = {
+        "bankroll": bankrolls,
+        "chance": fates[bankrolls, GOAL].tolist(),
+        "ruin": fates[bankrolls, RUIN].tolist(),
+    }
+    fate = fates[rules.bankroll].tolist()
+    missing = 1 - sum(fate)
+    error = missing if missing > _ROUNDING else 0.0
+    return Outlook(rules, system, None, fate[GOAL], fate[RUIN], error, curves)
+
+
+def _limited(rules: Rules, system: System, ceiling: int, deals: int, tell: Listener) -> Outlook:
+    from cardlab.acey.chain import build_chain, endings_by_deal
+
+    chain = build_chain(rules, system, ceiling, deals, _part(tell, 0))
+    marks = _marks(deals)
+    topped, ruined = map(list, zip(*endings_by_deal(chain, marks, _part(tell, 1)), strict=True))
+    if rules.goal is not None:
+        curves = {"deals": marks, "chance": topped, "ruin": ruined}
+        return Outlook(rules, system, deals, topped[-1], ruined[-1], 0.0, curves)
+    error = topped[-1] * _ruin_from_ceiling(rules, system, ceiling)
+    return Outlook(rules, system, deals, None, ruined[-1], error, {"deals": marks, "ruin": ruined})
+
+
+def _ruin_from_ceiling(rules: Rules, system: System, ceiling: int) -> float:
+    """A bound on the chance of ruin, for the games that outgrew the chain.
+
+    While no bet exceeds Kelly's, 1 / bankroll is a supermartingale. So a bankroll falls to k,
+    where even the $1 minimum is too much, with a chance of at most k / `ceiling`.
+    """
+    if rules.ante or system not in (System("kelly"), System("half-kelly")):
+        return 1.0
+    least_share = min((row.offer.kelly for row in spreads(rules) if row.offer.kelly), default=1)
+    return min(1.0, math.ceil(1 / least_share) / ceiling)
+
+
+def _marks(end: int) -> list[int]:
+    return sorted({end * point // _CURVE_POINTS for point in range(_CURVE_POINTS + 1)})
+
+
+def _part(tell: Listener, half: int) -> Listener:
+    """Building the chain is the first half of the work, and solving it the second."""
+    return lambda done, total: tell(500 * half + 500 * done // total, 1000)
+
+
+def _percent(chance: float) -> str:
+    return chance_text(chance) if chance < 1 - _ROUNDING else "100%, to within rounding"

@@ -1,0 +1,57 @@
+"""Whole dollars, read as people type them and written for people to read."""
+
+import re
+
+from cardlab.errors import InputError, quoted
+from cardlab.values import whole_number
+
+# Also where a simulated game without a goal stops, far short of overflowing 64 bits.
+MAX_BANKROLL = 10**12
+
+_DOLLAR_MARKS = re.compile(r"^\$\s*|\s*(\$|dollars?)$", re.IGNORECASE)
+
+
+def dollars(amount: int) -> str:
+    return f"${amount:,}"
+
+
+def read_dollars(amount: object, name: str, least: int = 1, most: int = MAX_BANKROLL) -> int:
+    """Read 25, '$25' or '5,000 dollars'."""
+    if isinstance(amount, str):
+        amount = _DOLLAR_MARKS.sub("", amount[:200].strip())
+    return whole_number(amount, name, least, most)
+
+
+def read_bet(typed: object, largest: int) -> int:
+    """Read an amount, `all` or `half` (of the largest legal bet), or `pass`, which is 0."""
+    if isinstance(typed, str):
+        word = typed.strip().lower()
+        if word in ("pass", "p", "no", "n"):
+            return 0
+        if word in ("all", "all in", "all-in", "max"):
+            return largest
+        if word == "half":
+            return max(1, largest // 2)
+        if not any(character.isdigit() for character in word):
+            raise InputError(
+                f"Bet whole dollars up to {dollars(largest)}, or say all, half or pass"
+                + (f", not {quoted(typed)}." if word else ".")
+            )
+        typed = word.replace("-$", "-")
+    return read_dollars(typed, "A bet", 0, largest)
+
+
+def read_raise(typed: object, ante: int) -> int:
+    """A raise doubles the ante or does not happen, so this is `ante` or 0."""
+    word = typed.strip().lower() if isinstance(typed, str) else ""
+    if word in ("y", "yes", "r", "raise", "double", "all"):
+        return ante
+    if word in ("n", "no", "s", "stand", "p", "pass"):
+        return 0
+    try:
+        amount = read_dollars(typed, "A raise", 0, ante)
+    except InputError:
+        amount = None
+    if amount not in (0, ante):
+        raise InputError(f"A raise is exactly {dollars(ante)}: say raise or stand.")
+    return amount or 0

@@ -1,0 +1,187 @@
+"""What a hand offers a bettor, found by counting the cards that could come third."""
+
+import dataclasses
+import functools
+import itertools
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+from cardlab.acey.rules import OUTCOMES, PAIR_CALLS, RANKS, Hand, Rules
+from cardlab.cards import ACE, RANK_LABELS, SUITS
+from cardlab.errors import listed
+from cardlab.estimate import Json, Number, number_json
+
+
+@dataclass(frozen=True)
+class Offer:
+    """How many third cards lead to each outcome, and what a win pays and a post costs."""
+
+    wins: int
+    misses: int
+    posts: int
+    pushes: int
+    payout: int
+    worst: int
+    takes_bets: bool
+
+    @property
+    def cards(self) -> int:
+        return self.wins + self.misses + self.posts + self.pushes
+
+    @property
+    def win(self) -> Fraction:
+        return Fraction(self.wins, self.cards)
+
+    @property
+    def lose(self) -> Fraction:
+        """By a miss or by a post."""
+        return Fraction(self.misses + self.posts, self.cards)
+
+    @cached_property
+    def edge(self) -> int:
+        """Stakes won, summed over the third cards."""
+        return self.wins * self.payout - self.misses - self.posts * self.worst
+
+    @property
+    def ev(self) -> Fraction:
+        return Fraction(self.edge, self.cards)
+
+    @cached_property
+    def kelly(self) -> Number:
+        """The share of the bankroll that maximises its expected logarithm.
+
+        It is a float only where three outcomes make it irrational.
+        """
+        if self.edge <= 0 or not self.takes_bets:
+            return Fraction(0)
+        _, linear, discriminant = self._kelly_quadratic
+        root = math.isqrt(discriminant)
+        if root * root == discriminant:
+            return Fraction(2 * self.edge, linear + root)
+        return 2 * self.edge / (linear + math.sqrt(discriminant))
+
+    def kelly_dollars(self, bankroll: int) -> int:
+        """Kelly's share of `bankroll`, rounded down exactly even where it is irrational."""
+        if self.edge <= 0 or not self.takes_bets:
+            return 0
+        square, linear, discriminant = self._kelly_quadratic
+        scaled = discriminant * bankroll**2
+        root_rounded_up = math.isqrt(scaled - 1) + 1 if scaled else 0
+        return (linear * bankroll - root_rounded_up) // (2 * square)
+
+    @cached_property
+    def _kelly_quadratic(self) -> tuple[int, int, int]:
+        """Growth peaks at the smaller root f of `square` f² - `linear` f + `edge`.
+
+        That root never passes 1 / `worst`, so Kelly's bet can always be covered.
+        """
+        payout, worst = self.payout, self.worst
+        square = payout * worst * (self.wins + self.misses + self.posts)
+        linear = (
+            self.wins * payout * (1 + worst)
+            + self.misses * (payout - worst)
+            + self.posts * worst * (payout - 1)
+        )
+        return square, linear, linear**2 - 4 * square * self.edge
+
+    def results(self) -> list[tuple[int, int]]:
+        """Each number of stakes that may be won, with the third cards that win it."""
+        stakes = (self.payout, -1, -self.worst, 0)
+        counts = (self.wins, self.misses, self.posts, self.pushes)
+        return [(won, count) for won, count in zip(stakes, counts, strict=True) if count]
+
+    def to_json(self) -> Json:
+        return {
+            "win": number_json(self.win),
+            "lose": number_json(self.lose),
+            "push": number_json(Fraction(self.pushes, self.cards)),
+            "ev": number_json(self.ev),
+            "kelly": number_json(self.kelly),
+            "working": {"cards": self.cards, **dataclasses.asdict(self)},
+        }
+
+
+def unseen_counts(rules: Rules, gone: Iterable[int]) -> list[int]:
+    """The cards of each rank, ace first, that remain once the ranks in `gone` are dealt."""
+    if rules.decks is None:
+        return [1] * len(RANKS)
+    counts = [len(SUITS) * rules.decks] * len(RANKS)
+    for rank in gone:
+        counts[rank - ACE] -= 1
+    return counts
+
+
+def offer_of(hand: Hand, counts: Iterable[int]) -> Offer:
+    cards = dict.fromkeys(OUTCOMES, 0)
+    for rank, count in zip(RANKS, counts, strict=True):
+        cards[hand.outcome(rank)] += count
+    wins, misses, posts, pushes = cards.values()
+    return Offer(wins, misses, posts, pushes, hand.payout, hand.worst, hand.takes_bets)
+
+
+def with_best_pair_call(hand: Hand, counts: list[int]) -> Hand:
+    """Where a pair still needs its call, the side with more cards; higher on a tie."""
+    if not hand.is_called_pair or hand.pair_call:
+        return hand
+    called = (dataclasses.replace(hand, pair_call=call) for call in PAIR_CALLS)
+    return max(called, key=lambda each: offer_of(each, counts).wins)
+
+
+def well_called_hand(rules: Rules, first: int, second: int) -> Hand:
+    """The hand as every betting system calls it, from a full deck."""
+    ace_call = rules.best_ace_call if rules.ace == "call" and first == ACE else None
+    counts = unseen_counts(rules, (first, second))
+    return with_best_pair_call(Hand(rules, first, second, ace_call), counts)
+
+
+@dataclass(frozen=True)
+class Spread:
+    """All the hands from a full deck that make the same offer, and their share of the deals."""
+
+    label: str
+    between: int | None
+    ways: int
+    share: Fraction
+    offer: Offer
+
+    def to_json(self) -> Json:
+        return {
+            "label": self.label,
+            "between": self.between,
+            "ways": self.ways,
+            "share": number_json(self.share),
+            **self.offer.to_json(),
+        }
+
+
+@functools.lru_cache(maxsize=32)
+def spreads(rules: Rules) -> tuple[Spread, ...]:
+    """Narrowest first, and then any pairs that are played."""
+    ways: dict[tuple[int | None, Offer], int] = defaultdict(int)
+    pairs: dict[Offer, list[str]] = defaultdict(list)
+    for first, second in itertools.product(RANKS, RANKS):
+        hand = well_called_hand(rules, first, second)
+        if hand.is_redealt:
+            continue
+        offer = offer_of(hand, unseen_counts(rules, (first, second)))
+        ways[hand.between, offer] += (
+            unseen_counts(rules, [])[first - ACE] * unseen_counts(rules, [first])[second - ACE]
+        )
+        if hand.between is None:
+            pairs[offer].append(RANK_LABELS[first - ACE])
+    deals = sum(ways.values())
+    rows = [
+        Spread(_label(between, pairs[offer]), between, count, Fraction(count, deals), offer)
+        for (between, offer), count in ways.items()
+    ]
+    return tuple(sorted(rows, key=lambda row: (row.between is None, row.between, row.offer.wins)))
+
+
+def _label(between: int | None, paired_ranks: list[str]) -> str:
+    if between is not None:
+        return str(between)
+    return "pair" if len(paired_ranks) == len(RANKS) else f"pair {listed(paired_ranks, 'or')}"

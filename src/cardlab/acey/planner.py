@@ -1,0 +1,219 @@
+"""`plan` and `advise`: the best way to reach the goal in time, and the bet to make now."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from cardlab.acey.exact import HandOdds, offer_facts, read_hand
+from cardlab.acey.game import bet_in_words
+from cardlab.acey.money import dollars
+from cardlab.acey.offers import Offer, spreads
+from cardlab.acey.rules import Rules, RulesGiven, journey, read_open_rules
+from cardlab.acey.systems import KELLY, Situation
+from cardlab.cards import Cards
+from cardlab.errors import InputError
+from cardlab.estimate import Json, chance_text, number_json
+from cardlab.report import Facts, Report, Result, Table
+from cardlab.runs.progress import Progress, watching
+from cardlab.values import Count, counted, whole_number
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from cardlab.acey.plan_kernel import Chances
+
+MAX_PLAN_DEALS = 100_000
+MAX_PLAN_GOAL = 100_000
+# Deals × goal, at 8 bytes each.
+MAX_PLAN_CELLS = 25_000_000
+# Deals × goal², which the time follows.
+MAX_PLAN_WORK = 10**12
+
+_SHOWN_SHARES_OF_GOAL = (0.01, 0.05, 0.1, 0.2, 0.5, 0.8)
+_SHOWN_SHARES_OF_DEALS = (0.05, 0.1, 0.25, 0.5, 0.75, 1)
+
+
+@dataclass(frozen=True)
+class Plan(Result):
+    """The best possible `chance` of reaching the goal within `deals` deals."""
+
+    rules: Rules
+    deals: int
+    chance: float
+    # By deals left, then by bankroll.
+    _chances: "Chances" = field(repr=False, compare=False)
+
+    @property
+    def chances(self) -> list[float]:
+        """The best chance within 0, 1, 2, ... `deals` deals."""
+        return [float(chance) for chance in self._chances[:, self.rules.bankroll]]
+
+    def best_bet(self, situation: Situation) -> int:
+        """The plan as a betting function, for `simulate` with no more deals than were planned."""
+        if situation.deals_left is None or situation.deals_left > self.deals:
+            raise InputError(
+                f"This plan bets by the deals left: simulate it for at most {self.deals:,} deals."
+            )
+        if situation.goal != self.rules.goal:
+            raise InputError("This plan was made for another goal.")
+        return self._decide(situation.offer, situation.bankroll, situation.deals_left)[0]
+
+    def to_json(self) -> Json:
+        bankrolls = self._shown_bankrolls()
+        return {
+            "rules": self.rules.to_json(),
+            "deals": self.deals,
+            "chance": number_json(self.chance),
+            "chances": [list(pair) for pair in enumerate(self.chances)],
+            "policy": {
+                "bankrolls": bankrolls,
+                "spreads": [
+                    {"label": row.label, "between": row.between, "bets": self._bets(row.offer)}
+                    for row in spreads(self.rules)
+                ],
+            },
+        }
+
+    def columns(self) -> dict[str, list[Any]]:
+        return {"deals": list(range(self.deals + 1)), "chance": self.chances}
+
+    def _report(self) -> Report:
+        milestones = sorted({max(1, round(self.deals * share)) for share in _SHOWN_SHARES_OF_DEALS})
+        chances = self.chances
+        sooner = Table(
+            ["Within", "Best chance"],
+            [[counted(deals, "deal"), chance_text(chances[deals])] for deals in milestones],
+            align="rr",
+        )
+        policy = Table(
+            ["Between", *map(dollars, self._shown_bankrolls())],
+            [
+                [row.label, *(f"{bet:,}" if bet else "-" for bet in self._bets(row.offer))]
+                for row in spreads(self.rules)
+            ],
+            title=f"The best {'raise' if self.rules.ante else 'bet'} with "
+            f"{counted(self.deals, 'deal')} left, by bankroll",
+        )
+        return Report(
+            f"Acey Ducey, the best plan for {journey(self.rules)} in {counted(self.deals, 'deal')}",
+            [
+                Facts([("Chance of the goal", chance_text(self.chance))]),
+                sooner if len(milestones) > 1 else None,
+                policy,
+                f"For any other position, ask 'advise'. Rules {self.rules}.",
+            ],
+        )
+
+    def _draw(self, figure: "Figure") -> None:
+        from cardlab.acey import charts
+
+        title = f"The best chance of going from {journey(self.rules)} ({self.rules.name})"
+        charts.draw_curves(figure, title, self.columns())
+
+    def _decide(self, offer: Offer, bankroll: int, deals_left: int) -> tuple[int, float]:
+        from cardlab.acey.plan_kernel import best_bet
+
+        if self.rules.ending(bankroll) == "ruin":
+            return 0, 0.0
+        return best_bet(self._chances[deals_left - 1], self.rules, bankroll, offer)
+
+    def _shown_bankrolls(self) -> list[int]:
+        goal = self._chances.shape[1] - 1
+        ladder = {int(goal * share) for share in _SHOWN_SHARES_OF_GOAL} - {0}
+        return sorted(ladder | {self.rules.bankroll})
+
+    def _bets(self, offer: Offer) -> list[int]:
+        return [self._decide(offer, held, self.deals)[0] for held in self._shown_bankrolls()]
+
+
+@dataclass(frozen=True)
+class Advice(Result):
+    """The `bet` in whole dollars; where there is an ante, the raise."""
+
+    bet: int
+    odds: HandOdds
+    deals: int | None = None
+    # With `deals`: the best chance of the goal, now that these cards are up.
+    chance: float | None = None
+
+    def to_json(self) -> Json:
+        return {
+            "bet": self.bet,
+            "player": "kelly" if self.deals is None else "plan",
+            "deals": self.deals,
+            "chance": number_json(self.chance),
+            **self.odds.to_json(),
+        }
+
+    def _report(self) -> Report:
+        rules = self.odds.rules
+        facts = [("Cards", str(self.odds)), *offer_facts(self.odds)]
+        if self.deals is None:
+            basis = f"This is Kelly's choice for a bankroll of {dollars(rules.bankroll)}."
+        else:
+            facts.append(("Chance of the goal", chance_text(self.chance)))
+            basis = (
+                f"This is the best way from {journey(rules)} within "
+                f"{counted(self.deals, 'deal')}, counting this one."
+            )
+        return Report(bet_in_words(self.bet, rules.ante), [Facts(facts), f"{basis} Rules {rules}."])
+
+
+def plan(
+    deals: Count, *, rules: RulesGiven = None, progress: Progress = False, **flags: object
+) -> Plan:
+    """The best chance of reaching the goal within `deals` deals, passed ones included.
+
+    `flags` change single rules, as in `bankroll=500`.
+    """
+    house = read_open_rules(rules, flags)
+    goal = _plannable_goal(house)
+    horizon = whole_number(deals, "deals", 1)
+    most = min(MAX_PLAN_DEALS, MAX_PLAN_CELLS // goal, MAX_PLAN_WORK // goal**2)
+    if horizon > most:
+        raise InputError(
+            f"That is too large to plan: with a goal of {dollars(goal)} the limit is "
+            f"{most:,} deals, not {horizon:,}."
+        )
+    from cardlab.acey.plan_kernel import best_chances
+
+    with watching(progress, "Planning") as tell:
+        chances = best_chances(house, goal, horizon, tell)
+    return Plan(house, horizon, float(chances[horizon, house.bankroll]), chances)
+
+
+def advise(
+    *cards: Cards | int,
+    deals: Count | None = None,
+    seen: Cards = (),
+    call: str | None = None,
+    rules: RulesGiven = None,
+    progress: Progress = False,
+    **flags: object,
+) -> Advice:
+    """The bet on two cards: the plan's with `deals` left, counting this one, or else Kelly's.
+
+    The other arguments are those of `odds`.
+    """
+    house = read_open_rules(rules, flags)
+    odds = read_hand(house, cards, seen, call)
+    if deals is None:
+        return Advice(KELLY.bet(house, house.bankroll, odds.hand.between, odds.offer), odds)
+    best = plan(deals, rules=house, progress=progress)
+    bet, chance = best._decide(odds.offer, house.bankroll, best.deals)
+    return Advice(bet, odds, best.deals, chance)
+
+
+def _plannable_goal(rules: Rules) -> int:
+    if rules.shuffle == "empty":
+        raise InputError(
+            f"There is no plan for {rules.name}: the best bet depends on every card left in the "
+            "shoe, which makes far too many positions. Simulate it, or plan for 'deck'."
+        )
+    if rules.goal is None:
+        raise InputError(f"A plan needs a goal, and {rules.name} has none. Set one, such as 5000.")
+    if rules.goal > MAX_PLAN_GOAL:
+        raise InputError(
+            f"That is too large to plan: the limit on the goal is {dollars(MAX_PLAN_GOAL)}, "
+            f"not {dollars(rules.goal)}."
+        )
+    return rules.goal
