@@ -1,0 +1,1 @@
+"""Two-player games played backwards: predecessors, relatives, and whether a game is known."""

@@ -1,0 +1,36 @@
+"""Backward play in plain Python.
+
+Seats are ignored here: a position is written as a deal is, with the leader's hand first.
+"""
+
+from collections.abc import Iterator
+
+from cardlab.beggar.rules import PENALTY, PLAIN, Position
+
+
+def leader_first(position: Position) -> str:
+    return f"{position.hands[position.leader]}/{position.hands[1 - position.leader]}"
+
+
+def positions_before(position: str) -> Iterator[str]:
+    """The leader won the last pile, so it is a suffix of their hand. Shortest pile first."""
+    winner, loser = position.split("/")
+    for start in reversed(range(len(winner))):
+        if laid := _unshuffled(winner[start:]):
+            by_winner, by_loser, winner_led = laid
+            hands = [by_winner + winner[:start], by_loser + loser]
+            yield "/".join(hands if winner_led else reversed(hands))
+
+
+def _unshuffled(pile: str) -> tuple[str, str, bool] | None:
+    """If this is exactly one finished trick: who laid what, and whether the winner led."""
+    laid, seat, owed = ["", ""], 0, 0
+    for count, card in enumerate(pile, 1):
+        laid[seat] += card
+        if card != PLAIN or not owed:
+            seat, owed = 1 - seat, PENALTY[card]
+        elif owed > 1:
+            owed -= 1
+        else:
+            return (laid[1 - seat], laid[seat], seat == 1) if count == len(pile) else None
+    return None
