@@ -26,16 +26,11 @@ def longest(deal, within_tricks, max_positions=10**6):
     return str(dealt(letters(best[0]), 2)), cards[0], tricks[0]
 
 
-@pytest.mark.parametrize(
-    ("deck", "within_tricks"),
-    [
-        *itertools.product(["standard", "6,2,1", "9,1,1,1,1,1", "1,1"], [0, 1, 4]),
-        ("700,100,100,100", 1),
-    ],
-)
+@pytest.mark.parametrize("deck", ["standard", "6,2,1", "9,1,1,1,1,1", "1,1"])
+@pytest.mark.parametrize("within_tricks", [0, 1, 4])
 def test_the_longest_relative_is_the_one_that_plain_python_finds(deck, within_tricks):
     cards, shuffler = list(read_deck(deck).cards), random.Random(within_tricks)
-    for _ in range(15 if len(cards) < 100 else 2):
+    for _ in range(25):
         shuffler.shuffle(cards)
         start = dealt("".join(cards), 2)
         tricks = list(itertools.islice(tricks_from(start), within_tricks))
@@ -47,6 +42,21 @@ def test_the_longest_relative_is_the_one_that_plain_python_finds(deck, within_tr
         laid = sum(len(trick.pile) for trick in tricks)
         expected = best, -cards_back - laid, -tricks_back - len(tricks)
         assert longest(str(start), within_tricks) == expected
+
+
+def test_a_relative_in_the_largest_deck_joins_its_game():
+    cards = list(read_deck("700,100,100,100").cards)
+    random.Random(1).shuffle(cards)
+    deal = str(dealt("".join(cards), 2))
+    best, gained_cards, gained_tricks = longest(deal, 30, max_positions=50_000)
+
+    def after(deal, count):
+        tricks = list(itertools.islice(tricks_from(Position.of(deal)), count))
+        return leader_first(tricks[-1].after), sum(len(trick.pile) for trick in tricks)
+
+    meeting, laid = after(deal, 30)
+    assert gained_cards > 0
+    assert after(best, 30 + gained_tricks) == (meeting, laid + gained_cards)
 
 
 def test_nesslers_game_grows_into_andersons():

@@ -1,7 +1,7 @@
 """Backward play, compiled. `unplay.py` is the definition that this is tested against.
 
-A position has one successor, so the walk through its ancestors needs no stack: playing a trick
-forwards returns to the parent, and the size of that pile says which child comes next.
+Taking a trick back only writes in front of the hands, so four indices restore a position. The
+piles that a hand can end with are nested, so each predecessor is the last with one card more.
 """
 
 import numpy as np
@@ -13,17 +13,20 @@ from cardlab.runs.jit import helper, kernel
 Cards = NDArray[np.uint8]
 Numbers = NDArray[np.int64]
 
-# Each hand is a ring that holds the largest deck; `ends[seat]` is its top and its bottom.
-_RING = 1024
+# A walk that gets this far behind the game it started from is cut off.
+MAX_CARDS_BACK = 100_000
+
+# Each hand is a ring, with room for the largest deck and for every card taken back.
+_RING = 1 << 17
 _WRAP = _RING - 1
-_TOP, _BOTTOM = 0, 1
 
 # What `walk` notes about a deal. It meets the walked game after JOINS of that game's tricks, is
 # CARDS_BACK and TRICKS_BACK from there, and is GAINED cards longer. SEAT is its leader's seat.
 JOINS, CARDS_BACK, TRICKS_BACK, GAINED, SEAT = range(5)
 NOTES = 5
 
-LETTERS = np.frombuffer(CARDS.encode(), np.uint8)
+_LETTERS = np.frombuffer(CARDS.encode(), np.uint8)
+_ASCII = _LETTERS.astype(np.int64)
 _PENALTIES = bytes.maketrans(CARDS.encode(), bytes(range(len(CARDS))))
 
 
@@ -32,7 +35,7 @@ def penalties(text: str) -> Cards:
 
 
 def letters(cards: Cards) -> str:
-    return LETTERS[cards].tobytes().decode()
+    return _LETTERS[cards].tobytes().decode()
 
 
 def longest_relatives(
@@ -55,7 +58,8 @@ def longest_relatives(
 def _keep_longest(
     deals: Cards, within_tricks: int, max_positions: int, best: Cards, notes: Numbers
 ) -> None:
-    half, no_pile = (deals.shape[1] + 1) // 2, np.int64(0)
+    # A literal 0 would make Numba compile a second `walk` just for it.
+    half, no_pile = (deals.shape[1] + 1) // 2, 0 * len(deals)
     for row in range(len(deals)):
         into = slice(row, row + 1)
         walk(deals[row], half, within_tricks, no_pile, max_positions, best[into], notes[into])
@@ -66,7 +70,7 @@ def walk(
     start: Cards,
     leader_cards: int,
     tricks: int,
-    arrived_by: int | np.int64,
+    arrived_by: int,
     max_positions: int,
     deals: Cards,
     notes: Numbers,
@@ -77,131 +81,116 @@ def walk(
     when `deals` is full, except that a single row keeps the longest. To go round a cycle once,
     `arrived_by` is the size of the pile that leads back to `start`; otherwise it is 0.
     """
+    size, half = len(start), (len(start) + 1) // 2
     hands = np.empty((2, _RING), np.uint8)
-    ends = np.zeros((2, 2), np.int64)
-    for place in range(len(start)):
+    for place in range(size):
         seat = int(place >= leader_cards)
-        hands[seat, ends[seat, _BOTTOM]] = start[place]
-        ends[seat, _BOTTOM] += 1
-    half = (len(start) + 1) // 2
-    leader = joins = cards_back = tricks_back = cards_on = found = 0
+        hands[seat, place - seat * leader_cards] = start[place]
+    # The leader holds `top` to `end` of the ring `seat`, and the other `other_top` to `other_end`.
+    seat, top, end, other_top, other_end = 0, 0, leader_cards, 0, size - leader_cards
+    # The trick last taken back: who won it, its cards, and the plain cards that opened it.
+    winner = pile = opening = 0
+    stack = np.empty((MAX_CARDS_BACK // 2 + 2, 8), np.int64)
+    depth = joins = cards_back = cards_on = found = 0
 
     for visited in range(max_positions):
-        if ends[leader, _BOTTOM] - ends[leader, _TOP] == half:
-            gained, row = cards_back - cards_on, min(found, len(deals) - 1)
-            if row and row < found:
+        if cards_back > MAX_CARDS_BACK:
+            return found, visited, False
+        # One step back along the game itself, whose tree has had its turn.
+        seen = depth == 1 and pile == arrived_by
+        if end - top == half and not seen:
+            row = min(found, len(deals) - 1)
+            if 0 < row < found:
                 return found, visited, False
-            if row == found or _beats(
-                hands, ends, leader, gained, tricks_back - joins, deals, notes
-            ):
-                for place in range(len(start)):
-                    deals[row, place] = _card_at(hands, ends, leader, place)
-                notes[row, JOINS], notes[row, GAINED], notes[row, SEAT] = joins, gained, leader
-                notes[row, CARDS_BACK], notes[row, TRICKS_BACK] = cards_back, tricks_back
+            lead = 1
+            if row < found:
+                lead = cards_back - cards_on - notes[0, GAINED]
+                lead = lead or depth - joins - notes[0, TRICKS_BACK] + notes[0, JOINS]
+            for place in range(size if lead >= 0 else 0):
+                if place < half:
+                    card = hands[seat, (top + place) & _WRAP]
+                else:
+                    card = hands[1 - seat, (other_top + place - half) & _WRAP]
+                lead = lead or _ASCII[deals[row, place]] - _ASCII[card]
+                if lead > 0:
+                    deals[row, place] = card
+            if lead > 0:
+                notes[row, JOINS], notes[row, SEAT] = joins, seat
+                notes[row, CARDS_BACK], notes[row, TRICKS_BACK] = cards_back, depth
+                notes[row, GAINED] = cards_back - cards_on
             found += 1
 
-        pile = _shortest_pile(hands, ends, leader)
-        while True:
-            if pile and not tricks_back and pile == arrived_by:
-                pile = _longer_pile(hands, ends, leader, pile)
-            if pile:
-                leader = _take_back(hands, ends, leader, pile)
-                cards_back, tricks_back = cards_back + pile, tricks_back + 1
+        # Down, if the leader's hand ends in a court card and its payment in full.
+        paid = 0
+        while paid < end - top - 1 and not hands[seat, (end - 1 - paid) & _WRAP]:
+            paid += 1
+        if paid and hands[seat, (end - 1 - paid) & _WRAP] == paid and not seen:
+            for field, value in enumerate(
+                (seat, top, end, other_top, other_end, winner, pile, opening)
+            ):
+                stack[depth, field] = value
+            for _ in range(paid):
+                other_top -= 1
+                hands[1 - seat, other_top & _WRAP] = 0
+            top, end = top - 1, end - paid - 1
+            hands[seat, top & _WRAP] = paid
+            winner, pile, opening = seat, paid + 1, 0
+            depth, cards_back = depth + 1, cards_back + pile
+            continue
+
+        # Across to a pile with one card more, going up until there is one.
+        while depth:
+            rest = end if seat == winner else other_end
+            card = hands[winner, (rest - 1) & _WRAP]
+            if rest > stack[depth - 1, 1] and (card == 0 or card > opening):
                 break
-            if not tricks_back and joins == tricks:
-                return found, visited + 1, True
-            leader, pile = _play(hands, ends, leader)
-            if not pile:
-                return found, visited + 1, True
-            if not tricks_back:
-                joins, cards_on, arrived_by = joins + 1, cards_on + pile, pile
-                break
-            cards_back, tricks_back = cards_back - pile, tricks_back - 1
-            pile = _longer_pile(hands, ends, leader, pile)
+            depth, cards_back = depth - 1, cards_back - pile
+            seat, top, end = stack[depth, 0], stack[depth, 1], stack[depth, 2]
+            other_top, other_end = stack[depth, 3], stack[depth, 4]
+            winner, pile, opening = stack[depth, 5], stack[depth, 6], stack[depth, 7]
+        if depth:
+            if card:
+                # The opening cards were a part payment, so one player laid them all.
+                if opening & 1:
+                    seat, top, end, other_top, other_end = 1 - seat, other_top, other_end, top, end
+                for _ in range((opening + 1) // 2):
+                    top, other_top = top - 1, other_top + 1
+                    hands[seat, top & _WRAP] = 0
+            opening = 0 if card else opening + 1
+            seat, top, end, other_top, other_end = 1 - seat, other_top - 1, other_end, top, end
+            hands[seat, top & _WRAP] = card
+            end, other_end = end - (seat == winner), other_end - (seat != winner)
+            pile, cards_back = pile + 1, cards_back + 1
+            continue
+
+        # On to the game's next position.
+        if joins == tricks:
+            return found, visited + 1, True
+        seat, top, end, other_top, other_end, arrived_by = _play(
+            hands, seat, top, end, other_top, other_end
+        )
+        if not arrived_by or other_top == other_end:
+            return found, visited + 1, True
+        joins, cards_on = joins + 1, cards_on + arrived_by
     return found, max_positions, False
 
 
 @helper
-def _card_at(hands: Cards, ends: Numbers, leader: int, place: int) -> int:
-    """Counting through the leader's hand and on into the other."""
-    seat, held = leader, ends[leader, _BOTTOM] - ends[leader, _TOP]
-    if place >= held:
-        seat, place = 1 - leader, place - held
-    return int(hands[seat, (ends[seat, _TOP] + place) & _WRAP])
-
-
-@helper
-def _beats(
-    hands: Cards, ends: Numbers, leader: int, cards: int, tricks: int, best: Cards, notes: Numbers
-) -> bool:
-    best_tricks = notes[0, TRICKS_BACK] - notes[0, JOINS]
-    if cards != notes[0, GAINED]:
-        return bool(cards > notes[0, GAINED])
-    if tricks != best_tricks:
-        return bool(tricks > best_tricks)
-    for place in range(best.shape[1]):
-        card = _card_at(hands, ends, leader, place)
-        if card != best[0, place]:
-            return bool(LETTERS[card] < LETTERS[best[0, place]])
-    return False
-
-
-@helper
-def _shortest_pile(hands: Cards, ends: Numbers, winner: int) -> int:
-    """A court card and its payment in full, or 0 if the hand does not end that way."""
-    for paid in range(ends[winner, _BOTTOM] - ends[winner, _TOP]):
-        card = hands[winner, (ends[winner, _BOTTOM] - 1 - paid) & _WRAP]
-        if card:
-            return paid + 1 if card == paid else 0
-    return 0
-
-
-@helper
-def _longer_pile(hands: Cards, ends: Numbers, winner: int, pile: int) -> int:
-    """One card more, or 0 if that card would have won a trick of its own."""
-    place = ends[winner, _BOTTOM] - pile - 1
-    if place < ends[winner, _TOP]:
-        return 0
-    penalty = hands[winner, place & _WRAP]
-    for paid in range(penalty):
-        if hands[winner, (place + 1 + paid) & _WRAP]:
-            return pile + 1
-    return 0 if penalty else pile + 1
-
-
-@helper
-def _take_back(hands: Cards, ends: Numbers, winner: int, pile: int) -> int:
-    """Return a pile to those who laid it. The answer is who led."""
-    bottom = ends[winner, _BOTTOM]
-    first_court = bottom - pile
-    while not hands[winner, first_court & _WRAP]:
-        first_court += 1
-    seat = 1 - winner
-    for place in range(bottom - 1, bottom - pile - 1, -1):
-        card = hands[winner, place & _WRAP]
-        seat ^= int((card != 0) | (place < first_court))
-        ends[seat, _TOP] -= 1
-        hands[seat, ends[seat, _TOP] & _WRAP] = card
-    ends[winner, _BOTTOM] -= pile
-    return seat
-
-
-@helper
-def _play(hands: Cards, ends: Numbers, seat: int) -> tuple[int, int]:
-    """The winner of a trick and the size of its pile, which is 0 if the game is over."""
+def _play(
+    hands: Cards, seat: int, top: int, end: int, other_top: int, other_end: int
+) -> tuple[int, int, int, int, int, int]:
+    """The position after a trick, and the size of its pile, or 0 if it was not finished."""
     pile = owed = 0
-    while ends[seat, _TOP] < ends[seat, _BOTTOM]:
-        card = hands[seat, ends[seat, _TOP] & _WRAP]
-        ends[seat, _TOP] += 1
-        # The pile grows behind both hands, and the winner's bottom then moves past it.
-        hands[0, (ends[0, _BOTTOM] + pile) & _WRAP] = card
-        hands[1, (ends[1, _BOTTOM] + pile) & _WRAP] = card
-        pile += 1
+    while top < end:
+        card = hands[seat, top & _WRAP]
+        # The pile grows behind both hands, and only the winner's end moves past it.
+        hands[seat, (end + pile) & _WRAP] = hands[1 - seat, (other_end + pile) & _WRAP] = card
+        top, pile = top + 1, pile + 1
         if card or not owed:
-            seat, owed = 1 - seat, int(card)
+            seat, top, end, other_top, other_end = 1 - seat, other_top, other_end, top, end
+            owed = card + 0
         elif owed > 1:
             owed -= 1
         else:
-            ends[1 - seat, _BOTTOM] += pile
-            return 1 - seat, pile if ends[seat, _TOP] < ends[seat, _BOTTOM] else 0
-    return seat, 0
+            return 1 - seat, other_top, other_end + pile, top, end, pile
+    return seat, top, end, other_top, other_end, 0
