@@ -1,10 +1,12 @@
 """Acey Ducey's plots. Importing this loads Matplotlib, so do it late."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, NullFormatter, PercentFormatter
+from matplotlib.ticker import NullFormatter, PercentFormatter
 
 from cardlab import plots
 from cardlab.acey.offers import Offer, Spread
@@ -43,7 +45,7 @@ def draw_spreads(figure: Figure, rules: Rules, spreads: Sequence[Spread]) -> Non
     above.bar(places, wins, color=GREEN, label="win")
     above.bar(places, [float(offer.lose) for offer in offers], bottom=wins, color=RED, label="lose")
     above.yaxis.set_major_formatter(PercentFormatter(1))
-    plots.style(below, "Ranks between the two cards", "")
+    plots.style(below, "Ranks between the two cards", "Per dollar")
     below.bar(places, [float(offer.ev) for offer in offers], color=BLUE, label="gain per stake")
     kelly = [float(offer.kelly) for offer in offers]
     below.plot(places, kelly, "o", color=GOLD, label="Kelly's share of the bankroll")
@@ -59,12 +61,15 @@ def draw_curves(figure: Figure, title: str, columns: Mapping[str, Sequence[float
     """The first column runs across, and the others are chances."""
     plots.titled(figure, title)
     across, *curves = columns
-    label = "Deals" if across == "deals" else "Starting bankroll, in dollars"
+    label = "Deals" if across == "deals" else "Starting bankroll"
     ax = plots.style(figure.add_subplot(), label, "Chance")
     for name in curves:
         legend, colour = _CURVES[name]
         ax.plot(columns[across], columns[name], color=colour, linewidth=2, label=legend)
-    ax.set_xlim(left=0)
+    if across == "bankroll":
+        ax.set_xscale("log")
+        _in_dollars(ax.xaxis)
+    ax.margins(x=0)
     ax.set_ylim(bottom=0)
     ax.yaxis.set_major_formatter(PercentFormatter(1))
     ax.legend(frameon=False)
@@ -86,16 +91,17 @@ def draw_games(
     if rules.goal is not None:
         above.axhline(rules.goal, color=GOLD, linestyle="--", label="goal")
     # Logarithmic, but with a place for $0.
-    above.set_yscale("symlog", linthresh=1, linscale=0.3)
+    above.set_yscale("symlog", linthresh=1, linscale=math.log10(above.get_ylim()[1] + 10) / 12)
     above.set_ylim(bottom=0)
-    above.yaxis.set_major_formatter(FuncFormatter(lambda amount, _: f"${amount:,.0f}"))
-    above.yaxis.set_minor_formatter(NullFormatter())
+    _in_dollars(above.yaxis)
     above.legend(frameon=False, ncols=4, loc="lower left", bbox_to_anchor=(0, 1))
     plots.draw_chances(length, below)
 
 
+def _in_dollars(axis: Axis) -> None:
+    axis.set_major_formatter("${x:,.0f}")
+    axis.set_minor_formatter(NullFormatter())
+
+
 def _name_bars(ax: Axes, names: Sequence[str]) -> None:
-    ax.set_xticks(range(len(names)))
-    ax.xaxis.set_major_formatter(FuncFormatter(lambda place, _: names[round(place) % len(names)]))
-    ax.tick_params("x", labelsize=8 if len(names) > 14 else 10)
-    ax.yaxis.grid(visible=True)
+    ax.set_xticks(range(len(names)), names, fontsize=8 if len(names) > 14 else 10)

@@ -1,10 +1,11 @@
 """Seeded cards in plain Python: game number i of a seed gets the cards that the kernel deals."""
 
+from cardlab.acey.rules import RANKS
 from cardlab.cards import SUITS, Card
 from cardlab.runs.seeds import seed_key
 
 SEED_PURPOSE = "acey"
-DECK = tuple(Card(rank, suit) for suit in SUITS for rank in range(1, 14))
+DECK = tuple(Card(rank, suit) for suit in SUITS for rank in RANKS)
 
 _GAMMA, _WORD = 0x9E3779B97F4A7C15, 2**64 - 1
 

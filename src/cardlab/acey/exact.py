@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, overload
@@ -191,9 +191,7 @@ def odds(
 def read_hand(
     rules: Rules, given: Sequence[Cards | int], seen: Cards | None, call: str | None
 ) -> HandOdds:
-    cards = read_cards(
-        card for part in given for card in ([part] if isinstance(part, str | int | Card) else part)
-    )
+    cards = read_cards(card for part in given for card in _unpacked(part))
     if len(cards) != 2:
         raise InputError(f"Name the two cards face up, such as 3 Q, not {len(cards):,}.")
     gone = read_cards(seen or ())
@@ -212,7 +210,11 @@ def read_hand(
     return HandOdds(cards, gone, hand, offer_of(hand, counts))
 
 
-def _remaining(rules: Rules, dealt: Sequence[Card]) -> list[int]:
+def _unpacked(part: Cards | int) -> Iterable[str | int | Card]:
+    return part if isinstance(part, Iterable) and not isinstance(part, str) else [part]
+
+
+def _remaining(rules: Rules, dealt: Sequence[Card]) -> tuple[int, ...]:
     counts = unseen_counts(rules, (card.rank for card in dealt))
     if rules.decks is None:
         return counts

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 from cardlab.acey.money import dollars
 from cardlab.acey.offers import spreads
-from cardlab.acey.rules import Rules, RulesGiven, journey, read_open_rules
+from cardlab.acey.rules import Rules, RulesGiven, read_open_rules
 from cardlab.acey.systems import BettingFunction, System, read_system
+from cardlab.acey.wording import ROUNDING, computed_chance, journey
 from cardlab.errors import InputError
-from cardlab.estimate import Json, chance_text, number_json
+from cardlab.estimate import Json, number_json
 from cardlab.report import Facts, Report, Result
 from cardlab.runs.progress import Listener, Progress, watching
 from cardlab.values import Count, counted, whole_number
@@ -23,7 +24,6 @@ MAX_OUTLOOK_DEALS = 1_000_000
 MAX_OUTLOOK_WORK = 5 * 10**9
 
 _CURVE_POINTS = 500
-_ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
@@ -55,13 +55,13 @@ class Outlook(Result):
         return {heading: list(cells) for heading, cells in self._curves.items()}
 
     def _report(self) -> Report:
-        facts = [] if self.chance is None else [("Reaches the goal", _percent(self.chance))]
-        facts.append(("Ruined", _percent(self.ruin)))
+        facts = [] if self.chance is None else [("Reaches the goal", computed_chance(self.chance))]
+        facts.append(("Ruined", computed_chance(self.ruin)))
         neither = 1 - (self.chance or 0) - self.ruin
-        if self.deals is not None and neither > _ROUNDING:
-            facts.append(("Still playing", _percent(neither)))
-        elif neither - self.error > _ROUNDING:
-            facts.append(("Stops betting for good", _percent(neither - self.error)))
+        if self.deals is not None and neither > ROUNDING:
+            facts.append(("Still playing", computed_chance(neither)))
+        elif neither - self.error > ROUNDING:
+            facts.append(("Stops betting for good", computed_chance(neither - self.error)))
         accuracy = "Computed from the Markov chain, not sampled"
         if self.error:
             accuracy += f"; a chance may be too low by up to {100 * self.error:.2g}%"
@@ -107,8 +107,8 @@ def _ceiling(rules: Rules, *, limited: bool) -> int:
     """The bankroll at which the chain stops following a game."""
     if rules.shuffle == "empty":
         raise InputError(
-            f"There is no outlook for {rules.name}: the odds depend on every card left in the "
-            "shoe, so the bankroll alone is no Markov chain. Simulate it instead."
+            "A shoe has no computed outlook: the odds depend on every card left in the shoe, so "
+            "the bankroll alone is no Markov chain. Simulate it instead."
         )
     if rules.goal is None and not limited:
         raise InputError(
@@ -128,7 +128,9 @@ def _unlimited(rules: Rules, system: System, goal: int, tell: Listener) -> Outlo
 
     chain = build_chain(rules, system, goal, None, _part(tell, 0))
     fates = final_fates(chain, _part(tell, 1))
-    bankrolls = sorted({*_marks(goal), rules.bankroll})
+    # Evenly spaced on a logarithmic scale, since the first few dollars matter most.
+    ladder = {round(goal ** (point / _CURVE_POINTS)) for point in range(_CURVE_POINTS + 1)}
+    bankrolls = sorted(ladder | {rules.bankroll})
     curves = {
         "bankroll": bankrolls,
         "chance": fates[bankrolls, GOAL].tolist(),
@@ -136,7 +138,7 @@ def _unlimited(rules: Rules, system: System, goal: int, tell: Listener) -> Outlo
     }
     fate = fates[rules.bankroll].tolist()
     missing = 1 - sum(fate)
-    error = missing if missing > _ROUNDING else 0.0
+    error = missing if missing > ROUNDING else 0.0
     return Outlook(rules, system, None, fate[GOAL], fate[RUIN], error, curves)
 
 
@@ -144,7 +146,7 @@ def _limited(rules: Rules, system: System, ceiling: int, deals: int, tell: Liste
     from cardlab.acey.chain import build_chain, endings_by_deal
 
     chain = build_chain(rules, system, ceiling, deals, _part(tell, 0))
-    marks = _marks(deals)
+    marks = sorted({deals * point // _CURVE_POINTS for point in range(_CURVE_POINTS + 1)})
     topped, ruined = map(list, zip(*endings_by_deal(chain, marks, _part(tell, 1)), strict=True))
     if rules.goal is not None:
         curves = {"deals": marks, "chance": topped, "ruin": ruined}
@@ -165,14 +167,6 @@ def _ruin_from_ceiling(rules: Rules, system: System, ceiling: int) -> float:
     return min(1.0, math.ceil(1 / least_share) / ceiling)
 
 
-def _marks(end: int) -> list[int]:
-    return sorted({end * point // _CURVE_POINTS for point in range(_CURVE_POINTS + 1)})
-
-
 def _part(tell: Listener, half: int) -> Listener:
     """Building the chain is the first half of the work, and solving it the second."""
     return lambda done, total: tell(500 * half + 500 * done // total, 1000)
-
-
-def _percent(chance: float) -> str:
-    return chance_text(chance) if chance < 1 - _ROUNDING else "100%, to within rounding"

@@ -18,7 +18,7 @@ from cardlab.acey.events import (
     card_json,
 )
 from cardlab.acey.exact import HandOdds
-from cardlab.acey.money import dollars, read_bet, read_raise
+from cardlab.acey.money import read_bet, read_raise
 from cardlab.acey.offers import offer_of, unseen_counts, with_best_pair_call
 from cardlab.acey.rules import (
     ACE_CALLS,
@@ -32,8 +32,9 @@ from cardlab.acey.rules import (
 )
 from cardlab.acey.systems import KELLY, System
 from cardlab.acey.taunts import taunt
+from cardlab.acey.wording import bet_in_words
 from cardlab.cards import ACE, Card
-from cardlab.errors import InputError
+from cardlab.errors import InputError, quoted
 from cardlab.estimate import Json
 from cardlab.runs.seeds import read_seed
 from cardlab.values import Count, choice
@@ -51,7 +52,9 @@ _MOVES: dict[Stage, tuple[str, ...]] = {
     "raise": ("raise", "stand"),
     "over": (),
 }
-_CALLS_BY_INITIAL = {("ace", "l"): "low", ("ace", "h"): "high"} | {
+_SHORT_CALLS = {
+    ("ace", "l"): "low",
+    ("ace", "h"): "high",
     ("pair", "l"): "lower",
     ("pair", "h"): "higher",
     ("pair", "low"): "lower",
@@ -126,7 +129,8 @@ class Game:
         """Make one of `moves`, or a bet as it was typed: 25, "$25", "all" or "half"."""
         match self.stage:
             case "deal":
-                choice(move, "The move", self.moves)
+                if move != "deal":
+                    raise InputError(f"The only move now is 'deal', not {quoted(move)}.")
                 events = self._deal()
             case "ace":
                 self._ace_call = choice(self._spelt_out(move), "The call", ACE_CALLS)
@@ -200,7 +204,7 @@ class Game:
 
     def _spelt_out(self, call: object) -> object:
         typed = call.strip().lower() if isinstance(call, str) else ""
-        return _CALLS_BY_INITIAL.get((self.stage, typed), call)
+        return _SHORT_CALLS.get((self.stage, typed), call)
 
     def _turn(self) -> Turned:
         self.cards.append(self._dealer.draw())
@@ -268,9 +272,3 @@ class Game:
         favourable = odds.offer.edge > 0
         self._passes[favourable] += 1
         return Passed(taunt(favourable, self.seed + self._passes[favourable]))
-
-
-def bet_in_words(bet: int, ante: int) -> str:
-    if ante:
-        return f"Raise by {dollars(bet)}." if bet else "Stand on the ante."
-    return f"Bet {dollars(bet)}." if bet else "Pass."

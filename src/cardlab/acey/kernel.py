@@ -95,12 +95,13 @@ def kelly_dollars(counts: Counts, payout: int, worst: int, bankroll: int) -> int
     square = payout * worst * (wins + misses + posts)
     linear = wins * payout * (1 + worst) + misses * (payout - worst) + posts * worst * (payout - 1)
     share = 2 * edge / (linear + math.sqrt(linear * linear - 4 * square * edge))
-    nearest = min(int(share * bankroll + 0.5), bankroll // worst)
+    nearest = int(share * bankroll + 0.5)
     # The quadratic's terms overflow, but so near a root their sum is small, and wraps back exactly.
     bet, held = np.uint64(nearest), np.uint64(bankroll)
     growth = (np.uint64(square) * bet - np.uint64(linear) * held) * bet
     growth += np.uint64(edge) * held * held
-    return nearest - int(growth >> np.uint64(63) != 0)
+    too_much = growth >> np.uint64(63) != 0 or 2 * square * nearest > linear * bankroll
+    return nearest - 1 if too_much else nearest
 
 
 @helper

@@ -105,17 +105,18 @@ class Offer:
         }
 
 
-def unseen_counts(rules: Rules, gone: Iterable[int]) -> list[int]:
+def unseen_counts(rules: Rules, gone: Iterable[int]) -> tuple[int, ...]:
     """The cards of each rank, ace first, that remain once the ranks in `gone` are dealt."""
     if rules.decks is None:
-        return [1] * len(RANKS)
+        return (1,) * len(RANKS)
     counts = [len(SUITS) * rules.decks] * len(RANKS)
     for rank in gone:
         counts[rank - ACE] -= 1
-    return counts
+    return tuple(counts)
 
 
-def offer_of(hand: Hand, counts: Iterable[int]) -> Offer:
+@functools.lru_cache(maxsize=1024)
+def offer_of(hand: Hand, counts: tuple[int, ...]) -> Offer:
     cards = dict.fromkeys(OUTCOMES, 0)
     for rank, count in zip(RANKS, counts, strict=True):
         cards[hand.outcome(rank)] += count
@@ -123,7 +124,7 @@ def offer_of(hand: Hand, counts: Iterable[int]) -> Offer:
     return Offer(wins, misses, posts, pushes, hand.payout, hand.worst, hand.takes_bets)
 
 
-def with_best_pair_call(hand: Hand, counts: list[int]) -> Hand:
+def with_best_pair_call(hand: Hand, counts: tuple[int, ...]) -> Hand:
     """Where a pair still needs its call, the side with more cards; higher on a tie."""
     if not hand.is_called_pair or hand.pair_call:
         return hand

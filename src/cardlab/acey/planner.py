@@ -4,14 +4,14 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from cardlab.acey.exact import HandOdds, offer_facts, read_hand
-from cardlab.acey.game import bet_in_words
 from cardlab.acey.money import dollars
 from cardlab.acey.offers import Offer, spreads
-from cardlab.acey.rules import Rules, RulesGiven, journey, read_open_rules
+from cardlab.acey.rules import Rules, RulesGiven, read_open_rules
 from cardlab.acey.systems import KELLY, Situation
+from cardlab.acey.wording import bet_in_words, computed_chance, journey
 from cardlab.cards import Cards
 from cardlab.errors import InputError
-from cardlab.estimate import Json, chance_text, number_json
+from cardlab.estimate import Json, number_json
 from cardlab.report import Facts, Report, Result, Table
 from cardlab.runs.progress import Progress, watching
 from cardlab.values import Count, counted, whole_number
@@ -81,7 +81,7 @@ class Plan(Result):
         chances = self.chances
         sooner = Table(
             ["Within", "Best chance"],
-            [[counted(deals, "deal"), chance_text(chances[deals])] for deals in milestones],
+            [[counted(deals, "deal"), computed_chance(chances[deals])] for deals in milestones],
             align="rr",
         )
         policy = Table(
@@ -96,7 +96,7 @@ class Plan(Result):
         return Report(
             f"Acey Ducey, the best plan for {journey(self.rules)} in {counted(self.deals, 'deal')}",
             [
-                Facts([("Chance of the goal", chance_text(self.chance))]),
+                Facts([("Chance of the goal", computed_chance(self.chance))]),
                 sooner if len(milestones) > 1 else None,
                 policy,
                 f"For any other position, ask 'advise'. Rules {self.rules}.",
@@ -147,10 +147,10 @@ class Advice(Result):
     def _report(self) -> Report:
         rules = self.odds.rules
         facts = [("Cards", str(self.odds)), *offer_facts(self.odds)]
-        if self.deals is None:
+        if self.deals is None or self.chance is None:
             basis = f"This is Kelly's choice for a bankroll of {dollars(rules.bankroll)}."
         else:
-            facts.append(("Chance of the goal", chance_text(self.chance)))
+            facts.append(("Chance of the goal", computed_chance(self.chance)))
             basis = (
                 f"This is the best way from {journey(rules)} within "
                 f"{counted(self.deals, 'deal')}, counting this one."
@@ -206,8 +206,8 @@ def advise(
 def _plannable_goal(rules: Rules) -> int:
     if rules.shuffle == "empty":
         raise InputError(
-            f"There is no plan for {rules.name}: the best bet depends on every card left in the "
-            "shoe, which makes far too many positions. Simulate it, or plan for 'deck'."
+            "A shoe cannot be planned: the best bet depends on every card left in the shoe, which "
+            "makes far too many positions. Simulate it, or shuffle for every deal."
         )
     if rules.goal is None:
         raise InputError(f"A plan needs a goal, and {rules.name} has none. Set one, such as 5000.")

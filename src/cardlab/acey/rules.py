@@ -258,9 +258,3 @@ def read_open_rules(given: RulesGiven, flags: Mapping[str, object]) -> Rules:
             f"{dollars(rules.goal)}. Raise the goal, or set it to 'none'."
         )
     return rules
-
-
-def journey(rules: Rules) -> str:
-    """'$100 to $5,000'."""
-    end = " and no goal" if rules.goal is None else f" to {dollars(rules.goal)}"
-    return dollars(rules.bankroll) + end

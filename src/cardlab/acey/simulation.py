@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from cardlab.acey.money import MAX_BANKROLL, dollars
-from cardlab.acey.rules import Rules, RulesGiven, journey, read_open_rules
+from cardlab.acey.rules import Rules, RulesGiven, read_open_rules
 from cardlab.acey.systems import BettingFunction, System, read_system
 from cardlab.acey.tally import run_compiled, run_plainly
+from cardlab.acey.wording import journey
 from cardlab.distribution import Distribution
 from cardlab.estimate import Estimate, Json, chance_text, number_json, share
 from cardlab.report import Facts, Report, Result, summary_table

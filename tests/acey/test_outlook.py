@@ -1,0 +1,99 @@
+import pytest
+
+from cardlab import InputError, acey
+from cardlab.acey import chain, forecast
+
+
+def test_kelly_breaks_the_bank():
+    unlimited = acey.outlook()
+    assert (round(unlimited.chance, 6), unlimited.error) == (0.994753, 0)
+    assert unlimited.chance + unlimited.ruin == pytest.approx(1, abs=1e-11)
+    assert round(acey.outlook(deals=300).chance, 6) == 0.536831
+
+
+@pytest.mark.parametrize(("player", "odds_against"), [("always", 28 / 11), ("flat", 14 / 25)])
+def test_dollar_bets_follow_the_gamblers_ruin_formula_far_into_the_tail(player, odds_against):
+    outlook = acey.outlook(player, goal=500)
+    exactly = {"rel": 1e-9, "abs": 0}
+    top = odds_against**500
+    assert outlook.chance == pytest.approx((1 - odds_against**100) / (1 - top), **exactly)
+    assert outlook.ruin == pytest.approx((odds_against**100 - top) / (1 - top), **exactly)
+
+
+@pytest.mark.parametrize("preset", ["bank", "in-between"])
+@pytest.mark.parametrize("player", ["kelly", "bold"])
+def test_elimination_sweeps_and_a_long_run_of_deals_agree(preset, player, monkeypatch):
+    flags = {"rules": preset, "bankroll": 10, "goal": 80}
+    eliminated = acey.outlook(player, **flags)
+    dealt = acey.outlook(player, deals=6000, **flags)
+    monkeypatch.setattr(chain, "_LARGEST_ELIMINATION", 0)
+    swept = acey.outlook(player, **flags)
+    for other in (dealt, swept):
+        assert (other.chance, other.ruin) == pytest.approx((eliminated.chance, eliminated.ruin))
+
+
+def test_sweeps_that_are_cut_short_state_their_error(monkeypatch):
+    truth = acey.outlook(goal=400).chance
+    monkeypatch.setattr(chain, "_LARGEST_ELIMINATION", 0)
+    monkeypatch.setattr(chain, "_MOST_MOVES_SWEPT", 20_000)
+    rough = acey.outlook(goal=400)
+    assert rough.chance < truth - 1e-6
+    assert truth <= rough.chance + rough.error
+
+
+def test_a_function_that_stops_betting_is_neither_rich_nor_ruined():
+    def quits_at_three(situation):
+        return 1 if situation.bankroll < 3 else 0
+
+    outlook = acey.outlook(quits_at_three, bankroll=2, goal=10)
+    assert outlook.chance == 0
+    assert outlook.ruin == pytest.approx(1 - (1 - (28 / 11) ** 2) / (1 - (28 / 11) ** 3))
+
+
+def test_without_a_goal_only_the_reachable_bankrolls_matter():
+    free = acey.outlook("bold", rules="basic", bankroll=3, deals=9)
+    fenced = acey.outlook("bold", rules="basic", bankroll=3, deals=9, goal=3 * 2**9 + 1)
+    assert (free.chance, free.error) == (None, 0)
+    assert free.ruin == pytest.approx(fenced.ruin)
+
+
+def test_games_that_outgrow_the_chain_are_covered_by_the_error(monkeypatch):
+    monkeypatch.setattr(forecast, "MAX_OUTLOOK_BANKROLL", 2000)
+    finer = acey.outlook(rules="basic", bankroll=20, deals=200)
+    monkeypatch.setattr(forecast, "MAX_OUTLOOK_BANKROLL", 100)
+    rough = acey.outlook(rules="basic", bankroll=20, deals=200)
+    assert rough.ruin < finer.ruin < finer.ruin + finer.error < rough.ruin + rough.error
+
+
+@pytest.mark.parametrize("deals", [None, 5])
+def test_a_bankroll_that_covers_no_bet_is_already_ruined(deals):
+    outlook = acey.outlook(rules="in-between", bankroll=1, goal=2, post=3, deals=deals)
+    assert (outlook.chance, outlook.ruin) == (0, 1)
+
+
+def test_progress_rises_to_the_end():
+    shares = []
+    acey.outlook(goal=200, deals=20, progress=lambda done, total: shares.append(done / total))
+    assert shares == sorted(shares)
+    assert shares[-1] == 1
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"rules": "shoe"}, "no Markov chain"),
+        ({"rules": "basic"}, "needs a goal"),
+        ({"goal": 10**6}, r"limit of \$100,000"),
+        ({"deals": 10**7}, "from 1 to 1,000,000"),
+        ({"player": "kely"}, "Did you mean 'kelly'"),
+        ({"stake": 5}, "is for the player 'flat'"),
+        ({"player": "flat", "stake": 5, "rules": "red-dog"}, "ante fixes the stake"),
+        ({"player": lambda situation: -1}, "must be from 0"),
+        ({"player": lambda situation: 0.5}, "whole number"),
+        ({"player": lambda situation: None}, "whole number"),
+        ({"player": lambda situation: 1, "rules": "red-dog", "ante": 2}, "or 2 to raise"),
+    ],
+)
+def test_what_cannot_be_computed_says_why(options, message):
+    with pytest.raises(InputError, match=message):
+        acey.outlook(**options)

@@ -1,0 +1,112 @@
+import csv
+import re
+import subprocess
+import sys
+
+import pytest
+
+from cardlab import acey
+from cardlab.acey.rules import PRESETS
+
+
+def test_odds_as_json(cli):
+    answer = cli("acey", "odds", "ace", "of", "spades", "K", "--rules", "deck", "--json").json
+    assert answer["lose"] == {"value": 0.12, "exact": "3/25"}
+    assert (answer["ev"]["exact"], answer["kelly"]["exact"]) == ("19/25", "19/25")
+    assert answer["rules"]["name"] == "deck"
+    table = cli("acey", "odds", "--rules", "red-dog", "--decks", 8, "--json").json
+    assert table["house_edge"]["exact"] == "30721/1116765"
+    assert sum(row["ways"] for row in table["spreads"]) == table["ways"] == 416 * 415
+
+
+def test_seen_cards_may_come_in_several_flags(cli):
+    answer = cli("acey", "odds", 3, 6, "--decks", 1, "--seen", "4,4", "--seen", "5h", "--json").json
+    assert answer["win"]["exact"] == "5/47"
+
+
+def test_commands_answer_as_the_library_does(cli):
+    def answer(*words):
+        return cli("acey", *words, "--bankroll", "$20", "--goal", 60, "--deals", 9, "--json").json
+
+    options = {"bankroll": 20, "goal": 60, "deals": 9}
+    assert answer("plan") == acey.plan(**options).to_json()
+    assert answer("advise", 2, "Q") == acey.advise(2, "Q", **options).to_json()
+    flat = ("--player", "flat", "--stake", 10)
+    assert answer("outlook", *flat) == acey.outlook("flat", stake=10, **options).to_json()
+    played = answer("simulate", *flat, "--games", "1e3", "--seed", 5)
+    expected = acey.simulate(1000, "flat", stake=10, seed=5, **options).to_json()
+    assert played | {"games_per_second": 0} == expected | {"games_per_second": 0}
+
+
+@pytest.mark.parametrize(
+    ("command", "headings"),
+    [
+        ("odds --rules in-between", "between share win lose payout ev kelly"),
+        ("odds 5 5 --rules red-dog", "win lose payout ev kelly"),
+        ("plan --deals 5 --goal 200", "deals chance"),
+        ("outlook --goal 200", "bankroll chance ruin"),
+        ("simulate --games 50 --rules basic --deals 40", "outcome chance games stderr"),
+    ],
+)
+def test_plots_and_tables_are_saved(cli, tmp_path, command, headings):
+    plot, table = tmp_path / "plot.svg", tmp_path / "table.csv"
+    assert cli("acey", *command.split(), "--plot", plot, "--csv", table).status == 0
+    assert "<svg" in plot.read_text("utf-8")
+    assert next(csv.reader(table.read_text().splitlines())) == headings.split()
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("advise 7 7", "redealt"),
+        ("advise", "two cards"),
+        ("advise 2 K --bankroll 5000", "already at the goal"),
+        ("plan --deals 5 --rules shoe", "A shoe cannot be planned"),
+        ("odds --rules reddog", "Did you mean 'red-dog'"),
+        ("simulate --games 10 --deals 1e9", "from 1 to 1,000,000"),
+        ("play --rules in-between --bankroll 1", "covers no bet"),
+    ],
+)
+def test_bad_requests_say_why(cli, command, message):
+    outcome = cli("acey", *command.split())
+    assert (outcome.status, outcome.out) == (2, "")
+    assert message in outcome.err
+
+
+def test_a_bad_bet_asks_again_with_the_same_cards(cli):
+    clean = cli("acey", "play", "--seed", 1, typed="$25\n").out
+    muddled = cli("acey", "play", "--seed", 1, typed="-5\n2.5\n101\n\nodds\n$25\n").out
+    assert muddled.count("Your bet?") == clean.count("Your bet?") + 5
+    assert muddled.partition("$25\n")[2] == clean.partition("$25\n")[2]
+    assert re.search(r"You (win|lose) \$25", clean)
+    assert re.search(r"Win .*, lose .* per dollar", muddled)
+
+
+def test_going_broke_offers_another_game(cli):
+    broke = cli("acey", "play", "--seed", 1, typed="all\n" * 20)
+    bets = broke.out.count("Your bet?")
+    again = cli("acey", "play", "--seed", 1, typed="all\n" * bets + "YES\n")
+    assert "You are broke" in again.out
+    assert again.out.count("Deal 1 ") == 2
+    assert (again.status, again.err) == (0, "")
+    assert again.out.endswith("You leave with $100 after 0 deals.\nThanks for playing.\n")
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_every_preset_can_be_played_to_an_end(cli, preset):
+    flags = ("--rules", preset, "--bankroll", 4, "--goal", 8, "--seed", 2, "--coach")
+    outcome = cli("acey", "play", *flags, typed="low\nall\n" * 40)
+    assert outcome.status == 0
+    assert "Play again?" in outcome.out
+
+
+def test_quick_commands_load_no_heavy_library():
+    script = """
+import sys
+from cardlab import acey
+from cardlab.cli import acey_table
+acey.odds(), acey.advise("A K")
+acey_table.play(acey.Rules(), 1, coach=True)
+assert not {"numpy", "numba", "matplotlib"} & set(sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", script], input=b"5\n", check=True, capture_output=True)
