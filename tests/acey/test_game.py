@@ -108,7 +108,7 @@ def test_the_json_shows_no_card_before_it_is_turned():
     assert sum(map(shown.count, "♣♦♥♠")) == len(turned) + 2
 
 
-def test_taunts_vary_and_leave_the_cards_alone():
+def test_passing_is_free_and_the_taunts_vary():
     game = Game(seed=5)
     taunts = []
     for _ in range(12):

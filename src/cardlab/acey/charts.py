@@ -40,10 +40,12 @@ def draw_spreads(figure: Figure, rules: Rules, spreads: Sequence[Spread]) -> Non
     above, below = figure.subplots(2, sharex=True)
     places = range(len(spreads))
     offers = [spread.offer for spread in spreads]
-    wins = [float(offer.win) for offer in offers]
     plots.style(above, "", "Chance")
-    above.bar(places, wins, color=GREEN, label="win")
-    above.bar(places, [float(offer.lose) for offer in offers], bottom=wins, color=RED, label="lose")
+    # Each bar is drawn over a taller one, which leaves them stacked.
+    if any(offer.pushes for offer in offers):
+        above.bar(places, 1, color=GREY, label="push")
+    above.bar(places, [float(offer.win + offer.lose) for offer in offers], color=RED, label="lose")
+    above.bar(places, [float(offer.win) for offer in offers], color=GREEN, label="win")
     above.yaxis.set_major_formatter(PercentFormatter(1))
     plots.style(below, "Ranks between the two cards", "Per dollar")
     below.bar(places, [float(offer.ev) for offer in offers], color=BLUE, label="gain per stake")
@@ -54,7 +56,7 @@ def draw_spreads(figure: Figure, rules: Rules, spreads: Sequence[Spread]) -> Non
         below, [spread.label.replace(" or ", ", ").replace(" ", "\n", 1) for spread in spreads]
     )
     for ax in (above, below):
-        ax.legend(frameon=False, ncols=2, loc="lower left", bbox_to_anchor=(0, 1))
+        ax.legend(frameon=False, ncols=3, loc="lower left", bbox_to_anchor=(0, 1))
 
 
 def draw_curves(figure: Figure, title: str, columns: Mapping[str, Sequence[float]]) -> None:

@@ -7,11 +7,19 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, overload
 
-from cardlab.acey.offers import Offer, Spread, offer_of, spreads, unseen_counts, with_best_pair_call
+from cardlab.acey.offers import (
+    Offer,
+    OnOffer,
+    Spread,
+    offer_of,
+    spreads,
+    unseen_counts,
+    with_best_pair_call,
+)
 from cardlab.acey.rules import ACE_CALLS, PAIR_CALLS, Hand, Rules, RulesGiven, read_rules
 from cardlab.cards import ACE, RANK_LABELS, Card, Cards, read_cards
 from cardlab.errors import InputError
-from cardlab.estimate import Json, Number, chance_text, number_json, number_text
+from cardlab.estimate import Json, chance_text, number_json, number_text
 from cardlab.report import Facts, Report, Result, Table
 from cardlab.values import choice, counted
 
@@ -20,7 +28,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class HandOdds(Result):
+class HandOdds(OnOffer, Result):
     """The odds on two cards. `ev` is per dollar staked, and `kelly` a share of the bankroll."""
 
     cards: tuple[Card, ...]
@@ -31,22 +39,6 @@ class HandOdds(Result):
     @property
     def rules(self) -> Rules:
         return self.hand.rules
-
-    @property
-    def win(self) -> Fraction:
-        return self.offer.win
-
-    @property
-    def lose(self) -> Fraction:
-        return self.offer.lose
-
-    @property
-    def ev(self) -> Fraction:
-        return self.offer.ev
-
-    @property
-    def kelly(self) -> Number:
-        return self.offer.kelly
 
     def __str__(self) -> str:
         first, second = self.cards

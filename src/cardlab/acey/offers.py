@@ -105,6 +105,28 @@ class Offer:
         }
 
 
+class OnOffer:
+    """Brings the odds of an `offer` to the surface of whatever holds it."""
+
+    offer: Offer
+
+    @property
+    def win(self) -> Fraction:
+        return self.offer.win
+
+    @property
+    def lose(self) -> Fraction:
+        return self.offer.lose
+
+    @property
+    def ev(self) -> Fraction:
+        return self.offer.ev
+
+    @property
+    def kelly(self) -> Number:
+        return self.offer.kelly
+
+
 def unseen_counts(rules: Rules, gone: Iterable[int]) -> tuple[int, ...]:
     """The cards of each rank, ace first, that remain once the ranks in `gone` are dealt."""
     if rules.decks is None:

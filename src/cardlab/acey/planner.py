@@ -155,7 +155,9 @@ class Advice(Result):
                 f"This is the best way from {journey(rules)} within "
                 f"{counted(self.deals, 'deal')}, counting this one."
             )
-        return Report(bet_in_words(self.bet, rules.ante), [Facts(facts), f"{basis} Rules {rules}."])
+        call = self.odds.hand.pair_call
+        move = (f"Call {call}. " if call else "") + bet_in_words(self.bet, rules.ante)
+        return Report(move, [Facts(facts), f"{basis} Rules {rules}."])
 
 
 def plan(

@@ -2,20 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from fractions import Fraction
 
 from cardlab.acey.money import dollars, read_dollars
-from cardlab.acey.offers import Offer
+from cardlab.acey.offers import Offer, OnOffer
 from cardlab.acey.rules import Rules
 from cardlab.errors import InputError
-from cardlab.estimate import Json, Number
+from cardlab.estimate import Json
 from cardlab.values import Count, choice
 
 SYSTEMS = ("kelly", "half-kelly", "flat", "bold", "always")
 
 
 @dataclass(frozen=True)
-class Situation:
+class Situation(OnOffer):
     """What a betting function is told. It returns whole dollars, from 0 to `largest_bet`."""
 
     bankroll: int
@@ -26,22 +25,6 @@ class Situation:
     offer: Offer
     # Counting this deal. None in `outlook`, whose chain has no clock.
     deals_left: int | None = None
-
-    @property
-    def win(self) -> Fraction:
-        return self.offer.win
-
-    @property
-    def lose(self) -> Fraction:
-        return self.offer.lose
-
-    @property
-    def ev(self) -> Fraction:
-        return self.offer.ev
-
-    @property
-    def kelly(self) -> Number:
-        return self.offer.kelly
 
 
 BettingFunction = Callable[[Situation], int]
