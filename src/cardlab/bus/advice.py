@@ -2,6 +2,7 @@
 
 import logging
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Unpack
@@ -47,12 +48,12 @@ class Option:
         return shape if self.payout is None else {**shape, "payout": number_json(self.payout)}
 
 
-def options_at(view: View, best_play: BestPlay | None = None) -> tuple[Option, ...]:
+def options_at(view: View, best_play: BestPlay) -> tuple[Option, ...]:
     chances = view.chances()
     if not view.rules.payouts:
         return tuple(Option(guess, chance) for guess, chance in chances.items())
     chances[CASH_OUT] = Fraction(1)
-    payouts = (best_play or BestPlay()).payouts(view)
+    payouts = best_play.payouts(view)
     return tuple(Option(move, chances[move], payout) for move, payout in payouts.items())
 
 
@@ -141,9 +142,9 @@ class Advice(Result):
         drawing.draw_options(figure, self._title, self.options)
 
 
-def advice_at(view: View) -> Advice:
-    left = view.rules.size - len(view.seen)
-    return Advice(view.rules, view.table, view.question, left, options_at(view))
+def advice_at(view: View, best_play: BestPlay, notes: tuple[str, ...] = ()) -> Advice:
+    options = options_at(view, best_play)
+    return Advice(view.rules, view.table, view.question, view.cards_left, options, notes)
 
 
 def advise(
@@ -151,8 +152,8 @@ def advise(
 ) -> Advice:
     """What to guess with `table` showing, when the earlier cards `seen` are out of the deck."""
     resolved = read_rules(rules, house_rules, "empty")
-    showing = read_cards(_flattened(table))
-    earlier = read_cards(seen or ())
+    showing = _read(*table)
+    earlier = _read(seen)
     _check_ranks(resolved, showing + earlier)
     _check_attempt(resolved, showing)
     notes = []
@@ -165,17 +166,15 @@ def advise(
     view = _view_after(resolved, earlier, showing)
     for note in notes:
         _log.warning(note)
-    left = resolved.size - len(view.seen)
-    return Advice(resolved, showing, view.question, left, options_at(view), tuple(notes))
+    return advice_at(view, BestPlay(), tuple(notes))
 
 
-def _flattened(groups: tuple[Cards, ...]) -> list[str | int | Card]:
+def _read(*groups: object) -> tuple[Card, ...]:
     """`advise("3♦", "9s")` and `advise(["3♦", "9s"])` mean the same."""
-    return [
-        card
-        for group in groups
-        for card in ([group] if isinstance(group, str | int | Card) else group)
-    ]
+    words: list[object] = []
+    for group in groups:
+        words += group if isinstance(group, Iterable) and not isinstance(group, str) else [group]
+    return read_cards([str(word) for word in words if word is not None])
 
 
 def _check_ranks(rules: Rules, cards: tuple[Card, ...]) -> None:

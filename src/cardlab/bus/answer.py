@@ -45,7 +45,8 @@ class Answer(Result):
         return stacked_columns(self.cards, self.drinks)
 
     def _figures(self, *more_facts: tuple[str, str]) -> list[Block | None]:
-        facts = Facts([("Rules", str(self.rules)), ("Player", self.player), *more_facts])
+        player = f"{self.player}, never cashing out" if self.rules.payouts else self.player
+        facts = Facts([("Rules", str(self.rules)), ("Player", player), *more_facts])
         chances = [*zip(QUESTIONS, map(chance_text, self.stages), strict=True)]
         chances.append(("All four", chance_text(self.win)))
         if self.payout is None:

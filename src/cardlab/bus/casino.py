@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from cardlab.bus.rules import CASH_OUT, INSIDE_OR_OUTSIDE, SUIT
 from cardlab.bus.view import View, best_of
-from cardlab.cards import SUITS, Card
+from cardlab.cards import Card
 
 
 def branches(view: View) -> list[tuple[Card, tuple[str, ...], Fraction]]:
@@ -42,7 +42,7 @@ class BestPlay:
         """The mean return of each move on a stake of 1, with best play afterwards."""
         rules = view.rules
         if view.stage == SUIT:
-            prize = rules.payout_after(len(SUITS))
+            prize = rules.payout_after(SUIT + 1)
             payouts = {guess: chance * prize for guess, chance in view.chances().items()}
         else:
             payouts = dict.fromkeys(view.guesses, Fraction(0))
@@ -55,12 +55,18 @@ class BestPlay:
         return payouts
 
     def value(self, view: View) -> Fraction:
-        # The length of `seen` tells which of the table's cards a shuffle has put back.
-        showing = tuple(card.suit for card in view.table) if view.stage == SUIT else view.table
-        key = (showing, len(view.seen))
+        key = _what_matters(view)
         if key not in self._values:
             self._values[key] = max(self.payouts(view).values())
         return self._values[key]
+
+
+def _what_matters(view: View) -> Hashable:
+    # The length of `seen` tells which of the table's cards a shuffle has put back.
+    gone = len(view.seen)
+    if view.stage == SUIT:
+        return gone, *(card.suit for card in view.table)
+    return gone, view.stage, frozenset(view.table) if gone >= view.stage else view.table
 
 
 def best_moves(values: dict[str, Fraction]) -> tuple[str, ...]:

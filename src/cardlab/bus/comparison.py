@@ -61,19 +61,16 @@ class Comparison(Result):
         return table
 
     def _report(self) -> Report:
-        pays = any(each.rules.payouts for each in self.results)
+        headings = ["", "All four", "Mean cards", "Mean drinks", "Medians"]
         rows = [
-            [
-                label,
-                chance_text(_decimal(each.win)),
-                number_text(_decimal(each.cards.mean())),
-                number_text(_decimal(each.drinks.mean())),
-                f"{each.cards.median():,} / {each.drinks.median():,}",
-                *["" if each.payout is None else number_text(_decimal(each.payout))] * pays,
-            ]
+            [label, chance_text(_decimal(each.win)), *_lengths(each)]
             for label, each in zip(self.labels, self.results, strict=True)
         ]
-        headings = ["", "All four", "Mean cards", "Mean drinks", "Medians", *["Return"] * pays]
+        returns = [
+            (each.rules.name, number_text(each.payout))
+            for each in self.results
+            if each.payout is not None
+        ]
         facts = [("Rules", str(each.rules)) for each in self.results]
         if len({each.player for each in self.results}) == 1:
             facts.append(("Player", self.results[0].player))
@@ -82,16 +79,24 @@ class Comparison(Result):
             for each in self.results
             if isinstance(each, Simulation)
         ]
-        one_attempt = "With payouts a game is a single attempt, and the return is under best play."
+        casinos = Table(["With payouts", "Best play returns"], [*dict.fromkeys(returns)])
         return Report(
             "Ride the Bus: comparison",
-            [Table(headings, rows), Facts([*dict.fromkeys(facts)]), one_attempt if pays else None],
+            [Table(headings, rows), casinos if returns else None, Facts([*dict.fromkeys(facts)])],
         )
 
     def _draw(self, figure: "Figure") -> None:
         from cardlab.bus import drawing
 
         drawing.draw_comparison(figure, self.labels, self.results)
+
+
+def _lengths(result: Answer) -> list[str]:
+    if result.rules.payouts:
+        return ["one attempt", "", ""]
+    both = (result.cards, result.drinks)
+    means = [number_text(_decimal(each.mean())) for each in both]
+    return [*means, " / ".join(f"{each.median():,}" for each in both)]
 
 
 def _decimal(number: Number) -> float:

@@ -4,7 +4,7 @@ import logging
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from cardlab.bus.answer import Answer
 from cardlab.bus.attempt import Attempt, follow, total
@@ -20,6 +20,9 @@ from cardlab.errors import InputError
 from cardlab.estimate import Json, Number, chance_text, number_json
 from cardlab.report import Facts, Report, Table
 from cardlab.values import Count, counted, whole_number
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 MAX_AT_LEAST = 10**18
 
@@ -99,6 +102,12 @@ class Odds(Answer):
             blocks += self.working.blocks()
         kind = "approximate" if self.approximate else "exact"
         return Report(f"Ride the Bus: {kind} odds", blocks)
+
+    def _draw(self, figure: "Figure") -> None:
+        if self.policy:
+            self.policy.plot(figure)
+        else:
+            super()._draw(figure)
 
 
 class _Close(Distribution):

@@ -1,11 +1,13 @@
 """A game for a person to play, with no interface of its own: the terminal and the web share it."""
 
 import dataclasses
+import functools
 from fractions import Fraction
 from typing import Unpack
 
 from cardlab.bus.advice import Advice, advice_at, best_options
-from cardlab.bus.exact import odds
+from cardlab.bus.casino import BestPlay
+from cardlab.bus.exact import Odds, odds
 from cardlab.bus.ride import Event, Ride, seeded_draw
 from cardlab.bus.rules import CASH_OUT, Rules, RulesSource, read_rules
 from cardlab.bus.settings import HouseRules
@@ -15,6 +17,17 @@ from cardlab.errors import InputError
 from cardlab.estimate import Json, number_json
 from cardlab.runs.seeds import read_seed
 from cardlab.values import Count, choice
+
+
+@functools.lru_cache(maxsize=16)
+def _best_play(rules: Rules) -> BestPlay:
+    """Every casino game starts from a full deck, so games can share what it has worked out."""
+    return BestPlay()
+
+
+@functools.lru_cache(maxsize=16)
+def _exact_odds(rules: Rules) -> Odds:
+    return odds(dataclasses.replace(rules, shuffle="attempt") if rules.running else rules)
 
 
 class Game:
@@ -71,7 +84,7 @@ class Game:
         """Every option with its chance, counting the cards since the last shuffle."""
         if self.outcome:
             raise InputError("This game is over.")
-        self._hint = self._hint or advice_at(self.view)
+        self._hint = self._hint or advice_at(self.view, _best_play(self.rules))
         return self._hint
 
     def play(self, move: str) -> tuple[Event, ...]:
@@ -87,9 +100,8 @@ class Game:
         return self._last_events
 
     def summary(self) -> Summary:
-        rules = self.rules
-        exact = odds(dataclasses.replace(rules, shuffle="attempt") if rules.running else rules)
-        poor = tuple(self._poor_guesses)
+        """Where the game stands in the exact distribution, and what each poor guess cost."""
+        rules, poor, exact = self.rules, tuple(self._poor_guesses), _exact_odds(self.rules)
         return Summary(rules, self.outcome, self.cards, self.drinks, self.payout, poor, exact)
 
     def to_json(self) -> Json:
@@ -101,7 +113,7 @@ class Game:
             "turns": self._turns,
             "table": [str(card) for card in view.table],
             "seen": [str(card) for card in view.seen],
-            "cards_left": self.rules.size - len(view.seen),
+            "cards_left": view.cards_left,
             "question": None if over else view.question,
             "moves": list(self.moves),
             "cards": self.cards,

@@ -1,124 +1,137 @@
 """The compiled ride. It knows no house rule and no player: `tables.py` hands it both.
 
 It makes the same draws in the same order as `Ride.play_out`, so tests compare them game by game.
+Whether a guess is right cannot be predicted, so a turn uses arithmetic where it might branch.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cardlab.bus.tables import (
-    AFTER_ONE,
-    AFTER_THREE,
-    AFTER_TWO,
-    BANKED,
-    LOTS,
-    RANK_SLOTS,
-    REDRAW,
-    Tables,
-)
+from cardlab.bus.tables import BANKED, LOTS, REDRAW, Tables
 from cardlab.runs.jit import helper, kernel
-from cardlab.runs.streams import Key, draw_below, start_stream
+from cardlab.runs.streams import Key, draw_below, mix, start_stream
 
-Counts = NDArray[np.int32]
+# The unseen cards, a bit a card. Word p holds binary digit p of each card's number of copies.
+Unseen = NDArray[np.uint64]
+Bytes = NDArray[np.uint8]
+Integers = NDArray[np.int64]
 
-
-@helper
-def _likelier(lead: int) -> int:
-    """The mask of the better of two guesses, or of both."""
-    return (lead >= 0) + 2 * (lead <= 0)
-
-
-@helper
-def _fullest(by_suit: Counts) -> int:
-    most = max(by_suit[0], by_suit[1], by_suit[2], by_suit[3])
-    mask = 0
-    for suit in range(4):
-        mask |= (by_suit[suit] == most) << suit
-    return mask
+_ONE = np.uint64(1)
+# A game's four counts of misses share a word, which stays in a register.
+_MISS_BITS = 16
 
 
 @helper
-def _refill(by_rank: Counts, by_suit: Counts, size: int, ranks: int) -> None:
-    for height in range(RANK_SLOTS):
-        by_rank[height] = size // ranks
-    for suit in range(4):
-        by_suit[suit] = size // 4
+def _count_bits(word: np.uint64) -> int:
+    """LLVM knows this idiom, and makes it one instruction."""
+    word -= (word >> _ONE) & np.uint64(0x5555555555555555)
+    pairs = np.uint64(0x3333333333333333)
+    word = (word & pairs) + ((word >> np.uint64(2)) & pairs)
+    word = (word + (word >> np.uint64(4))) & np.uint64(0x0F0F0F0F0F0F0F0F)
+    word *= np.uint64(0x0101010101010101)
+    return np.int64(word >> np.uint64(56))  # type: ignore[return-value]
+
+
+@helper
+def _likeliest(winners: NDArray[np.uint64], unseen: Unseen, digits: int) -> int:
+    """The set of guesses that the most unseen cards make right."""
+    a = b = c = d = 0
+    for digit in range(digits - 1, -1, -1):
+        cards = unseen[digit]
+        a = 2 * a + _count_bits(cards & winners[0])
+        b = 2 * b + _count_bits(cards & winners[1])
+        c = 2 * c + _count_bits(cards & winners[2])
+        d = 2 * d + _count_bits(cards & winners[3])
+    most = max(max(a, b), max(c, d))
+    return (a == most) + 2 * (b == most) + 4 * (c == most) + 8 * (d == most)
+
+
+@helper
+def _remove(unseen: Unseen, digits: int, card: int) -> None:
+    borrow = _ONE << np.uint64(card)
+    for digit in range(digits):
+        unseen[digit] ^= borrow
+        borrow &= unseen[digit]
+
+
+@helper
+def _only_redraws(right: Bytes, pile: Bytes, left: int) -> bool:
+    place = 0
+    while place < left and right[pile[place]] == REDRAW:
+        place += 1
+    return place == left
+
+
+@helper
+def _lot(state: np.uint64) -> np.uint64:
+    """From the low bits of the last draw, which `draw_below` leaves unused."""
+    return (mix(state) & np.uint64(0xFFFF)) * np.uint64(LOTS) >> np.uint64(16)
 
 
 @kernel
-def play_rides(key: Key, first_game: int, tables: Tables, endings: NDArray[np.int64]) -> None:
-    """Fill a column of `endings` for each game: the misses at each stage, and the answers banked.
+def play_rides(key: Key, first_game: int, tables: Tables, endings: NDArray[np.int16]) -> None:
+    """Fill a row of `endings` for each game: the misses at each stage, and the answers banked.
 
-    It stops at a ride that reaches `tables.most_cards`, and leaves the later columns untouched.
+    It stops at a ride that reaches `tables.most_cards`, and leaves the later rows untouched.
     """
-    right, habits, leads, picks = tables.right, tables.habits, tables.leads, tables.picks
-    deck, counts_cards = tables.deck, tables.counts_cards
-    size, ranks = len(deck), right.shape[1] // 4
-    pile = np.empty_like(deck)
-    by_rank, by_suit = np.empty(RANK_SLOTS, np.int32), np.empty(4, np.int32)
-
-    for game in range(endings.shape[1]):
+    deck, digits = tables.deck, len(tables.all_unseen)
+    pile, unseen = np.empty_like(deck), np.empty(digits, np.uint64)
+    for game in range(len(endings)):
         state = start_stream(key, first_game + game)
-        for place in range(size):
+        lot = _lot(state)
+        for place in range(len(deck)):
             pile[place] = deck[place]
-        left = stage = situation = suits = 0
+        left = stage = suits = misses = 0
+        here = tables.situations[0]
         for _ in range(tables.most_cards):
-            # Shuffle when no card that counts is left: none at all, or only ties to redraw.
-            place = 0
-            while place < left and right[situation, pile[place]] == REDRAW:
-                place += 1
-            if place == left:
-                left = size
-                if counts_cards:
-                    _refill(by_rank, by_suit, size, ranks)
+            due = left == 0 or tables.shuffles_at >> stage & 1
+            if due or (tables.redraws and _only_redraws(here.right, pile, left)):
+                left = len(deck)
+                for digit in range(digits):
+                    unseen[digit] = tables.all_unseen[digit]
 
-            if not counts_cards:
-                guesses = habits[situation]
-                if guesses == 0:  # cash out
-                    break
-            elif stage == 0:
-                guesses = _likelier(by_suit[1] + by_suit[2] - by_suit[0] - by_suit[3])
-            elif stage == 3:
-                guesses = _fullest(by_suit)
-            else:
-                lead = 0
-                for height in range(RANK_SLOTS):
-                    lead += leads[situation, height] * by_rank[height]
-                guesses = _likelier(lead)
-            state, lot = draw_below(state, LOTS)
-            guess = picks[guesses, lot]
+            guesses = here.guesses
+            if tables.counts_cards:
+                guesses &= _likeliest(here.winners, unseen, digits)
+            elif guesses == 0:  # cash out
+                break
+            guess = tables.picks[lot] >> (4 * guesses) & 0b1111
 
-            verdict = REDRAW
-            while verdict == REDRAW:
+            while True:
                 state, place = draw_below(state, left)
                 card = pile[place]
-                verdict = right[situation, card]
+                if here.right[card] != REDRAW:
+                    break
+            lot = _lot(state)
             left -= 1
-            pile[place], pile[left] = pile[left], card
-            height, suit = card >> 2, card & 3
-            by_rank[height] -= 1
-            by_suit[suit] -= 1
-            if tables.shuffles_each_card:
-                left = 0
+            pile[place], pile[np.uint64(left)] = pile[np.uint64(left)], card
+            _remove(unseen, digits, card)
 
-            if verdict & guess:
-                stage += 1
-                suits |= 1 << suit
-                if stage == 1:
-                    situation = AFTER_ONE + height
-                elif stage == 2:
-                    situation = AFTER_TWO + (situation - AFTER_ONE) * RANK_SLOTS + height
-                elif stage == 3:
-                    situation = AFTER_THREE + suits
-                else:
-                    break
-            else:
-                endings[stage, game] += 1
-                stage = situation = suits = 0
-                if tables.one_attempt:
-                    break
-                if tables.shuffles_each_attempt:
-                    left = 0
+            suits |= 1 << (card & 3)
+            onward = np.uint8(here.follows[card] + suits * (stage == 2))
+            passed = int(here.right[card] & guess != 0)
+            misses += (1 - passed) << (_MISS_BITS * stage)
+            stage, suits = (stage + 1) * passed, suits * passed
+            here = tables.situations[onward * passed]
+            if tables.ends_at >> stage & 1:
+                break
         else:
             return
-        endings[BANKED, game] = stage
+        for missed_at in range(BANKED):
+            endings[game, missed_at] = misses >> (_MISS_BITS * missed_at)
+        endings[game, BANKED] = stage
+
+
+@kernel
+def add_up(
+    endings: NDArray[np.int16], price: Integers, totals: Integers, products: Integers
+) -> None:
+    """Write each game's cards and drinks in `totals`, and sum the `products` of a `Tally`."""
+    for game in range(len(endings)):
+        a, b, c, d = endings[game, 0], endings[game, 1], endings[game, 2], endings[game, 3]
+        totals[0, game] = a + 2 * b + 3 * c + 4 * d + endings[game, BANKED]
+        totals[1, game] = a * price[0] + b * price[1] + c * price[2] + d * price[3]
+        vector = (a + 0, b + 0, c + 0, d + 0, endings[game, BANKED] // 4, 1)
+        for row in range(6):
+            for column in range(6):
+                products[row, column] += vector[row] * vector[column]

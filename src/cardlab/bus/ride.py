@@ -92,14 +92,14 @@ class Ride:
             events.append(Event("shuffled", "The deck is shuffled.", self.view.table))
         return tuple(events)
 
-    def play_out(self, player: Player) -> None:
+    def play_out(self, player: Player, draw_lots: Draw) -> None:
         while not self.outcome:
             guesses = guesses_of(player, self.view)
-            self.play(guesses[self._draw(len(guesses))])
+            self.play(guesses[draw_lots(len(guesses))])
 
     def _deal(self) -> list[Card]:
         """Any ties that were redrawn, then the card that counts."""
-        pile, left = self._pile, self.rules.size - len(self.view.seen)
+        pile, left = self._pile, self.view.cards_left
         turned = []
         while True:
             place = self._draw(left)

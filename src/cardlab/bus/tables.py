@@ -6,70 +6,86 @@ A situation is what the next question depends on: nothing, one rank, two ranks, 
 
 import itertools
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cardlab.bus.players import Player, smart
-from cardlab.bus.rules import MAX_RIDE_CARDS, RANK_STAGES, STAGES, SUIT, Rules
+from cardlab.bus.rules import MAX_RIDE_CARDS, STAGES, SUIT, Rules
 from cardlab.bus.settings import MAX_RANKS
 from cardlab.bus.view import View
 from cardlab.cards import SUITS, Card
 
-RANK_SLOTS = MAX_RANKS
 # Where the situations with one, two and three cards on the table begin.
-AFTER_ONE = 1
-AFTER_TWO = AFTER_ONE + RANK_SLOTS
-AFTER_THREE = AFTER_TWO + RANK_SLOTS**2
-MASKS = 1 << len(SUITS)
-REDRAW = MASKS
+_AFTER_ONE = 1
+_AFTER_TWO = _AFTER_ONE + MAX_RANKS
+_AFTER_THREE = _AFTER_TWO + MAX_RANKS**2
+_MASKS = 1 << len(SUITS)
+REDRAW = _MASKS
 # Twelve lots divide evenly between one, two, three or four guesses.
 LOTS = 12
-# The row of a game's endings that follows its misses at each stage.
+# The column of a game's endings that follows its misses at each stage.
 BANKED = len(STAGES)
+
+
+_CARDS = MAX_RANKS * len(SUITS)
+_SITUATION = np.dtype(
+    [
+        # By guess: the cards that make it right, a bit for each.
+        ("winners", np.uint64, len(SUITS)),
+        # By card: the guesses that it makes right, or REDRAW.
+        ("right", np.uint8, _CARDS),
+        # By card: the situation after a right guess, less the set of suits for the last question.
+        ("follows", np.uint8, _CARDS),
+        # The guesses that the player chooses between; none means cash out.
+        ("guesses", np.uint8),
+    ],
+    align=True,
+)
 
 
 class Tables(NamedTuple):
     deck: NDArray[np.uint8]
-    # By situation and card: the right guesses, or REDRAW.
-    right: NDArray[np.uint8]
-    # By situation: the guesses of a player who counts no cards; none means cash out.
-    habits: NDArray[np.uint8]
-    # By situation and rank: what one such card adds to the first guess's lead over the second.
-    leads: NDArray[np.int32]
-    # By set of guesses and lot: the one that is made.
-    picks: NDArray[np.uint8]
-    counts_cards: bool
-    shuffles_each_card: bool
-    shuffles_each_attempt: bool
-    one_attempt: bool
+    situations: NDArray[Any]
+    redraws: bool
+    # Sets of stages: what happens when a card leads to one of them. A miss leads to stage 0.
+    ends_at: int
+    shuffles_at: int
     most_cards: int
+    # A counting player keeps only the likeliest of a situation's guesses.
+    counts_cards: bool
+    # By lot: the guess that it picks from each set of guesses, in four bits for each set.
+    picks: NDArray[np.uint64]
+    # A tuple, whose length is fixed when the kernel is compiled, so that loops over it vanish.
+    all_unseen: tuple[np.uint64, ...]
 
 
 def tabulate(rules: Rules, player: Player) -> Tables:
-    situations = AFTER_THREE + MASKS
-    right = np.zeros((situations, len(rules.pack)), np.uint8)
-    habits = np.zeros(situations, np.uint8)
-    leads = np.zeros((situations, RANK_SLOTS), np.int32)
-    for situation, view in _situations(rules):
+    counts_cards, cards = player is smart and rules.running, len(rules.pack)
+    bits = np.uint64(1) << np.arange(cards, dtype=np.uint64)
+    situations = np.zeros(_AFTER_THREE + _MASKS, _SITUATION)
+    for number, view in _situations(rules):
         verdicts = (rules.right_guesses(view.table, card) for card in rules.pack)
-        right[situation] = [REDRAW if each is None else _mask(view, each) for each in verdicts]
-        habits[situation] = _mask(view, player(view))
-        if view.stage in RANK_STAGES:
-            by_rank = right[situation, :: len(SUITS)].astype(np.int32)
-            leads[situation, : rules.ranks] = (by_rank & 1) - (by_rank >> 1 & 1)
+        right = np.array([REDRAW if it is None else _mask(view, it) for it in verdicts], np.uint8)
+        situations["right"][number, :cards] = right
+        situations["winners"][number] = [(right >> guess & 1) @ bits for guess in range(len(SUITS))]
+        situations["guesses"][number] = _mask(view, view.guesses if counts_cards else player(view))
+    follows, heights = situations["follows"], np.arange(_CARDS) // len(SUITS)
+    follows[0] = _AFTER_ONE + heights
+    follows[_AFTER_ONE:_AFTER_TWO] = _AFTER_TWO + MAX_RANKS * np.c_[:MAX_RANKS] + heights
+    follows[_AFTER_TWO:_AFTER_THREE] = _AFTER_THREE
+    digits = [rules.decks >> digit & 1 for digit in range(rules.decks.bit_length())]
     return Tables(
-        deck=np.tile(np.arange(len(rules.pack), dtype=np.uint8), rules.decks),
-        right=right,
-        habits=habits,
-        leads=leads,
-        picks=_picks(),
-        counts_cards=player is smart and rules.running,
-        shuffles_each_card=rules.shuffle == "card",
-        shuffles_each_attempt=rules.shuffle == "attempt",
-        one_attempt=bool(rules.payouts),
+        deck=np.tile(np.arange(cards, dtype=np.uint8), rules.decks),
+        situations=situations,
+        redraws=bool((situations["right"] == REDRAW).any()),
+        ends_at=0b10001 if rules.payouts else 0b10000,
+        shuffles_at={"attempt": 0b0001, "empty": 0b0000, "card": 0b1111}[str(rules.shuffle)],
         most_cards=MAX_RIDE_CARDS,
+        counts_cards=counts_cards,
+        picks=_picks(),
+        all_unseen=tuple(np.array(digits, np.uint64) * bits.sum()),
     )
 
 
@@ -79,22 +95,22 @@ def _situations(rules: Rules) -> Iterator[tuple[int, View]]:
     yield 0, start
     for first, rank in enumerate(rules.ladder):
         one = start.after(Card(rank, SUITS[0]))
-        yield AFTER_ONE + first, one
+        yield _AFTER_ONE + first, one
         for second, other in enumerate(rules.ladder):
-            yield AFTER_TWO + first * RANK_SLOTS + second, one.after(Card(other, SUITS[1]))
+            yield _AFTER_TWO + first * MAX_RANKS + second, one.after(Card(other, SUITS[1]))
     for suits in itertools.combinations_with_replacement(SUITS, SUIT):
         table = [Card(rank, suit) for rank, suit in zip(itertools.cycle(rules.ladder), suits)]
         view = View.of(rules, table, table)
-        yield AFTER_THREE + _mask(view, suits), view
+        yield _AFTER_THREE + _mask(view, suits), view
 
 
 def _mask(view: View, moves: Iterable[str]) -> int:
     return sum(1 << place for place, guess in enumerate(view.guesses) if guess in moves)
 
 
-def _picks() -> NDArray[np.uint8]:
-    picks = np.zeros((MASKS, LOTS), np.uint8)
-    for mask in range(1, MASKS):
-        bits = [1 << place for place in range(len(SUITS)) if mask >> place & 1]
-        picks[mask] = np.repeat(bits, LOTS // len(bits))
+def _picks() -> NDArray[np.uint64]:
+    picks = np.zeros(LOTS, np.uint64)
+    for mask in range(1, _MASKS):
+        guesses = [1 << place for place in range(len(SUITS)) if mask >> place & 1]
+        picks |= np.repeat(np.array(guesses, np.uint64), LOTS // len(guesses)) << (4 * mask)
     return picks

@@ -10,15 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardlab.bus.casino import BestPlay
+from cardlab.bus.kernel import add_up, play_rides
 from cardlab.bus.players import Player, is_built_in
 from cardlab.bus.ride import Ride, seeded_draw
-from cardlab.bus.rules import MAX_RIDE_CARDS, STAGES, Rules
+from cardlab.bus.rules import MAX_RIDE_CARDS, Rules
 from cardlab.bus.tables import BANKED, tabulate
 from cardlab.errors import InputError
 from cardlab.estimate import Estimate, share
+from cardlab.runs.streams import stream_key
 
-# A column a game: its misses at each stage, then the right answers that it ended with.
-Endings = NDArray[np.int64]
+# A row a game: its misses at each stage, then the right answers that it ended with.
+Endings = NDArray[np.int16]
 
 _UNFINISHED = -1
 
@@ -68,27 +70,22 @@ def chunk_player(rules: Rules, player: Player, seed: int) -> Callable[[range], T
 
     def work(games: range) -> Tally:
         endings = play(games)
-        if (endings[BANKED] == _UNFINISHED).any():
+        if (endings[:, BANKED] == _UNFINISHED).any():
             raise InputError(
                 f"A ride reached the limit of {MAX_RIDE_CARDS:,} cards: this player seems "
                 "unable to win under these rules."
             )
-        misses, won = endings[:BANKED], endings[BANKED] // len(STAGES)
-        vectors = np.vstack([misses, won, np.ones_like(won)])
-        return Tally(
-            cards=_counts(sum((stage + 1) * misses[stage] for stage in STAGES) + endings[BANKED]),
-            drinks=_counts(np.einsum("s,sg->g", rules.drinks, misses)),
-            banked=_counts(play_best(games)[BANKED]) if play_best else Counter(),
-            products=np.einsum("ig,jg->ij", vectors, vectors).astype(object),
-        )
+        totals = np.empty((2, len(games)), np.int64)
+        products = np.zeros((BANKED + 2, BANKED + 2), np.int64)
+        add_up(endings, np.array(rules.drinks, np.int64), totals, products)
+        cards, drinks = map(_counts, totals)
+        banked = _counts(play_best(games)[:, BANKED]) if play_best else Counter()
+        return Tally(cards, drinks, banked, products.astype(object))
 
     return work
 
 
 def compiled(rules: Rules, player: Player, seed: int) -> Callable[[range], Endings]:
-    from cardlab.bus.kernel import play_rides
-    from cardlab.runs.streams import stream_key
-
     key, tables = stream_key(seed, "bus"), tabulate(rules, player)
 
     def play(games: range) -> Endings:
@@ -102,24 +99,23 @@ def compiled(rules: Rules, player: Player, seed: int) -> Callable[[range], Endin
 def in_python(rules: Rules, player: Player, seed: int) -> Callable[[range], Endings]:
     def play(games: range) -> Endings:
         endings = _unplayed(games)
-        for column, game in enumerate(games):
-            ride = Ride(rules, seeded_draw(seed, f"bus {game}"))
-            ride.play_out(player)
+        for row, game in enumerate(games):
+            draw = seeded_draw(seed, f"bus {game}")
+            ride = Ride(rules, draw)
+            ride.play_out(player, draw)
             if ride.outcome == "abandoned":
                 break
-            endings[:, column] = *ride.misses, ride.banked
+            endings[row] = *ride.misses, ride.banked
         return endings
 
     return play
 
 
 def _unplayed(games: range) -> Endings:
-    endings = np.zeros((BANKED + 1, len(games)), np.int64)
-    endings[BANKED] = _UNFINISHED
-    return endings
+    return np.full((len(games), BANKED + 1), _UNFINISHED, np.int16)
 
 
-def _counts(outcomes: NDArray[np.int64]) -> Counter[int]:
+def _counts(outcomes: NDArray[np.integer]) -> Counter[int]:
     counts = np.bincount(outcomes)
     (present,) = counts.nonzero()
     return Counter(dict(zip(present.tolist(), counts[present].tolist(), strict=True)))

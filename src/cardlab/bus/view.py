@@ -45,6 +45,10 @@ class View:
     def guesses(self) -> tuple[str, ...]:
         return GUESSES[self.stage]
 
+    @property
+    def cards_left(self) -> int:
+        return self.rules.size - len(self.seen)
+
     def unseen(self) -> Iterator[tuple[Card, int]]:
         """Each card that is still in the deck, with its number of copies."""
         return (pair for pair in zip(self.rules.pack, self._copies, strict=True) if pair[1])
@@ -67,7 +71,7 @@ class View:
         rules = self.rules
         if not self.seen or self.stage not in STAGES:
             return self
-        if rules.shuffle == "card" or len(self.seen) == rules.size or self._only_redraws_remain():
+        if rules.shuffle == "card" or not self.cards_left or self._only_redraws_remain():
             return self.of(rules, self.table)
         return self
 

@@ -61,9 +61,9 @@ def _next_move(game: Game, console: Console) -> str:
     if not game.rules.payouts:
         status += [counted(game.cards, "card"), counted(game.drinks, "drink")]
     else:
-        status.append(f"for {times_the_stake(game.rules.payout_after(view.stage + 1))}")
+        status.append(f"playing for {times_the_stake(game.rules.payout_after(view.stage + 1))}")
     if game.rules.running:
-        status.append(f"{game.rules.size - len(view.seen):,} left in the deck")
+        status.append(f"{view.cards_left:,} left in the deck")
     console.print(Text("\n" + " · ".join(status), style="dim"))
     question = listed(view.guesses, "or").capitalize()
     if CASH_OUT in game.moves:
@@ -76,10 +76,10 @@ def _next_move(game: Game, console: Console) -> str:
 def _read(answer: str, moves: tuple[str, ...]) -> str:
     signs = {sign: suit for suit, sign in SUIT_SIGNS.items()}
     word = spelt_plainly(without_invisibles(answer))
-    word = (_SHORTCUTS | signs).get(word, word)
+    word = (_SHORTCUTS | signs).get(word, word).replace("-", "")
     # Guesses come first, so h is higher before hint, and c is clubs before cash out.
     for move in (*moves, _HINT):
-        if word and move.replace("-", "").startswith(word.replace("-", "") or "-"):
+        if word and move.replace("-", "").startswith(word):
             return move
     choices = listed([in_words((move,)) for move in moves], "or")
     raise InputError(f"Answer {choices}; ? gives a hint and q quits.")
