@@ -1,0 +1,110 @@
+import random
+from fractions import Fraction
+
+import pytest
+from bus.oracle import Oracle
+
+from cardlab import Card, InputError, bus
+from cardlab.bus.settings import TIES
+from cardlab.cards import SUITS
+
+PACK = bus.Rules().pack
+
+
+def chances(advice):
+    return {option.guess: option.chance for option in advice.options}
+
+
+def all_but(*names):
+    return [card for card in PACK if str(card) not in names]
+
+
+@pytest.mark.parametrize(
+    "table", [("3♦︎ 9s",), ("3", "9"), (["three", "of", "diamonds", 9],), (Card(3), "9♠")]
+)
+def test_ways_to_give_the_table(table):
+    assert chances(bus.advise(*table)) == {"inside": Fraction(20, 50), "outside": Fraction(24, 50)}
+
+
+def test_seen_cards_change_the_answer():
+    advice = bus.advise("3 9", seen="A A K K Q")
+    assert (advice.best, chances(advice)["outside"]) == ("inside", Fraction(19, 45))
+
+
+def test_an_empty_deck_is_a_fresh_one():
+    advice = bus.advise("2♣", seen=all_but("2♣"))
+    assert (advice.best, chances(advice)["higher"]) == ("higher", Fraction(44, 52))
+    assert bus.advise("2♣ K♠", seen=all_but("2♣")).cards_left == 51
+    assert bus.advise(seen=[*PACK, "2h"]).best == "black"
+
+
+def test_only_ties_left_means_a_shuffle_when_they_are_redrawn():
+    seen = all_but("2♣", "2♥")
+    assert bus.advise("2♣", seen=seen, ties="redraw").cards_left == 52
+    assert set(chances(bus.advise("2♣", seen=seen)).values()) == {0}
+
+
+def test_seen_cards_that_were_shuffled_back_are_not_counted(caplog):
+    assert bus.advise("9", seen="2 2 2", rules="schedule-1").cards_left == 51
+    assert "not counted" in caplog.text
+
+
+def test_a_shuffle_after_each_card_allows_repeats():
+    advice = bus.advise("3d 3d 3d", shuffle="card", ties="win")
+    assert advice.equally_good == SUITS
+
+
+@pytest.mark.parametrize("ties", TIES)
+def test_payouts_from_a_partly_used_deck_against_brute_force(ties):
+    oracle, rules = Oracle(4, ties, "empty"), bus.Rules(ranks=4, ties=ties, payouts=(2, 3, 6, 20))
+    shuffler = random.Random(ties)
+    for used in (2, 8, 11, 13, 14, 15):
+        gone = shuffler.sample(sorted(oracle.full), used)
+        named = [Card(rules.ladder[height], SUITS[suit]) for height, suit, _ in gone]
+        for showing in (0, 1):
+            seen, table = named[: used - showing], named[used - showing :]
+            expected = oracle.payouts(
+                (2, 3, 6, 20), oracle.full - set(gone), tuple(gone[used - showing :])
+            )
+            advice = bus.advise(table, seen=seen, rules=rules)
+            assert {option.guess: option.payout for option in advice.options} == expected
+
+
+def test_a_sure_payout_beats_an_equal_gamble():
+    assert bus.advise("2 5 9", payouts="1,1,1,4", shuffle="card").equally_good == ("cash-out",)
+
+
+@pytest.mark.parametrize(
+    ("table", "options", "message"),
+    [
+        ("3d 9s", {"seen": "3♦"}, "3♦ appears 2 times"),
+        ("7", {"seen": "7 7h 7 7"}, "7 appears 5 times"),
+        ("3d 3d", {"ties": "win"}, "appears 2 times"),
+        ("", {"seen": ["2c"] * 52}, "appears 52 times"),
+        ("3d 3h", {}, "already lost"),
+        ("3 9 9", {}, "already lost"),
+        ("3 3", {"ties": "redraw"}, "redrawn"),
+        ("2 3 4 5", {}, "at most 3"),
+        ("3d 9s 5", {}, "Suits matter"),
+        ("", {"seen": "5"}, "Suits matter"),
+        ("9", {"seen": "5", "payouts": "2,3,4,20"}, "Suits matter"),
+        ("6", {"ranks": 8}, "A 7 8 9 10 J Q K"),
+        ("11", {}, "not a card"),
+    ],
+)
+def test_impossible_tables(table, options, message):
+    with pytest.raises(InputError, match=message):
+        bus.advise(table, **options)
+
+
+@pytest.mark.parametrize("rules", [{}, {"ties": "redraw"}, {"rules": "schedule-1", "ranks": 8}])
+def test_the_chart_agrees_with_advice_at_every_table(rules):
+    chart = bus.chart(**rules)
+    lines, ladder = {(line.stage, line.case): line for line in chart.lines}, chart.rules.ladder
+    for low, first in enumerate(map(Card, ladder)):
+        assert bus.advise(first, **rules).equally_good == lines[1, first.label].best
+        for high, second in enumerate(map(Card, ladder)):
+            if line := lines.get((2, str(abs(high - low)))):
+                advice = bus.advise(first, second, **rules)
+                assert advice.equally_good == line.best
+                assert line.playing_on in advice.options
