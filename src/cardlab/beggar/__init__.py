@@ -1,7 +1,9 @@
 """Beggar-my-neighbour: check any deal, and measure how long games last."""
 
 from cardlab.beggar.catalogue import records
+from cardlab.beggar.checking import check
 from cardlab.beggar.game import Game
 from cardlab.beggar.playing import play
+from cardlab.beggar.simulation import simulate
 
-__all__ = ["Game", "play", "records"]
+__all__ = ["Game", "check", "play", "records", "simulate"]

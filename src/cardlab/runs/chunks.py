@@ -72,6 +72,21 @@ def spans(start: int, stop: int, size: int) -> Iterator[range]:
         start = end
 
 
+def paced_size(work: Callable[[range], object], games: int, seconds: float = 0.15) -> int:
+    """A chunk size that takes about `seconds`, for work whose cost a game is not known."""
+    work(range(0))
+    size = 1
+    while True:
+        started = time.perf_counter()
+        work(range(size))
+        taken = time.perf_counter() - started
+        if taken > seconds / 8:
+            return max(1, round(size * seconds / taken))
+        if 8 * size >= games:
+            return 4 * size
+        size *= 4
+
+
 def in_order(
     work: Callable[[range], Answer],
     chunks: Iterable[range],

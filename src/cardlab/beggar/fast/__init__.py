@@ -1,0 +1,1 @@
+"""The compiled ways to play many deals. Importing any module here loads Numba."""

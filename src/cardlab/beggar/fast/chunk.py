@@ -1,0 +1,158 @@
+"""One chunk of a job, from a range of deal numbers to a tally."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardlab.beggar.dealer import PURPOSE, ranked_deal
+from cardlab.beggar.fast import boards, general, vector
+from cardlab.beggar.fast.deals import Bytes, fetch_deal, list_in_order, row_of, text_of
+from cardlab.beggar.game import Game
+from cardlab.beggar.jobs import Job
+from cardlab.beggar.tally import KEPT_ENDLESS, LEADERBOARD, Find, Tally
+from cardlab.runs.streams import stream_key
+
+# Large enough that lanes are rarely left waiting for a batch's last game; small enough for L2.
+_BATCH_GAMES = 1 << 17
+_BATCH_BYTES = 1 << 20
+_NO_OFFSETS = np.zeros(0, np.int64)
+
+
+@dataclass(frozen=True)
+class Batch:
+    """The results of deals from number `first`. `deals` is empty if they came from the seed."""
+
+    first: int
+    deals: Bytes
+    cards: NDArray[np.int32]
+    tricks: NDArray[np.int32]
+    winners: NDArray[np.int8]
+
+
+class Table:
+    """Plays a job's deals. It owns scratch memory, so each thread needs its own."""
+
+    def __init__(self, job: Job, batch_games: int) -> None:
+        self.job = job
+        self.deck = row_of(job.deck.cards)
+        self.key = stream_key(job.seed or 0, PURPOSE)
+        self.tables = general.new_tables()
+        self._workspace = vector.new_workspace() if vector.fits(job.deck, job.players) else None
+        self._counts = np.empty((2, batch_games), np.int32)
+        self._winners = np.empty(batch_games, np.int8)
+
+    def play(self, numbers: range, deals: Bytes | None = None) -> Batch:
+        """The batch's arrays are reused by the next call."""
+        job, games = self.job, len(numbers)
+        if deals is None:
+            deals = np.empty((games if job.seed is None else 0, job.deck.size), np.uint8)
+            if len(deals):
+                deals[0] = row_of(ranked_deal(job.deck, numbers.start))
+            if job.seed is None:
+                list_in_order(deals)
+        source = (self.deck, self.key, numbers.start, deals)
+        results = (self._counts[0, :games], self._counts[1, :games], self._winners[:games])
+        if self._workspace:
+            vector.play_in_lanes(self._workspace, *source, job.max_cards, *results)
+        else:
+            self._winners[:] = general.UNPLAYED
+        general.play_the_rest(self.tables, *source, job.players, job.max_cards, *results)
+        return Batch(numbers.start, deals, *results)
+
+    def rows(self, batch: Batch, games: NDArray[np.int64]) -> Bytes:
+        rows = np.empty((len(games), len(self.deck)), np.uint8)
+        for row, game in zip(rows, games.tolist(), strict=True):
+            fetch_deal(row, self.deck, self.key, batch.first, batch.deals, game)
+        return rows
+
+
+class _Counter:
+    def __init__(self, table: Table) -> None:
+        self.table, self.job = table, table.job
+        self.lengths = np.zeros((2, boards.DENSE_LENGTHS), np.int64)
+        self.long_cards: Counter[int] = Counter()
+        self.long_tricks: Counter[int] = Counter()
+        self.outcomes = np.zeros(self.job.players + 1 - general.UNDECIDED, np.int64)
+        self.boards = boards.new_boards(LEADERBOARD, self.job.deck.size)
+        self.endless: list[Find] = []
+
+    def add(self, batch: Batch) -> None:
+        loops_before = self._outcomes(general.LOOP)
+        if boards.count_games(
+            self.lengths, self.outcomes, batch.cards, batch.tricks, batch.winners
+        ):
+            long = batch.cards >= boards.DENSE_LENGTHS
+            self.long_cards.update(batch.cards[long].tolist())
+            self.long_tricks.update(batch.tricks[long].tolist())
+        self._offer(batch, _NO_OFFSETS)
+        if loops_before < min(KEPT_ENDLESS, self._outcomes(general.LOOP)):
+            games = np.flatnonzero(batch.winners == general.LOOP)[: KEPT_ENDLESS - loops_before]
+            self.endless += [
+                Find(text_of(row, self.job.players), self.job.seed, batch.first + game)
+                for row, game in zip(self.table.rows(batch, games), games.tolist(), strict=True)
+            ]
+
+    def tally(self, games: int) -> Tally:
+        return Tally(
+            games=games,
+            cards=_nonzero(self.lengths[0]) + self.long_cards,
+            tricks=_nonzero(self.lengths[1]) + self.long_tricks,
+            wins=tuple(self._outcomes(seat + 1) for seat in range(self.job.players)),
+            loops=self._outcomes(general.LOOP),
+            undecided=self._outcomes(general.UNDECIDED),
+            longest=self._finds(0),
+            most_tricks=self._finds(1),
+            endless=tuple(self.endless),
+        )
+
+    def _outcomes(self, winner: int) -> int:
+        return int(self.outcomes[winner - general.UNDECIDED])
+
+    def _offer(self, batch: Batch, offsets: NDArray[np.int64]) -> None:
+        table = self.table
+        by_family = self.job.backward is not None
+        source = (table.deck, table.key, batch.first, batch.deals)
+        results = (batch.cards, batch.tricks, batch.winners)
+        boards.offer_games(self.boards, table.tables, by_family, *source, offsets, *results)
+
+    def _finds(self, board: int) -> tuple[Find, ...]:
+        entries, rows = self.boards
+        job = self.job
+        return tuple(
+            Find(text_of(row, job.players), job.seed, number, cards, tricks, winner, family or None)
+            for (cards, tricks, winner, number, family), row in zip(
+                entries[board, :-1].tolist(), rows[board], strict=False
+            )
+            if cards
+        )
+
+
+def _nonzero(counts: NDArray[np.int64]) -> Counter[int]:
+    lengths = np.flatnonzero(counts)
+    return Counter(dict(zip(lengths.tolist(), counts[lengths].tolist(), strict=True)))
+
+
+def play_chunk(job: Job, numbers: range) -> Tally:
+    size = _BATCH_GAMES if job.seed is not None else _BATCH_BYTES // job.deck.size
+    counter = _Counter(Table(job, min(size, len(numbers))))
+    # An empty chunk still plays one empty batch, which compiles the kernels.
+    for start in range(0, max(1, len(numbers)), size):
+        counter.add(counter.table.play(numbers[start : start + size]))
+    return counter.tally(len(numbers))
+
+
+def finished_games(job: Job, deals: list[str]) -> list[Game]:
+    """Those of `deals` that finish. They must be evenly dealt from the job's deck."""
+    batch = Table(job, len(deals)).play(
+        range(len(deals)), np.array([row_of(deal) for deal in deals])
+    )
+    results = zip(
+        deals, batch.cards.tolist(), batch.tricks.tolist(), batch.winners.tolist(), strict=True
+    )
+    return [
+        Game(deal, "finished", cards, tricks, winner)
+        for deal, cards, tricks, winner in results
+        if winner > 0
+    ]

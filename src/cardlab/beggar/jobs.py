@@ -1,0 +1,32 @@
+"""What to play. A job and a range of deal numbers fix a tally, whoever computes it."""
+
+from dataclasses import dataclass
+
+from cardlab.beggar.decks import Deck
+from cardlab.beggar.loops import DEFAULT_MAX_CARDS
+from cardlab.beggar.tally import Tally
+
+
+@dataclass(frozen=True)
+class Backward:
+    """Which games to improve by backward play, and how hard to try."""
+
+    over_cards: int
+    within_tricks: int
+    max_positions: int
+
+
+@dataclass(frozen=True)
+class Job:
+    """Random deals from `seed`, or without one every deal in order of rank."""
+
+    deck: Deck
+    seed: int | None
+    players: int = 2
+    max_cards: int = DEFAULT_MAX_CARDS
+    backward: Backward | None = None
+
+    def __call__(self, numbers: range) -> Tally:
+        from cardlab.beggar.fast.chunk import play_chunk
+
+        return play_chunk(self, numbers)
