@@ -85,7 +85,8 @@ def without_invisibles(text: str) -> str:
 def read_cards(cards: Cards) -> tuple[Card, ...]:
     """Read `10h, Th, q♠, ace of spades, 7`."""
     # Joined first, because a shell splits an unquoted `ace of spades` into three words.
-    text = str(cards) if isinstance(cards, str | int | Card) else " ".join(map(str, cards))
+    several = isinstance(cards, Iterable) and not isinstance(cards, str)
+    text = " ".join(map(str, cards)) if several else str(cards)  # type: ignore[arg-type]
     if len(text) > MAX_CARD_LIST_CHARACTERS:
         raise InputError(f"A list of cards may have {MAX_CARD_LIST_CHARACTERS:,} characters.")
     text = without_invisibles(text).lower()

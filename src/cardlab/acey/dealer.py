@@ -2,26 +2,17 @@
 
 from cardlab.acey.rules import RANKS
 from cardlab.cards import SUITS, Card
-from cardlab.runs.seeds import seed_key
+from cardlab.runs.seeds import GAMMA, mixed, stream_start
 
 SEED_PURPOSE = "acey"
 DECK = tuple(Card(rank, suit) for suit in SUITS for rank in RANKS)
-
-_GAMMA, _WORD = 0x9E3779B97F4A7C15, 2**64 - 1
-
-
-def _mix(word: int) -> int:
-    word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9 & _WORD
-    word = (word ^ word >> 27) * 0x94D049BB133111EB & _WORD
-    return word ^ word >> 31
 
 
 class Dealer:
     """Follows `runs.streams` without loading Numba. Each card is chosen only as it is drawn."""
 
     def __init__(self, decks: int | None, seed: int, game: int) -> None:
-        first, second = seed_key(seed, SEED_PURPOSE)
-        self._state = _mix(_mix((game * _GAMMA + first) & _WORD) ^ second)
+        self._state = stream_start(seed, SEED_PURPOSE, game)
         self._endless = decks is None
         self._cards = list(DECK) * (decks or 1)
         self.left = len(self._cards)
@@ -35,8 +26,8 @@ class Dealer:
         self.left = len(self._cards)
 
     def draw(self) -> Card:
-        self._state = (self._state + _GAMMA) & _WORD
-        place = (_mix(self._state) >> 16) * self.left >> 48
+        self._state += GAMMA
+        place = (mixed(self._state) >> 16) * self.left >> 48
         card = self._cards[place]
         if not self._endless:
             self.left -= 1

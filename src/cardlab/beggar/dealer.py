@@ -6,15 +6,12 @@ would be a new version beside this one.
 
 from cardlab.beggar.decks import Deck
 from cardlab.beggar.rules import CARDS, PLAIN, dealt
-from cardlab.runs.seeds import seed_key
+from cardlab.runs.seeds import GAMMA, mixed, stream_start
 
 DEALER_VERSION = 1
 PURPOSE = "beggar/1"
 # Redraws take their words from this far along the stream, past those of any deck's first draws.
 REDRAW_STRIDE = 1024
-
-_GAMMA = 0x9E3779B97F4A7C15
-_WORD = 2**64
 
 
 def numbered_deal(deck: Deck, seed: int, number: int = 0, players: int = 2) -> str:
@@ -22,27 +19,18 @@ def numbered_deal(deck: Deck, seed: int, number: int = 0, players: int = 2) -> s
 
     Four deals share a stream of 64-bit words and take 16 bits of each, which suits vectors.
     """
-    low_key, high_key = seed_key(seed, PURPOSE)
-    state = _mix(_mix(number // 4 * _GAMMA + low_key) ^ high_key)
+    state = stream_start(seed, PURPOSE, number // 4)
     cards = [PLAIN] * deck.counts[0]
     for draw, card in enumerate(deck.cards.lstrip(PLAIN), 1):
         places = len(cards) + 1
         while True:
-            bits = _mix(state + draw * _GAMMA) >> 16 * (number % 4) & 0xFFFF
+            bits = mixed(state + draw * GAMMA) >> 16 * (number % 4) & 0xFFFF
             place, fraction = divmod(bits * places, 2**16)
             if fraction >= 2**16 % places:  # Lemire's test: what is left is exactly uniform
                 break
             draw += REDRAW_STRIDE
         cards.insert(place, card)
     return str(dealt("".join(cards), players))
-
-
-def _mix(word: int) -> int:
-    """SplitMix64's output function, as in runs/streams.py but without Numba."""
-    word %= _WORD
-    word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9 % _WORD
-    word = (word ^ word >> 27) * 0x94D049BB133111EB % _WORD
-    return word ^ word >> 31
 
 
 def ranked_deal(deck: Deck, rank: int, players: int = 2) -> str:

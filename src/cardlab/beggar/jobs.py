@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+from cardlab.beggar import dealer
 from cardlab.beggar.decks import Deck
 from cardlab.beggar.loops import DEFAULT_MAX_CARDS
 from cardlab.beggar.tally import Tally
+from cardlab.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -25,8 +27,17 @@ class Job:
     players: int = 2
     max_cards: int = DEFAULT_MAX_CARDS
     backward: Backward | None = None
+    leaderboard: int = 10
+    kept_endless: int = 100
+    dealer: int = dealer.DEALER_VERSION
 
     def __call__(self, numbers: range) -> Tally:
         from cardlab.beggar.fast.chunk import play_chunk
 
+        # Checked with every chunk, because a worker may join a cluster at any time.
+        if self.dealer != dealer.DEALER_VERSION:
+            raise InputError(
+                f"This work needs dealer version {self.dealer}, and a worker has version "
+                f"{dealer.DEALER_VERSION}. Install the same cardlab everywhere."
+            )
         return play_chunk(self, numbers)

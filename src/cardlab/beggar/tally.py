@@ -3,13 +3,10 @@
 import operator
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from cardlab.beggar.game import Game, by_cards, by_tricks
-
-LEADERBOARD = 10
-KEPT_ENDLESS = 100
 
 
 @dataclass(frozen=True)
@@ -38,30 +35,38 @@ class Find:
 
 @dataclass(frozen=True)
 class Tally:
-    """`cards` and `tricks` count the finished games by length, and `wins` by seat."""
+    """`cards` and `tricks` count the finished games by length, and `wins` by seat.
+
+    `gains` counts the games that were played backwards, by the cards that this added.
+    """
 
     games: int
     cards: Counter[int]
     tricks: Counter[int]
     wins: tuple[int, ...]
-    loops: int = 0
-    undecided: int = 0
-    longest: tuple[Find, ...] = ()
-    most_tricks: tuple[Find, ...] = ()
-    endless: tuple[Find, ...] = ()
+    loops: int
+    undecided: int
+    gains: Counter[int]
+    longest: tuple[Find, ...]
+    most_tricks: tuple[Find, ...]
+    endless: tuple[Find, ...]
+    leaderboard: int
+    kept_endless: int
 
     def merge(self, other: Self) -> Self:
         endless = sorted(self.endless + other.endless, key=lambda find: find.origin)
-        return type(self)(
+        return replace(
+            self,
             games=self.games + other.games,
             cards=_sum(self.cards, other.cards),
             tricks=_sum(self.tricks, other.tricks),
             wins=tuple(map(operator.add, self.wins, other.wins)),
             loops=self.loops + other.loops,
             undecided=self.undecided + other.undecided,
-            longest=_best(self.longest + other.longest, by_cards),
-            most_tricks=_best(self.most_tricks + other.most_tricks, by_tricks),
-            endless=tuple(endless[:KEPT_ENDLESS]),
+            gains=_sum(self.gains, other.gains),
+            longest=_best(self.longest + other.longest, by_cards)[: self.leaderboard],
+            most_tricks=_best(self.most_tricks + other.most_tricks, by_tricks)[: self.leaderboard],
+            endless=tuple(endless[: self.kept_endless]),
         )
 
 
@@ -75,4 +80,4 @@ def _best(finds: Iterable[Find], order: Callable[[Game], tuple[int, int, str]]) 
     by_family: dict[int | str, Find] = {}
     for find in sorted(finds, key=lambda find: (order(find.game), find.origin)):
         by_family.setdefault(find.family or find.deal, find)
-    return tuple(by_family.values())[:LEADERBOARD]
+    return tuple(by_family.values())

@@ -8,7 +8,7 @@ import typer
 
 from cardlab import beggar
 from cardlab.beggar.loops import DEFAULT_MAX_CARDS
-from cardlab.cli import beggar_backward
+from cardlab.cli import beggar_backward, beggar_hunt
 from cardlab.cli.beggar_options import (
     DealCommand,
     DealWords,
@@ -129,4 +129,5 @@ def simulate(
     )
 
 
+app.add_typer(beggar_hunt.app)
 app.add_typer(beggar_backward.app)

@@ -63,8 +63,7 @@ def printable(text: str) -> str:
 
 def tell(label: str, message: str, style: str = "dim") -> None:
     """A line on standard error, such as `error: ...`."""
-    line = Text.assemble((f"{label}: ", style), printable(message))
-    console(stderr=True).print(line, soft_wrap=True)
+    console(stderr=True).print(Text.assemble((f"{label}: ", style), printable(message)))
 
 
 def show(report: Report) -> None:

@@ -6,6 +6,7 @@ interrupt leaves is the exact result for games 0 to n.
 
 import contextlib
 import itertools
+import math
 import os
 import time
 from collections import deque
@@ -20,6 +21,8 @@ from cardlab.values import Count, whole_number
 
 MAX_GAMES = 10**18
 MAX_THREADS = 1024
+# Ctrl-C has to wait for the chunks that have begun.
+CHUNK_SECONDS = 0.15
 
 
 class Mergeable(Protocol):
@@ -51,6 +54,22 @@ class Run(Generic[Tally]):
         return answer
 
 
+@dataclass(frozen=True)
+class Crew:
+    """Who computes chunks: the threads of this process, or a cluster, whose size may change."""
+
+    executor: Executor
+    threads: Callable[[], int]
+    chunk_seconds: float = CHUNK_SECONDS
+
+
+@contextlib.contextmanager
+def local_crew(threads: Count | None) -> Iterator[Crew]:
+    workers = read_threads(threads)
+    with ThreadPoolExecutor(workers) as pool:
+        yield Crew(pool, lambda: workers)
+
+
 def read_games(games: Count) -> int:
     return whole_number(games, "games", 1, MAX_GAMES)
 
@@ -65,14 +84,10 @@ def read_threads(threads: Count | None) -> int:
 
 
 def spans(start: int, stop: int, size: int) -> Iterator[range]:
-    """Cut at multiples of `size`, so that a resumed run has the chunks of an unbroken one."""
-    while start < stop:
-        end = min(stop, start - start % size + size)
-        yield range(start, end)
-        start = end
+    return (range(first, min(stop, first + size)) for first in range(start, stop, size))
 
 
-def paced_size(work: Callable[[range], object], games: int, seconds: float = 0.15) -> int:
+def paced_size(work: Callable[[range], object], games: int, seconds: float = CHUNK_SECONDS) -> int:
     """A chunk size that takes about `seconds`, for work whose cost a game is not known."""
     work(range(0))
     size = 1
@@ -80,11 +95,11 @@ def paced_size(work: Callable[[range], object], games: int, seconds: float = 0.1
         started = time.perf_counter()
         work(range(size))
         taken = time.perf_counter() - started
-        if taken > seconds / 8:
+        if taken > CHUNK_SECONDS / 8:
             return max(1, round(size * seconds / taken))
         if 8 * size >= games:
             return 4 * size
-        size *= 4
+        size *= 8 if taken < CHUNK_SECONDS / 50 else 2
 
 
 def in_order(
@@ -92,21 +107,25 @@ def in_order(
     chunks: Iterable[range],
     executor: Executor,
     ahead: Callable[[], int],
+    deadline: float = math.inf,
 ) -> Generator[tuple[range, Answer], None, None]:
-    """Each chunk with its answer. At most `ahead()` are in flight, so memory stays flat."""
+    """Each chunk with its answer, until the `time.monotonic` deadline.
+
+    At most `ahead()` are in flight, so memory stays flat.
+    """
     waiting: deque[tuple[range, Future[Answer]]] = deque()
     chunks = iter(chunks)
     try:
         while True:
             for chunk in itertools.islice(chunks, max(0, ahead() - len(waiting))):
                 waiting.append((chunk, executor.submit(work, chunk)))
-            if not waiting:
+            if not waiting or time.monotonic() > deadline:
                 return
-            chunk, future = waiting.popleft()
-            # Windows delivers Ctrl-C only between waits.
-            while not wait([future], timeout=0.2).done:
-                pass
-            yield chunk, future.result()
+            chunk, future = waiting[0]
+            # Short waits, because Windows delivers Ctrl-C only between them.
+            if wait([future], timeout=0.2).done or future.cancelled():
+                waiting.popleft()
+                yield chunk, future.result()
     finally:
         for _, future in waiting:
             future.cancel()
@@ -124,22 +143,32 @@ def run_chunks(
 
     `work` must accept an empty range: that call compiles the kernel, outside the timing.
     """
-    workers = read_threads(threads)
-    run = Run(work(range(0)), 0, 0.0)
-    started = time.perf_counter()
+    with local_crew(threads) as crew, watching(progress) as tell:
+        start = Run(work(range(0)), 0, 0.0)
+        run = extend(start, work, games, size, crew, lambda now, *_: tell(now.games, games))
+    if run.interrupted and not run.games:
+        raise KeyboardInterrupt
+    return run
+
+
+def extend(
+    run: Run[Tally],
+    work: Callable[[range], Tally],
+    stop: int,
+    size: int,
+    crew: Crew,
+    after_chunk: Callable[[Run[Tally], range, Tally], None],
+    deadline: float = math.inf,
+) -> Run[Tally]:
+    """Carry `run` on to game `stop`, the deadline or Ctrl-C, whichever comes first."""
+    started = time.perf_counter() - run.seconds
+    chunks = spans(run.games, stop, size)
+    answers = in_order(work, chunks, crew.executor, lambda: 2 * crew.threads() + 1, deadline)
     try:
-        with (
-            watching(progress) as tell,
-            ThreadPoolExecutor(workers) as pool,
-            contextlib.closing(
-                in_order(work, spans(0, games, size), pool, lambda: 2 * workers + 1)
-            ) as answers,
-        ):
+        with contextlib.closing(answers):
             for chunk, tally in answers:
                 run = Run(run.tally.merge(tally), chunk.stop, time.perf_counter() - started)
-                tell(run.games, games)
+                after_chunk(run, chunk, tally)
     except KeyboardInterrupt:
-        if not run.games:
-            raise
         return Run(run.tally, run.games, run.seconds, interrupted=True)
     return run

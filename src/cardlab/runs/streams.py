@@ -7,16 +7,16 @@ must never change. Keep a state as `np.uint64`: Numba makes `uint64 + 1` a signe
 import numpy as np
 from numpy.typing import NDArray
 
+from cardlab.runs import seeds
 from cardlab.runs.jit import helper
-from cardlab.runs.seeds import seed_key
 
 Key = NDArray[np.uint64]
 
-GAMMA = np.uint64(0x9E3779B97F4A7C15)
+GAMMA = np.uint64(seeds.GAMMA)
 
 
 def stream_key(seed: int, purpose: str) -> Key:
-    return np.array(seed_key(seed, purpose), np.uint64)
+    return np.array(seeds.seed_key(seed, purpose), np.uint64)
 
 
 @helper

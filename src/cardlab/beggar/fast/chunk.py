@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from cardlab.beggar.backward.kernel import longest_relatives
 from cardlab.beggar.dealer import PURPOSE, ranked_deal
 from cardlab.beggar.fast import boards, general, vector
 from cardlab.beggar.fast.deals import Bytes, fetch_deal, list_in_order, row_of, text_of
 from cardlab.beggar.game import Game
-from cardlab.beggar.jobs import Job
-from cardlab.beggar.tally import KEPT_ENDLESS, LEADERBOARD, Find, Tally
+from cardlab.beggar.jobs import Backward, Job
+from cardlab.beggar.tally import Find, Tally
 from cardlab.runs.streams import stream_key
 
 # Large enough that lanes are rarely left waiting for a batch's last game; small enough for L2.
@@ -75,8 +76,9 @@ class _Counter:
         self.long_cards: Counter[int] = Counter()
         self.long_tricks: Counter[int] = Counter()
         self.outcomes = np.zeros(self.job.players + 1 - general.UNDECIDED, np.int64)
-        self.boards = boards.new_boards(LEADERBOARD, self.job.deck.size)
+        self.boards = boards.new_boards(self.job.leaderboard, self.job.deck.size)
         self.endless: list[Find] = []
+        self.gains: Counter[int] = Counter()
 
     def add(self, batch: Batch) -> None:
         loops_before = self._outcomes(general.LOOP)
@@ -87,8 +89,12 @@ class _Counter:
             self.long_cards.update(batch.cards[long].tolist())
             self.long_tricks.update(batch.tricks[long].tolist())
         self._offer(batch, _NO_OFFSETS)
-        if loops_before < min(KEPT_ENDLESS, self._outcomes(general.LOOP)):
-            games = np.flatnonzero(batch.winners == general.LOOP)[: KEPT_ENDLESS - loops_before]
+        if self.job.backward:
+            self._improve(batch, self.job.backward)
+        if loops_before < min(self.job.kept_endless, self._outcomes(general.LOOP)):
+            games = np.flatnonzero(batch.winners == general.LOOP)[
+                : self.job.kept_endless - loops_before
+            ]
             self.endless += [
                 Find(text_of(row, self.job.players), self.job.seed, batch.first + game)
                 for row, game in zip(self.table.rows(batch, games), games.tolist(), strict=True)
@@ -102,13 +108,27 @@ class _Counter:
             wins=tuple(self._outcomes(seat + 1) for seat in range(self.job.players)),
             loops=self._outcomes(general.LOOP),
             undecided=self._outcomes(general.UNDECIDED),
+            gains=self.gains,
             longest=self._finds(0),
             most_tricks=self._finds(1),
             endless=tuple(self.endless),
+            leaderboard=self.job.leaderboard,
+            kept_endless=self.job.kept_endless,
         )
 
     def _outcomes(self, winner: int) -> int:
         return int(self.outcomes[winner - general.UNDECIDED])
+
+    def _improve(self, batch: Batch, backward: Backward) -> None:
+        games = np.flatnonzero(batch.cards > backward.over_cards)
+        games = games[batch.winners[games] > 0]
+        relatives, cards, tricks = longest_relatives(
+            self.table.rows(batch, games), backward.within_tricks, backward.max_positions
+        )
+        self.gains.update(cards.tolist())
+        cards, tricks = cards + batch.cards[games], tricks + batch.tricks[games]
+        counts = cards.astype(np.int32), tricks.astype(np.int32)
+        self._offer(Batch(batch.first, relatives, *counts, batch.winners[games]), games)
 
     def _offer(self, batch: Batch, offsets: NDArray[np.int64]) -> None:
         table = self.table

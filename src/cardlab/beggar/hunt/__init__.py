@@ -1,0 +1,1 @@
+"""Runs that outlive a process: record searches, censuses, and their ledgers."""

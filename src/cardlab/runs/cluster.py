@@ -1,0 +1,103 @@
+"""Chunks on a Dask cluster. Dask may run one twice, which a pure function does not mind."""
+
+import contextlib
+import logging
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
+from typing import Any
+
+from cardlab.errors import InputError, quoted
+from cardlab.runs.chunks import Crew, local_crew
+from cardlab.values import Count
+
+_CONNECT_SECONDS = 10
+_RECOUNT_SECONDS = 2
+_log = logging.getLogger("cardlab")
+
+
+def crew_for(
+    work: Callable[[range], object], threads: Count | None, scheduler: str | None
+) -> contextlib.AbstractContextManager[Crew]:
+    if scheduler is None:
+        return local_crew(threads)
+    if threads is not None:
+        raise InputError("On a cluster each worker sets its own threads, so leave out threads.")
+    return _cluster_crew(work, scheduler.strip())
+
+
+@contextlib.contextmanager
+def loopback_cluster(workers: int) -> Iterator[str]:
+    """Worker processes on this machine alone. Yields the scheduler's address."""
+    # Left to itself, Dask serves its status pages on every interface.
+    with _dask().LocalCluster(
+        n_workers=workers,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+        worker_dashboard_address="127.0.0.1:0",
+        silence_logs=logging.ERROR,
+    ) as cluster:
+        yield cluster.scheduler_address
+
+
+def _dask() -> Any:
+    try:
+        import distributed
+    except ImportError:
+        raise InputError(
+            "A cluster needs Dask, from the extra cardlab[cluster]. "
+            "In cardlab's folder, run: pip install '.[cluster]'"
+        ) from None
+    return distributed
+
+
+@contextlib.contextmanager
+def _cluster_crew(work: Callable[[range], object], address: str) -> Iterator[Crew]:
+    if not address:  # given nothing, Dask would start a cluster of its own
+        raise InputError("The scheduler's address is empty; it looks like tcp://HOST:8786.")
+    connect = _dask().Client
+    try:
+        client = connect(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, RuntimeError) as error:
+        raise InputError(f"Cannot reach a Dask scheduler at {quoted(address)}: {error}") from None
+    with client:
+        try:
+            _vet_workers(client, work)
+            threads = _ThreadCount(client)
+            if not threads():
+                _log.info("Waiting for workers to join the cluster.")
+            # Longer chunks on a larger cluster, so that one process can merge them all.
+            yield Crew(client.get_executor(pure=False), threads, max(0.5, threads() / 100))
+        except InputError:
+            raise
+        except (Exception, CancelledError) as error:
+            cause = str(error).split("\n")[0]
+            raise InputError(
+                f"The cluster at {address} failed ({type(error).__name__}: {cause}). Its scheduler "
+                "and workers must stay up and have this cardlab. A ledger keeps the work so far."
+            ) from error
+
+
+def _vet_workers(client: Any, work: Callable[[range], object]) -> None:
+    """An empty chunk on every worker: it compiles there, and is refused by a wrong version."""
+    trials = {
+        client.submit(work, range(0), workers=[name], allow_other_workers=True, pure=False): name
+        for name in client.nthreads()
+    }
+    for trial, name in trials.items():
+        try:
+            trial.result()
+        except InputError as error:
+            raise InputError(f"The worker at {name} is refused. {error}") from None
+
+
+class _ThreadCount:
+    def __init__(self, client: Any) -> None:
+        self._client, self._threads, self._stale_at = client, 0, 0.0
+
+    def __call__(self) -> int:
+        if time.monotonic() >= self._stale_at:
+            self._threads = sum(self._client.nthreads().values())
+            self._stale_at = time.monotonic() + _RECOUNT_SECONDS
+        return self._threads
