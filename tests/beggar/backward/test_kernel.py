@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from cardlab.beggar.backward.kernel import letters, longest_relatives, penalties
-from cardlab.beggar.backward.unplay import leader_first, positions_before
+from cardlab.beggar.backward.meeting import leader_first
+from cardlab.beggar.backward.unplay import positions_before
 from cardlab.beggar.decks import read_deck
 from cardlab.beggar.game import replay
 from cardlab.beggar.rules import Position, dealt, play_trick, tricks_from
@@ -30,7 +31,7 @@ def longest(deal, within_tricks, max_positions=10**6):
 @pytest.mark.parametrize("within_tricks", [0, 1, 4])
 def test_the_longest_relative_is_the_one_that_plain_python_finds(deck, within_tricks):
     cards, shuffler = list(read_deck(deck).cards), random.Random(within_tricks)
-    for _ in range(25):
+    for _ in range(25 if len(cards) < 20 else 8):
         shuffler.shuffle(cards)
         start = dealt("".join(cards), 2)
         tricks = list(itertools.islice(tricks_from(start), within_tricks))

@@ -7,7 +7,7 @@ piles that a hand can end with are nested, so each predecessor is the last with 
 import numpy as np
 from numpy.typing import NDArray
 
-from cardlab.beggar.rules import CARDS
+from cardlab.beggar.rules import CARDS, dealt
 from cardlab.runs.jit import helper, kernel
 
 Cards = NDArray[np.uint8]
@@ -17,8 +17,8 @@ Numbers = NDArray[np.int64]
 MAX_CARDS_BACK = 100_000
 
 # Each hand is a ring, with room for the largest deck and for every card taken back.
-_RING = 1 << 17
-_WRAP = _RING - 1
+RING = 1 << 17
+WRAP = RING - 1
 
 # What `walk` notes about a deal. It meets the walked game after JOINS of that game's tricks, is
 # CARDS_BACK and TRICKS_BACK from there, and is GAINED cards longer. SEAT is its leader's seat.
@@ -36,6 +36,10 @@ def penalties(text: str) -> Cards:
 
 def letters(cards: Cards) -> str:
     return _LETTERS[cards].tobytes().decode()
+
+
+def deal_text(cards: Cards) -> str:
+    return str(dealt(letters(cards), 2))
 
 
 def longest_relatives(
@@ -82,10 +86,8 @@ def walk(
     `arrived_by` is the size of the pile that leads back to `start`; otherwise it is 0.
     """
     size, half = len(start), (len(start) + 1) // 2
-    hands = np.empty((2, _RING), np.uint8)
-    for place in range(size):
-        seat = int(place >= leader_cards)
-        hands[seat, place - seat * leader_cards] = start[place]
+    hands = np.empty((2, RING), np.uint8)
+    deal_into_rings(hands, start, leader_cards)
     # The leader holds `top` to `end` of the ring `seat`, and the other `other_top` to `other_end`.
     seat, top, end, other_top, other_end = 0, 0, leader_cards, 0, size - leader_cards
     # The trick last taken back: who won it, its cards, and the plain cards that opened it.
@@ -102,19 +104,20 @@ def walk(
             row = min(found, len(deals) - 1)
             if 0 < row < found:
                 return found, visited, False
-            lead = 1
+            # Positive if the row should take this deal; the first difference decides.
+            better = 1
             if row < found:
-                lead = cards_back - cards_on - notes[0, GAINED]
-                lead = lead or depth - joins - notes[0, TRICKS_BACK] + notes[0, JOINS]
-            for place in range(size if lead >= 0 else 0):
+                better = cards_back - cards_on - notes[0, GAINED]
+                better = better or depth - joins - notes[0, TRICKS_BACK] + notes[0, JOINS]
+            for place in range(size if better >= 0 else 0):
                 if place < half:
-                    card = hands[seat, (top + place) & _WRAP]
+                    card = hands[seat, (top + place) & WRAP]
                 else:
-                    card = hands[1 - seat, (other_top + place - half) & _WRAP]
-                lead = lead or _ASCII[deals[row, place]] - _ASCII[card]
-                if lead > 0:
+                    card = hands[1 - seat, (other_top + place - half) & WRAP]
+                better = better or _ASCII[deals[row, place]] - _ASCII[card]
+                if better > 0:
                     deals[row, place] = card
-            if lead > 0:
+            if better > 0:
                 notes[row, JOINS], notes[row, SEAT] = joins, seat
                 notes[row, CARDS_BACK], notes[row, TRICKS_BACK] = cards_back, depth
                 notes[row, GAINED] = cards_back - cards_on
@@ -122,18 +125,18 @@ def walk(
 
         # Down, if the leader's hand ends in a court card and its payment in full.
         paid = 0
-        while paid < end - top - 1 and not hands[seat, (end - 1 - paid) & _WRAP]:
+        while paid < end - top - 1 and not hands[seat, (end - 1 - paid) & WRAP]:
             paid += 1
-        if paid and hands[seat, (end - 1 - paid) & _WRAP] == paid and not seen:
+        if paid and hands[seat, (end - 1 - paid) & WRAP] == paid and not seen:
             for field, value in enumerate(
                 (seat, top, end, other_top, other_end, winner, pile, opening)
             ):
                 stack[depth, field] = value
             for _ in range(paid):
                 other_top -= 1
-                hands[1 - seat, other_top & _WRAP] = 0
+                hands[1 - seat, other_top & WRAP] = 0
             top, end = top - 1, end - paid - 1
-            hands[seat, top & _WRAP] = paid
+            hands[seat, top & WRAP] = paid
             winner, pile, opening = seat, paid + 1, 0
             depth, cards_back = depth + 1, cards_back + pile
             continue
@@ -141,7 +144,7 @@ def walk(
         # Across to a pile with one card more, going up until there is one.
         while depth:
             rest = end if seat == winner else other_end
-            card = hands[winner, (rest - 1) & _WRAP]
+            card = hands[winner, (rest - 1) & WRAP]
             if rest > stack[depth - 1, 1] and (card == 0 or card > opening):
                 break
             depth, cards_back = depth - 1, cards_back - pile
@@ -155,10 +158,10 @@ def walk(
                     seat, top, end, other_top, other_end = 1 - seat, other_top, other_end, top, end
                 for _ in range((opening + 1) // 2):
                     top, other_top = top - 1, other_top + 1
-                    hands[seat, top & _WRAP] = 0
+                    hands[seat, top & WRAP] = 0
             opening = 0 if card else opening + 1
             seat, top, end, other_top, other_end = 1 - seat, other_top - 1, other_end, top, end
-            hands[seat, top & _WRAP] = card
+            hands[seat, top & WRAP] = card
             end, other_end = end - (seat == winner), other_end - (seat != winner)
             pile, cards_back = pile + 1, cards_back + 1
             continue
@@ -166,7 +169,7 @@ def walk(
         # On to the game's next position.
         if joins == tricks:
             return found, visited + 1, True
-        seat, top, end, other_top, other_end, arrived_by = _play(
+        seat, top, end, other_top, other_end, arrived_by = play_in_rings(
             hands, seat, top, end, other_top, other_end
         )
         if not arrived_by or other_top == other_end:
@@ -176,15 +179,22 @@ def walk(
 
 
 @helper
-def _play(
+def deal_into_rings(hands: Cards, cards: Cards, leader_cards: int) -> None:
+    for place in range(len(cards)):
+        seat = int(place >= leader_cards)
+        hands[seat, place - seat * leader_cards] = cards[place]
+
+
+@helper
+def play_in_rings(
     hands: Cards, seat: int, top: int, end: int, other_top: int, other_end: int
 ) -> tuple[int, int, int, int, int, int]:
     """The position after a trick, and the size of its pile, or 0 if it was not finished."""
     pile = owed = 0
     while top < end:
-        card = hands[seat, top & _WRAP]
+        card = hands[seat, top & WRAP]
         # The pile grows behind both hands, and only the winner's end moves past it.
-        hands[seat, (end + pile) & _WRAP] = hands[1 - seat, (other_end + pile) & _WRAP] = card
+        hands[seat, (end + pile) & WRAP] = hands[1 - seat, (other_end + pile) & WRAP] = card
         top, pile = top + 1, pile + 1
         if card or not owed:
             seat, top, end, other_top, other_end = 1 - seat, other_top, other_end, top, end

@@ -5,24 +5,33 @@ Seats are ignored here: a position is written as a deal is, with the leader's ha
 
 from collections.abc import Iterator
 
-from cardlab.beggar.rules import PENALTY, PLAIN, Position
+from cardlab.beggar.playing import DealLike, read_deal
+from cardlab.beggar.rules import PENALTY, PLAIN
+from cardlab.errors import InputError
 
 
-def leader_first(position: Position) -> str:
-    return f"{position.hands[position.leader]}/{position.hands[1 - position.leader]}"
+def predecessors(position: DealLike) -> tuple[str, ...]:
+    """Every position that becomes this one in a trick. Each is written leader first."""
+    return tuple(positions_before(for_two(read_deal(position))))
+
+
+def for_two(deal: str) -> str:
+    if (players := deal.count("/") + 1) != 2:
+        raise InputError(f"Backward play is for two players, and this deal has {players}.")
+    return deal
 
 
 def positions_before(position: str) -> Iterator[str]:
     """The leader won the last pile, so it is a suffix of their hand. Shortest pile first."""
     winner, loser = position.split("/")
     for start in reversed(range(len(winner))):
-        if laid := _unshuffled(winner[start:]):
+        if laid := _as_one_trick(winner[start:]):
             by_winner, by_loser, winner_led = laid
             hands = [by_winner + winner[:start], by_loser + loser]
             yield "/".join(hands if winner_led else reversed(hands))
 
 
-def _unshuffled(pile: str) -> tuple[str, str, bool] | None:
+def _as_one_trick(pile: str) -> tuple[str, str, bool] | None:
     """If this is exactly one finished trick: who laid what, and whether the winner led."""
     laid, seat, owed = ["", ""], 0, 0
     for count, card in enumerate(pile, 1):

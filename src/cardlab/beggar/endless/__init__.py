@@ -1,0 +1,1 @@
+"""The forge: two-player games that never end, built for a given deck."""

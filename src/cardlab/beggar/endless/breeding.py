@@ -1,0 +1,241 @@
+"""Breeding pieces, compiled.
+
+A piece is a run of cards with no jack. Played with the jack after it against `J-`, it leaves the
+short hand at `J-` again and comes back rearranged: that is one lap. An endless piece survives
+every lap.
+
+Long endless pieces lie too far apart for mutation to step from one to the next. So pieces that
+last only a few laps are kept too, in niches by their length, their court cards, the laps that
+they last, and their peak: the most cards that the short hand holds. Every niche breeds equally
+often, so that rare kinds are not crowded out.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardlab.beggar.backward.kernel import Cards, Numbers, letters, penalties
+from cardlab.runs.jit import helper, kernel
+from cardlab.runs.streams import draw_below, mix, stream_key
+
+MAX_PIECE_CARDS = 60
+# Only pieces that repeat within this many laps are used, so that any join of them does too.
+LAPS = 12
+
+_JACK = 1
+_LAPS_TRIED = 64
+# Niches tell apart 1 to 10 laps survived, and then endless.
+_ENDLESS = 11
+_NICHE_SHAPE = (MAX_PIECE_CARDS + 1, MAX_PIECE_CARDS + 1, MAX_PIECE_CARDS + 4, _ENDLESS + 1)
+_NICHES, _NICHE_SIZE = 1 << 16, 8
+_PERCENT_FROM_ENDLESS = 30
+_LONGEST_COPY = 6
+_ROOM = MAX_PIECE_CARDS + 2 * _LONGEST_COPY
+_LONGEST_LAP = 1024
+
+
+@dataclass(frozen=True)
+class Piece:
+    cards: str
+    peak: int
+
+
+class Nursery:
+    """`allowed` is how many cards of each penalty one piece may have."""
+
+    def __init__(self, allowed: Sequence[int], seed: int) -> None:
+        self._allowed = np.array(allowed, np.int64)
+        self._stream = stream_key(seed, "beggar-forge-pieces")
+        self._niche_rows = np.zeros(_NICHE_SHAPE, np.int32)
+        # A piece always starts with a plain card, so that byte holds its length instead.
+        self._kept = np.zeros((_NICHES, _NICHE_SIZE, MAX_PIECE_CARDS), np.uint8)
+        self._held = np.zeros(_NICHES, np.int64)
+        # Rows in use, then rows of endless pieces; each list starts with its length.
+        self._rows = np.zeros((2, _NICHES), np.int64)
+        self._reported = np.zeros(1 << 18, np.uint64)
+
+    def plant(self, cards: str) -> list[Piece]:
+        return self._run(cards, 1)
+
+    def breed(self, mutants: int) -> list[Piece]:
+        """The endless pieces among so many mutants, less most of those already reported."""
+        return self._run("", mutants)
+
+    def _run(self, planted: str, mutants: int) -> list[Piece]:
+        pieces = np.empty((2048, MAX_PIECE_CARDS), np.uint8)
+        sizes = np.empty((len(pieces), 2), np.int64)
+        niches = self._niche_rows, self._kept, self._held, self._rows, self._reported
+        found = _breed(
+            penalties(planted), mutants, self._allowed, self._stream, *niches, pieces, sizes
+        )
+        return [
+            Piece(letters(cards[:length]), peak)
+            for cards, (length, peak) in zip(pieces, sizes[:found].tolist(), strict=False)
+        ]
+
+
+@kernel
+def _breed(
+    planted: Cards,
+    mutants: int,
+    allowed: Numbers,
+    stream: NDArray[np.uint64],
+    niche_rows: NDArray[np.int32],
+    kept: Cards,
+    held: Numbers,
+    rows: Numbers,
+    reported: NDArray[np.uint64],
+    pieces: Cards,
+    sizes: Numbers,
+) -> int:
+    piece = np.zeros(_ROOM, np.uint8)
+    laps = np.zeros((_LAPS_TRIED + 1, _ROOM + _LONGEST_LAP), np.uint8)
+    peaks = np.zeros(_LAPS_TRIED + 1, np.int64)
+    short = np.zeros(2 * _LONGEST_LAP, np.uint8)
+    counts = np.zeros(16, np.int64)
+    state, found = stream[0], 0
+    for _ in range(mutants):
+        length = len(planted)
+        for place in range(length):
+            piece[place] = planted[place]
+        if not length and rows[0, 0]:
+            state, percent = draw_below(state, 100)
+            among = int(percent < _PERCENT_FROM_ENDLESS and rows[1, 0] > 0)
+            state, pick = draw_below(state, rows[among, 0])
+            row = rows[among, 1 + pick]
+            state, slot = draw_below(state, held[row])
+            for place in range(1, MAX_PIECE_CARDS):
+                piece[place] = kept[row, slot, place]
+            state, length = _mutate(piece, kept[row, slot, 0] + 0, len(allowed), state)
+
+        counts[:] = 0
+        for place in range(length):
+            counts[piece[place]] += 1
+            laps[0, place] = piece[place]
+        fitting = 0
+        for penalty in range(len(allowed)):
+            fitting += min(counts[penalty], allowed[penalty])
+        if fitting < length or not 2 <= length <= MAX_PIECE_CARDS:
+            continue
+        survived, period = _follow(laps, length, peaks, short)
+        if not survived:
+            continue
+
+        # An endless piece is kept at a random phase of its cycle, without its lead-in.
+        state, phase = draw_below(state, period)
+        phase += survived - period if period else 0
+        peak = 0
+        for lap in range(survived - period if period else 0, survived):
+            peak = max(peak, peaks[lap])
+        grade = _ENDLESS if period else min(survived, _ENDLESS - 1)
+        niche = length, length - counts[0], peak, grade
+        row = np.int64(niche_rows[niche])
+        if not row and rows[0, 0] < _NICHES - 1:
+            niche_rows[niche] = row = rows[0, 0] + 1
+            for among in range(2 if period else 1):
+                rows[among, 0] += 1
+                rows[among, rows[among, 0]] = row
+        state, slot = draw_below(state, _NICHE_SIZE)
+        if held[row] < _NICHE_SIZE:
+            slot = held[row]
+            held[row] += 1
+        digest = np.uint64(length)
+        for place in range(length):
+            kept[row, slot, place] = pieces[found, place] = laps[phase, place]
+            digest = mix(digest + np.uint64(laps[phase, place]))
+        kept[row, slot, 0] = length
+
+        memory = digest % np.uint64(len(reported))
+        if period and LAPS % period == 0 and reported[memory] != digest:
+            reported[memory] = digest
+            sizes[found, 0], sizes[found, 1] = length, peak
+            found += 1
+            if found == len(pieces):
+                break
+    stream[0] = state
+    return found
+
+
+@helper
+def _mutate(piece: Cards, length: int, kinds: int, state: np.uint64) -> tuple[np.uint64, int]:
+    """One edit, and another with each toss of heads. The first card stays plain."""
+    heads = 1
+    while heads and length <= MAX_PIECE_CARDS:
+        state, edit = draw_below(state, 6)
+        state, at = draw_below(state, length)
+        at += 1
+        # Half of new cards are plain, and none is a jack.
+        courts = max(kinds - 2, 0)
+        state, card = draw_below(state, 2 * courts)
+        card = card + 2 if card < courts else 0
+        if edit < 3:  # insert a card, or (2) repeat a stretch
+            state, more = draw_below(state, min(_LONGEST_COPY, length - at) if edit == 2 else 1)
+            for place in range(length - 1, at - 1, -1):
+                piece[place + more + 1] = piece[place]
+            if edit < 2 or at == length:
+                piece[at] = card
+            length += more + 1
+        elif at < length:
+            if edit == 3:
+                piece[at] = card
+            elif edit == 4:
+                state, other = draw_below(state, length - 1)
+                piece[at], piece[other + 1] = piece[other + 1], piece[at]
+            else:
+                length -= 1
+                for place in range(at, length):
+                    piece[place] = piece[place + 1]
+        state, heads = draw_below(state, 2)
+    return state, length
+
+
+@helper
+def _follow(laps: Cards, length: int, peaks: Numbers, short: Cards) -> tuple[int, int]:
+    """The laps that the piece in row 0 survives, and its period if it has repeated by then."""
+    for lap in range(_LAPS_TRIED):
+        peaks[lap] = _lap(laps, lap, length, short)
+        if not peaks[lap]:
+            return lap, 0
+        for earlier in range(lap, -1, -1):
+            place = 0
+            while place < length and laps[earlier, place] == laps[lap + 1, place]:
+                place += 1
+            if place == length:
+                return lap + 1, lap + 1 - earlier
+    return _LAPS_TRIED, 0
+
+
+@helper
+def _lap(laps: Cards, lap: int, length: int, short: Cards) -> int:
+    """Play a row and its jack into the next row. The short hand's peak, or 0 for a failure."""
+    laps[lap, length] = short[0] = _JACK
+    short[1] = 0
+    # The next row starts with the plain card that the long hand already ends in.
+    played, won, top, end, peak = 0, 1, 0, 2, 2
+    long_lays = True
+    while played <= length and top < end < _LONGEST_LAP:
+        pile = owed = 0
+        while True:
+            if played > length if long_lays else top == end:
+                return 0
+            card = laps[lap, played] if long_lays else short[top]
+            played, top = played + long_lays, top + (not long_lays)
+            short[end + pile] = laps[lap + 1, won + pile] = card
+            pile += 1
+            if card or not owed:
+                long_lays, owed = not long_lays, card + 0
+            elif owed > 1:
+                owed -= 1
+            else:
+                break
+        long_lays = not long_lays
+        if long_lays:
+            won += pile
+        else:
+            end += pile
+            peak = max(peak, end - top)
+    restored = long_lays and end - top == 2 and short[top] == _JACK and not short[top + 1]
+    closed = played > length and laps[lap + 1, length] == _JACK and not laps[lap + 1, length + 1]
+    return peak if restored and closed else 0

@@ -1,0 +1,95 @@
+"""Joining pieces so that they use a whole deck: `P1 J P2 J ... J -` against `J-`."""
+
+import random
+import re
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from cardlab.beggar.backward.meeting import leader_first
+from cardlab.beggar.decks import Deck
+from cardlab.beggar.endless.breeding import Piece
+from cardlab.beggar.rules import CARDS, Trick
+
+SMALLEST_PIECE = "--"
+
+_CLOSE = "J-/J-"
+# A pattern is where the court cards lie. Some can be filled in thousands of ways.
+_PIECES_A_PATTERN = 500
+_PATTERNS = 100_000
+_COURT = re.compile("[^-]")
+
+Counts = tuple[int, ...]
+
+
+def cards_for_pieces(deck: Deck) -> tuple[int, Counts] | None:
+    """How many pieces a join has, and the cards that they share. None if there can be no join."""
+    plain, jacks, *others = *deck.counts, 0
+    if jacks < 2 or plain < 2 * jacks:
+        return None
+    return jacks - 1, (plain - 2, 0, *others[:-1])
+
+
+def pieces_in(lap: Iterable[Trick]) -> Iterator[str]:
+    """What lies between the jacks, whenever a cycle has the form of a join."""
+    for trick in lap:
+        if (position := leader_first(trick.after)).endswith(_CLOSE):
+            parts = position.removesuffix(_CLOSE).split("J")
+            yield from (part for part in parts if part.startswith(SMALLEST_PIECE))
+
+
+class Shelf:
+    """Endless pieces, by the cards that they use and by their peak."""
+
+    def __init__(self, pieces: int, cards: Counts, chance: random.Random) -> None:
+        self._pieces, self._cards, self._chance = pieces, cards, chance
+        self._by_counts: dict[Counts, list[str]] = {}
+        self._by_peak: dict[int, list[str]] = {}
+        self._alike: dict[tuple[Counts, str], int] = {}
+        self._counts = np.empty((0, len(cards)), np.int64)
+
+    def add(self, pieces: Iterable[Piece]) -> None:
+        for piece in pieces:
+            counts = self._counts_of(piece.cards)
+            pattern = counts, _COURT.sub("*", piece.cards)
+            if pattern not in self._alike and len(self._alike) == _PATTERNS:
+                continue
+            self._alike[pattern] = self._alike.get(pattern, 0) + 1
+            if self._alike[pattern] <= _PIECES_A_PATTERN:
+                self._by_counts.setdefault(counts, []).append(piece.cards)
+                self._by_peak.setdefault(piece.peak, []).append(piece.cards)
+        if len(self._counts) < len(self._by_counts):
+            self._counts = np.array(list(self._by_counts))
+
+    def join(self) -> str | None:
+        """One try at a position. High peaks are favoured, since only they give even deals."""
+        if self._pieces == 1:
+            whole = self._by_counts.get(self._cards)
+            return self._chance.choice(whole) + _CLOSE if whole else None
+        [peak] = self._chance.choices(list(self._by_peak), [peak**2 for peak in self._by_peak])
+        first = self._chance.choice(self._by_peak[peak])
+        others = self._sharing(np.subtract(self._cards, self._counts_of(first)).tolist())
+        if others is None:
+            return None
+        chosen = [first, *(self._chance.choice(self._by_counts[counts]) for counts in others)]
+        return "J".join(chosen) + _CLOSE
+
+    def _sharing(self, left: list[int]) -> list[Counts] | None:
+        """Counts on the shelf, one for each piece but the first, that add up to `left`."""
+        shares: list[Counts] = []
+        for wanted in range(self._pieces - 1, 1, -1):
+            fitting = self._counts[(self._counts <= left).all(axis=1)]
+            if wanted == 2:
+                rests = map(tuple, (left - fitting).tolist())
+                fitting = fitting[[rest in self._by_counts for rest in rests]]
+            if not len(fitting):
+                return None
+            # The more pieces are to come, the nearer this one keeps to a fair share.
+            drawn = fitting[self._chance.choices(range(len(fitting)), k=2 * wanted - 3)]
+            share = drawn[np.abs(drawn * wanted - left).sum(axis=1).argmin()]
+            shares.append(tuple(share.tolist()))
+            left = (left - share).tolist()
+        return [*shares, tuple(left)] if tuple(left) in self._by_counts else None
+
+    def _counts_of(self, cards: str) -> Counts:
+        return tuple(map(cards.count, CARDS[: len(self._cards)]))

@@ -1,0 +1,1 @@
+"""A game told card by card: the frames that `watch` draws, and the posts of `narrate`."""

@@ -1,0 +1,65 @@
+import csv
+
+import pytest
+
+CASELLA = "---K---Q-KQAJ-----AAJ--J--/----------Q----KQ-J-----KA"
+
+
+def test_relatives_include_the_deal_itself(cli):
+    answer = cli("beggar", "relatives", CASELLA, "--json").json
+    assert answer["count"] == len(answer["deals"]) == 30
+    assert cli("beggar", "play", CASELLA, "--json").json in answer["deals"]
+
+
+def test_identify_is_a_game_with_names(cli):
+    game = cli("beggar", "play", CASELLA, "--json").json
+    assert cli("beggar", "identify", CASELLA, "--json").json == game | {"known": ["casella-2024"]}
+
+
+def test_no_match_is_never_called_new(cli):
+    printed = cli("beggar", "identify", "J--/-J-").out
+    assert "not in the catalogue" in printed
+    assert "new" not in printed.lower()
+
+
+def test_forge_lists_cycles_with_their_deals(cli):
+    answer = cli("beggar", "forge", "--deck", "8,4", "--seed", "5", "--json").json
+    assert (answer["seed"], answer["stopped"]) == ("5", "exhausted")
+    assert sum(len(cycle["deals"]) for cycle in answer["cycles"]) == 38
+    for cycle in answer["cycles"]:
+        played = cli("beggar", "play", cycle["position"], "--json").json
+        assert played["loop"] == {"lead_in": {"cards": 0, "tricks": 0}, "period": cycle["period"]}
+        assert cycle["known"] == []
+
+
+def test_forge_says_when_it_finds_nothing(cli):
+    outcome = cli("beggar", "forge", "--deck", "36,0,4,4,4", "--time", "0.01")
+    assert outcome.out.startswith("No endless game found")
+
+
+@pytest.mark.parametrize(
+    "command", [("relatives", "casella-2024"), ("forge", "--deck", "camicia", "--time", "0.05")]
+)
+def test_a_saved_table_passes_check(cli, tmp_path, command):
+    path = tmp_path / "deals.csv"
+    assert cli("beggar", *command, "--csv", path).status == 0
+    rows = list(csv.DictReader(path.read_text().splitlines()))
+    checked = cli("beggar", "check", path, "--json").json["deals"]
+    assert len(checked) == len(rows) >= 30
+    assert all(game["claim"]["holds"] for game in checked)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("relatives", "J-/-Q/K-"),
+        ("identify", "casella"),
+        ("forge", "--time", "soon"),
+        ("forge", "--deck", "1"),
+        ("forge", "--seed", "-1"),
+    ],
+)
+def test_bad_input_exits_2(cli, arguments):
+    outcome = cli("beggar", *arguments)
+    assert (outcome.status, outcome.out) == (2, "")
+    assert "error: " in outcome.err
