@@ -139,20 +139,25 @@ class _Reader:
         return Listed(self.line, deal, count("cards"), count("tricks"), deck)
 
     def _plain_lines(self) -> Iterator[Listed]:
-        place = 0
-        while place < len(self.lines):
-            self.line, text = place + 1, self.lines[place]
-            place += 1
-            if _is_remark(text):
-                continue
-            while place < len(self.lines) and _continues(text, self.lines[place]):
-                text, place = f"{text}\n{self.lines[place]}", place + 1
+        entries = self._entries()
+        for number, text in entries:
+            self.line = number
             try:
                 listed = self._plain_line(text)
             except InputError as error:
-                listed = self._two_lines(text, "".join(self.lines[place : place + 1]), error)
-                place += 1
+                listed = self._two_lines(text, next(entries, (0, ""))[1], error)
             yield listed
+
+    def _entries(self) -> Iterator[tuple[int, str]]:
+        """Each line that is no remark, by its number, with the lines that continue it."""
+        place = 0
+        while place < len(self.lines):
+            number, text = place + 1, self.lines[place]
+            place += 1
+            if not _is_remark(text):
+                while place < len(self.lines) and _continues(text, self.lines[place]):
+                    text, place = f"{text}\n{self.lines[place]}", place + 1
+                yield number, text
 
     def _two_lines(self, first: str, second: str, error: InputError) -> Listed:
         """A hand on each line counts as one deal only if together they make the whole deck."""

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import cardlab
-from cardlab.cli import acey, beggar, bench, bus, screen
+from cardlab.cli import acey, beggar, bench, bus, screen, serve
 from cardlab.cli.options import examples
 from cardlab.cli.output import BAD_INPUT, INTERRUPTED
 from cardlab.errors import InputError
@@ -22,6 +22,7 @@ app = typer.Typer(
 app.add_typer(beggar.app, name="beggar")
 app.add_typer(bus.app, name="bus")
 app.add_typer(acey.app, name="acey")
+app.command(epilog=serve.EXAMPLES)(serve.serve)
 app.command(epilog=examples("bench --cluster"))(bench.bench)
 
 

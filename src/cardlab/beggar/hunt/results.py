@@ -67,7 +67,7 @@ class Hunt(Lengths):
     def _targets(self) -> list[tuple[str, int, Estimate | None]]:
         if not self._tail:
             return []
-        lengths = [("best", self.longest[0].cards)]
+        lengths = [("best", game.cards) for game in self.longest[:1]]
         lengths += [("record", entry.game.cards) for entry in published(self._job.deck)[:1]]
         return [(name, cards, self._tail.deals_to_beat(cards)) for name, cards in lengths]
 
