@@ -38,7 +38,7 @@ def test_published_pieces_are_recognised(cards, is_piece):
 
 
 @pytest.mark.parametrize(
-    "name", ["standard", "camicia", "72,8,8,8,8", "4,2", "12,3", "36,4,4,4,4,2"]
+    "name", ["standard", "camicia", "72,8,8,8,8", "4,2", "12,3", "35,4,4,4,4"]
 )
 def test_joins_use_the_whole_deck_and_loop(name):
     deck = read_deck(name)

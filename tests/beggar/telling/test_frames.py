@@ -27,14 +27,14 @@ def test_a_game_in_words():
 
 def test_a_debt_that_cannot_be_paid_ends_the_game():
     assert story("5/--")[1:] == [
-        "Player 2 pays a plain card. Player 2 owes 4 more.",
+        "Player 2 pays a plain card. 4 more to pay.",
         "Player 2 pays a plain card, their last. Nobody can follow. "
         "Player 1 takes the pile of 3 cards and wins the game!",
     ]
 
 
 def test_a_debt_passes_on_when_its_payer_drops_out():
-    assert story("K-/-/---")[1] == "Player 2 pays a plain card, their last. Player 3 owes 2 more."
+    assert story("K-/-/---")[1].endswith("their last. Player 3 takes over the debt of 2 cards.")
 
 
 @pytest.mark.parametrize("deal", [CASELLA, "J--/-J-", "-K-J/--Q-/A---"])

@@ -118,7 +118,9 @@ def _consequence(frame: Frame) -> str:
         return ""
     if frame.pile[-1] != PLAIN:
         return f"{player(frame.follower)} owes {counted(frame.owed, 'card')}."
-    return f"{player(frame.follower)} owes {frame.owed} more."
+    if frame.follower == frame.seats[-1]:
+        return f"{frame.owed} more to pay."
+    return f"{player(frame.follower)} takes over the debt of {counted(frame.owed, 'card')}."
 
 
 def player(seat: int) -> str:
