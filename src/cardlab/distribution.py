@@ -209,7 +209,9 @@ class Distribution:
         return self._law if self.sampled and isinstance(self._law, _Weights) else None
 
     def _above(self, outcome: float) -> Number:
-        return Fraction(1) if outcome < self._law.least else self._law.above(math.floor(outcome))
+        if outcome < self._law.least or outcome == math.inf:
+            return Fraction(outcome < self._law.least)
+        return self._law.above(math.floor(outcome))
 
     def _with_error(self, chance: Number) -> Number:
         sample = self._sample

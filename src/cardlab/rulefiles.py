@@ -91,6 +91,7 @@ class RuleBook(Generic[Rules]):
 def _settings(text: str, path: Path) -> dict[str, Any]:
     try:
         settings = tomllib.loads(text + "\n")
+        repr(settings)  # a long hexadecimal number parses, but no message could quote it
     except tomllib.TOMLDecodeError as error:
         raise InputError(_syntax_message(str(error), text, path)) from None
     except (ValueError, RecursionError):

@@ -16,6 +16,7 @@ Count = int | float | str
 
 MAX_SECONDS = 366 * 86_400
 
+_LONGEST_VALUE = 200
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,_' ])\d{3}(\1\d{3})*")
 _DECIMAL = re.compile(r"[+-]?(\d+(_\d+)*\.?\d*|\.\d+)(e[+-]?\d{1,4})?")
 _POINTS_FOR_COMMAS = re.compile(r"[1-9]\d{0,2}(\.\d{3})+")
@@ -31,7 +32,10 @@ _UNIT_SECONDS = {
 
 def _tidy(value: object) -> str:
     # NFKC would turn the superscript in 10⁶ into 106, so only spaces and signs are folded.
-    text = "".join(" " if unicodedata.category(c) == "Zs" else c for c in str(value)[:200])
+    text = str(value).strip()
+    if len(text) > _LONGEST_VALUE:
+        return "too long to be a number or a name"
+    text = "".join(" " if unicodedata.category(c) == "Zs" else c for c in text)
     return text.replace("−", "-").replace("’", "'").strip().lower()
 
 

@@ -104,9 +104,9 @@ def test_quick_commands_load_no_heavy_library():
     script = """
 import sys
 from cardlab import acey
-from cardlab.cli import acey_table
+from cardlab.cli import acey_play
 acey.odds(), acey.advise("A K")
-acey_table.play(acey.Rules(), 1, coach=True)
+acey_play.play(acey.Rules(), 1, coach=True)
 assert not {"numpy", "numba", "matplotlib"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], input=b"5\n", check=True, capture_output=True)

@@ -94,7 +94,7 @@ class Simulation(Result):
 
 
 def simulate(
-    games: Count,
+    games: Count = 100_000,
     player: str | BettingFunction = "kelly",
     *,
     deals: Count | None = None,

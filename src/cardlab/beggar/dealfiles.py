@@ -222,7 +222,11 @@ def _columns(headings: list[str]) -> dict[str, int] | None:
 
 def _is_remark(text: str) -> bool:
     text = text.strip(_GAPS + "\u00a0")
-    return not text or (text.startswith("#") and not _RUINED.match(text)) or text == "sep="
+    return (
+        not text
+        or (text.startswith("#") and not _RUINED.match(text))
+        or text.startswith(("sep=", "```"))
+    )
 
 
 def _refuse_ruined(text: str) -> None:

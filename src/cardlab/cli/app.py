@@ -3,7 +3,7 @@
 import logging
 import sys
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -13,11 +13,13 @@ from cardlab.cli.options import examples
 from cardlab.cli.output import BAD_INPUT, INTERRUPTED
 from cardlab.errors import InputError
 
+_HELP_FLAGS = ["--help", "-h"]
+
 app = typer.Typer(
     help="Play, simulate and solve Beggar-my-neighbour, Ride the Bus and Acey Ducey.",
     epilog=examples("beggar simulate --games 1e8", "bus odds", "acey play"),
     no_args_is_help=True,
-    context_settings={"help_option_names": ["--help", "-h"]},
+    context_settings={"help_option_names": _HELP_FLAGS},
 )
 app.add_typer(beggar.app, name="beggar")
 app.add_typer(bus.app, name="bus")
@@ -59,6 +61,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     log.addHandler(messages)
     try:
         command = typer.main.get_command(app)
+        _hide_python_types(command)
         return command.main(arguments, prog_name="cardlab", standalone_mode=False) or 0
     except InputError as error:
         screen.tell("error", str(error), "bold red")
@@ -71,6 +74,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return INTERRUPTED
     finally:
         log.removeHandler(messages)
+
+
+def _hide_python_types(command: Any) -> None:
+    """Typer's help would put <bool> or <list[str]> beside flags and arguments."""
+    for parameter in command.get_params(typer.Context(command, help_option_names=_HELP_FLAGS)):
+        if parameter.metavar is None or parameter.param_type_name == "argument":
+            parameter.display_type_rich = lambda ctx: None
+    for subcommand in getattr(command, "commands", {}).values():
+        _hide_python_types(subcommand)
 
 
 def _explain_usage(error: typer.TyperException) -> None:

@@ -5,8 +5,8 @@ from fractions import Fraction
 from rich.console import Console
 from rich.text import Text
 
-from cardlab.bus import Game
 from cardlab.bus.advice import in_words
+from cardlab.bus.game import Game
 from cardlab.bus.ride import Event
 from cardlab.bus.rules import CASH_OUT, STAGES, times_the_stake
 from cardlab.cards import SUIT_SIGNS, Card, without_invisibles
@@ -22,7 +22,7 @@ _SHORTCUTS = {"?": _HINT, "help": _HINT, "$": CASH_OUT, "between": "inside", "in
 _STYLES = {"right": "green", "wrong": "red", "cashed-out": "green"}
 
 
-def play(game: Game) -> None:
+def play(game: Game, *, coach: bool) -> None:
     """One ride, or casino games for as long as the player likes."""
     console = screen.console()
     console.print(Text("Ride the Bus", style="bold"))
@@ -31,7 +31,7 @@ def play(game: Game) -> None:
     payouts: list[Fraction] = []
     try:
         while True:
-            _play_one(game, console)
+            _play_one(game, console, coach)
             if game.payout is None:
                 return
             payouts.append(game.payout)
@@ -43,11 +43,11 @@ def play(game: Game) -> None:
         return
 
 
-def _play_one(game: Game, console: Console) -> None:
+def _play_one(game: Game, console: Console, coach: bool) -> None:
     try:
         _show_cards((), console)
         while not game.outcome:
-            for event in game.play(_next_move(game, console)):
+            for event in game.play(_next_move(game, console, coach)):
                 _show_event(event, game, console)
     finally:
         if game.cards:
@@ -55,7 +55,7 @@ def _play_one(game: Game, console: Console) -> None:
             screen.show(report_of(game.summary()))
 
 
-def _next_move(game: Game, console: Console) -> str:
+def _next_move(game: Game, console: Console, coach: bool) -> str:
     view = game.view
     status = [f"Question {view.stage + 1} of {len(STAGES)}"]
     if not game.rules.payouts:
@@ -65,6 +65,8 @@ def _next_move(game: Game, console: Console) -> str:
     if game.rules.running:
         status.append(f"{view.cards_left:,} left in the deck")
     console.print(Text("\n" + " · ".join(status), style="dim"))
+    if coach:
+        screen.show_block(game.hint().options_table(), console)
     question = listed(view.guesses, "or").capitalize()
     if CASH_OUT in game.moves:
         question += f", or $ to cash out {times_the_stake(game.rules.payout_after(view.stage))}"

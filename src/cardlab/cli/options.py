@@ -10,6 +10,7 @@ PlotFile = Annotated[
     Path | None, typer.Option("--plot", metavar="FILE", help="Save a plot: PNG, SVG or PDF.")
 ]
 CsvFile = Annotated[Path | None, typer.Option("--csv", metavar="FILE", help="Save a table.")]
+Coach = Annotated[bool, typer.Option("--coach", help="Show the odds before every move.")]
 Games = Annotated[str, typer.Option("--games", metavar="N", help="Games to play, such as 1e6.")]
 Seed = Annotated[
     str | None,

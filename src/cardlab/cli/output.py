@@ -26,8 +26,7 @@ def respond(
     reads: Path | None = None,
 ) -> Shown:
     """`reads` is the command's own input or ledger, which no output may replace."""
-    plot, csv = (path and path.expanduser() for path in (plot, csv))
-    _check_outputs(plot, csv, reads)
+    check_outputs(plot, csv, reads)
     interrupted = False
     try:
         result = compute()
@@ -41,21 +40,21 @@ def respond(
             screen.show(report_of(result))
     finally:  # a reader that stops early, such as `head`, must not cost the files
         if csv:
-            write_csv(result.columns(), csv)
+            write_csv(result.columns(), csv.expanduser())
         if plot:
             from cardlab import plots
 
-            plots.save(result, plot)
+            plots.save(result, plot.expanduser())
     if interrupted:
         raise typer.Exit(INTERRUPTED)
     return result
 
 
-def _check_outputs(plot: Path | None, csv: Path | None, reads: Path | None) -> None:
+def check_outputs(plot: Path | None, csv: Path | None, reads: Path | None) -> None:
     if plot and plot.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise InputError(f"A plot's name must end in .png, .svg or .pdf, which {plot} does not.")
     taken = {reads.expanduser().resolve()} if reads else set()
-    for path in filter(None, (plot, csv)):
+    for path in [output.expanduser() for output in (plot, csv) if output]:
         check_writable(path)
         if path.resolve() in taken:
             raise InputError(f"This command already uses {path}. Choose another name.")

@@ -53,7 +53,7 @@ def _welcome(rules: Rules, seed: int) -> str:
     )
     return (
         f"Bet that the third card falls strictly between the first two. {aim} "
-        f"Type 'odds' for advice, or 'quit' to leave.\nRules {rules}. Seed {seed}."
+        f"Type ? for a hint, or q to quit.\nRules {rules}. Seed {seed}."
     )
 
 
