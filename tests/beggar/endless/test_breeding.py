@@ -37,9 +37,7 @@ def test_published_pieces_are_recognised(cards, is_piece):
     assert bool(Nursery((30, 0, 4, 4, 4), seed=1).plant(cards)) == is_piece
 
 
-@pytest.mark.parametrize(
-    "name", ["standard", "camicia", "72,8,8,8,8", "4,2", "12,3", "35,4,4,4,4"]
-)
+@pytest.mark.parametrize("name", ["standard", "camicia", "72,8,8,8,8", "4,2", "12,3", "35,4,4,4,4"])
 def test_joins_use_the_whole_deck_and_loop(name):
     deck = read_deck(name)
     pieces, cards = cards_for_pieces(deck)

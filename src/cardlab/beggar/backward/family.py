@@ -46,11 +46,12 @@ class Relatives(Result):
 
     def _report(self) -> Report:
         deals = counted(self.count, "evenly split deal")
-        title = (
-            f"{deals if self.complete else f'At least {deals}'} "
-            f"{'reaches' if self.count == 1 else 'reach'} this game's "
-            f"{'cycle' if self.game.loop else 'ending'}"
-        )
+        if not self.complete:
+            deals = f"At least {deals}"
+        elif not self.count:
+            deals = "No evenly split deal"
+        verb = "reaches" if deals.endswith("deal") else "reach"
+        title = f"{deals} {verb} this game's {'cycle' if self.game.loop else 'ending'}"
         length = length_text(self.game) + (" to the first repeat" if self.game.loop else "")
         facts = [("Deal", self.game.deal), ("Length", length)]
         if self.game in self.deals:

@@ -60,7 +60,7 @@ class Account:
         except (ValueError, RecursionError):
             answer = None
         answer = answer if isinstance(answer, dict) else {}
-        if reply.status == 200 and "id" in answer:
+        if reply.status < 300 and "id" in answer:
             return self._hidden(answer["url"]) if isinstance(answer.get("url"), str) else None
         raise self._failure(reply, answer.get("error"))
 
@@ -142,7 +142,7 @@ def _server(address: str, token: str) -> tuple[bool, str, int]:
         host, port = (parts.hostname or "").encode("idna").decode(), parts.port
     except ValueError:
         raise InputError(f"{like}.") from None
-    if address == token or "@" in parts.netloc or parts.query or parts.fragment:
+    if host == token.lower() or "@" in parts.netloc or parts.query or parts.fragment:
         raise InputError(f"{like}, with no account, password or token in it.")
     if parts.scheme not in ("http", "https") or not re.fullmatch(r"[\w.:-]+", host) or port == 0:
         raise InputError(f"{like}.")
