@@ -16,8 +16,12 @@ from cardlab.runs.streams import Key, mix
 UNPLAYED, LOOP, UNDECIDED = 0, -1, -2
 
 _RING = 1 << MAX_DECK_CARDS.bit_length()
-_NOW, _SAVED, _PILE = 0, 1, 2
+# Not Python integers, for each of which Numba would compile every helper anew.
+_NOW, _SAVED, _PILE = np.arange(3, dtype=np.uint8)
 _LEADER, _PLAYERS_IN = 2 * MAX_PLAYERS, 2 * MAX_PLAYERS + 1
+
+_ALL_SEATS = (1 << MAX_PLAYERS) - 1
+_LOWEST_SEAT = np.array([(seats & -seats).bit_length() - 1 for seats in range(_ALL_SEATS + 1)])
 
 # Two positions and a pile: their rings of cards by seat, then each position's marks, which are
 # every seat's head, every seat's tail, the leader and the number of players still in.
@@ -29,13 +33,13 @@ def new_tables() -> Tables:
 
 
 @helper
-def _size(marks: NDArray[np.int64], which: int, seat: int) -> int:
+def _size(marks: NDArray[np.int64], which: np.uint8, seat: int) -> int:
     size: int = marks[which, MAX_PLAYERS + seat] - marks[which, seat]
     return size
 
 
 @helper
-def _set_up(tables: Tables, which: int, deal: Bytes, players: int) -> None:
+def _set_up(tables: Tables, which: np.uint8, deal: Bytes, players: int) -> None:
     rings, marks = tables
     place = 0
     for seat in range(players):
@@ -48,32 +52,30 @@ def _set_up(tables: Tables, which: int, deal: Bytes, players: int) -> None:
 
 
 @helper
-def _next_in(seat: int, seats_in: int, players: int) -> int:
-    while True:
-        seat = seat + 1 if seat + 1 < players else 0
-        if seats_in >> seat & 1:
-            return seat
+def _next_in(seat: int, seats_in: int) -> int:
+    later = seats_in >> (seat + 1) << (seat + 1)
+    return int(_LOWEST_SEAT[(later if later else seats_in) & _ALL_SEATS])
 
 
-@helper
-def _play_trick(tables: Tables, which: int, players: int) -> int:
-    """Returns the cards laid."""
-    rings, marks = tables
+@kernel
+def _play_trick(rings: Bytes, marks: NDArray[np.int64], which: np.uint8, players: int) -> int:
+    """Returns the cards laid. Seats are masked to show Numba that no index is negative."""
     seats_in = 0
     for seat in range(players):
         seats_in |= (_size(marks, which, seat) > 0) << seat
-    seat = challenger = marks[which, _LEADER]
+    seat = challenger = marks[which, _LEADER] & 7
     laid = owed = 0
     while True:
-        if not _size(marks, which, seat):
+        head = marks[which, seat]
+        if head == marks[which, MAX_PLAYERS + seat]:
             seats_in ^= 1 << seat
-            seat = _next_in(seat, seats_in, players)
+            seat = _next_in(seat, seats_in) & 7
             if seats_in == 1 << seat:
                 break
             continue
-        card = rings[which, seat, marks[which, seat] & (_RING - 1)]
-        marks[which, seat] += 1
-        rings[_PILE, 0, laid] = card
+        card = rings[which, seat, head & (_RING - 1)]
+        marks[which, seat] = head + 1
+        rings[_PILE, 0, laid & (_RING - 1)] = card
         laid += 1
         if card:
             challenger, owed = seat, card
@@ -83,14 +85,15 @@ def _play_trick(tables: Tables, which: int, players: int) -> int:
                 continue
             seat = challenger
             break
-        seat = _next_in(seat, seats_in, players)
+        seat = _next_in(seat, seats_in) & 7
     tail = marks[which, MAX_PLAYERS + seat]
     for card in range(laid):
         rings[which, seat, (tail + card) & (_RING - 1)] = rings[_PILE, 0, card]
     marks[which, MAX_PLAYERS + seat], marks[which, _LEADER] = tail + laid, seat
-    marks[which, _PLAYERS_IN] = 0
+    players_in = 0
     for seat in range(players):
-        marks[which, _PLAYERS_IN] += _size(marks, which, seat) > 0
+        players_in += _size(marks, which, seat) > 0
+    marks[which, _PLAYERS_IN] = players_in
     return laid
 
 
@@ -126,7 +129,7 @@ def _play_deal(tables: Tables, deal: Bytes, players: int, max_cards: int) -> tup
     _set_up(tables, _SAVED, deal, players)
     cards = tricks = saved_tricks = 0
     while cards <= max_cards:
-        cards += _play_trick(tables, _NOW, players)
+        cards += _play_trick(*tables, _NOW, players)
         tricks += 1
         if cards <= max_cards:
             if marks[_NOW, _PLAYERS_IN] == 1:
@@ -147,15 +150,15 @@ def _has_repeated(tables: Tables, deal: Bytes, players: int, max_cards: int) -> 
     while not (period and _alike(tables, players)):
         if cards > max_cards or tables[1][_NOW, _PLAYERS_IN] == 1:
             return False
-        cards += _play_trick(tables, _NOW, players)
+        cards += _play_trick(*tables, _NOW, players)
         period += 1
     _set_up(tables, _NOW, deal, players)
     _set_up(tables, _SAVED, deal, players)
     for _ in range(period):
-        _play_trick(tables, _NOW, players)
+        _play_trick(*tables, _NOW, players)
     while not _alike(tables, players):
-        _play_trick(tables, _NOW, players)
-        cards += _play_trick(tables, _SAVED, players)
+        _play_trick(*tables, _NOW, players)
+        cards += _play_trick(*tables, _SAVED, players)
     return cards <= max_cards
 
 
@@ -189,11 +192,11 @@ def ending_of(tables: Tables, deal: Bytes, tricks: int) -> tuple[int, int]:
     rings, marks = tables
     _set_up(tables, _NOW, deal, 2)
     for _ in range(tricks - 1):
-        _play_trick(tables, _NOW, 2)
+        _play_trick(*tables, _NOW, 2)
     digest = np.uint64(0)
     for seat in (marks[_NOW, _LEADER], 1 - marks[_NOW, _LEADER]):
         for card in range(marks[_NOW, seat], marks[_NOW, MAX_PLAYERS + seat]):
             digest = mix(digest + np.uint64(rings[_NOW, seat, card & (_RING - 1)] + 1))
         digest = mix(digest + np.uint64(0xFF))
-    _play_trick(tables, _NOW, 2)
+    _play_trick(*tables, _NOW, 2)
     return int(np.int64(digest >> np.uint64(1))), marks[_NOW, _LEADER] + 1
