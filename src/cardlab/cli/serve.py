@@ -1,0 +1,49 @@
+"""`cardlab serve`."""
+
+import threading
+import webbrowser
+from typing import Annotated
+
+import typer
+
+from cardlab.cli import screen
+from cardlab.cli.options import examples
+from cardlab.values import whole_number
+
+EXAMPLES = examples("serve", "serve --host 0.0.0.0 --port 8000 --no-browser")
+
+_EXPOSURE = (
+    "Anyone who can reach this machine can now play, and can keep two of its processor cores "
+    "busy. There is no password and no encryption. They cannot read or write your files. "
+    "Use this on a network that you trust, and not on the internet."
+)
+
+
+def serve(
+    port: Annotated[
+        str, typer.Option("--port", metavar="N", help="The port; 0 picks a free one.")
+    ] = "8052",
+    host: Annotated[
+        str,
+        typer.Option(
+            "--host", metavar="ADDRESS", help="Let others in: 0.0.0.0 serves your whole network."
+        ),
+    ] = "127.0.0.1",
+    no_browser: Annotated[
+        bool, typer.Option("--no-browser", help="Print the address without opening it.")
+    ] = False,
+) -> None:
+    """Play the games and explore their odds in a browser."""
+    from cardlab.web.listening import open_door
+    from cardlab.web.server import Server
+
+    door = open_door(host, whole_number(port, "port", 0, 65_535))
+    server = Server(door)
+    print(f"cardlab is at {door.url} (Ctrl-C stops it)", flush=True)
+    if door.public_url:
+        print(f"Others on your network can open {door.public_url}", flush=True)
+        screen.tell("warning", _EXPOSURE, "yellow")
+    if not no_browser:
+        # On a thread, because some browsers do not return until they are closed.
+        threading.Thread(target=webbrowser.open, args=[door.url], daemon=True).start()
+    server.serve_until_stopped()

@@ -1,0 +1,42 @@
+// A grid of every card in the deck: one stop for Tab, with arrow keys inside it.
+
+import { colourOf, rankOf, spoken, suitOf } from "../parts/cards.js";
+import { el, fill } from "../parts/dom.js";
+
+export function picker(onPick) {
+  const element = el("div.picker", { role: "group", "aria-label": "The card that was turned" });
+  let buttons = new Map();
+
+  function rove(to) {
+    for (const button of buttons.values()) button.tabIndex = button === to ? 0 : -1;
+  }
+
+  element.addEventListener("focusin", ({ target }) => rove(target));
+  element.addEventListener("keydown", (event) => {
+    const all = [...element.querySelectorAll("button")];
+    const suit = all.length / element.children.length;
+    const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -suit, ArrowDown: suit }[event.key];
+    if (!step) return;
+    event.preventDefault();
+    all.at((all.indexOf(event.target) + step) % all.length).focus();
+  });
+
+  function lay(pack) {
+    const button = (name) => {
+      const onclick = ({ detail, currentTarget }) => detail < 2 && currentTarget.ariaDisabled !== "true" && onPick(name);
+      return el(`button.${colourOf(name)}`, { type: "button", "aria-label": spoken(name), onclick }, el("span", rankOf(name)), el("span", suitOf(name)));
+    };
+    buttons = new Map(pack.map((name) => [name, button(name)]));
+    const suits = [...new Set(pack.map(suitOf))];
+    fill(element, suits.map((suit) => el("div", pack.filter((name) => suitOf(name) === suit).map((name) => buttons.get(name)))));
+    rove(buttons.get(pack[0]));
+  }
+
+  function show({ pack, gone, rules }) {
+    if (String(pack) !== String([...buttons.keys()])) lay(pack);
+    for (const [name, button] of buttons) {
+      button.setAttribute("aria-disabled", gone.filter((each) => each === name).length >= rules.decks);
+    }
+  }
+  return { element, show };
+}

@@ -1,0 +1,111 @@
+// Ride the Bus at the table.
+
+import { latestOnly } from "../parts/api.js";
+import { colourOf, SUITS } from "../parts/cards.js";
+import { action, coachPanel, moveBar } from "../parts/controls.js";
+import { el, fill, range, svg } from "../parts/dom.js";
+import { panel } from "../parts/figures.js";
+import { form, SEED } from "../parts/form.js";
+import { counted, times, titled, whole } from "../parts/format.js";
+import { seat } from "../parts/seat.js";
+import { route } from "./route.js";
+import { bestInWords, FOLDED_RULES, loadPresets, optionMeters } from "./rules.js";
+import { summaryPanel } from "./summary.js";
+
+const MOST_GLASSES = 24;
+const SIGNS = Object.fromEntries(Object.entries(SUITS).map(([sign, suit]) => [suit, sign]));
+const ENDINGS = { won: "Off the bus!", lost: "The house wins", "cashed-out": "Cashed out", abandoned: "The end of the line" };
+
+const glass = () =>
+  svg(
+    "svg",
+    { viewBox: "0 0 12 18" },
+    svg("path.drink", { d: "M1.6 6H10.4L9.5 17H2.5Z" }),
+    svg("path.tumbler", { d: "M1 1H11L9.5 17H2.5Z" }),
+  );
+
+const score = (name, text) => el("p", el("span.small", `${name} `), el("b", text));
+
+function scores({ cards, drinks, cards_left: left, rules, cash_out: offer, payout }) {
+  const glasses = el("span.glasses", { "aria-hidden": "true" }, range(Math.min(drinks, MOST_GLASSES)).map(glass));
+  const stake = score(payout ? "Paid" : "Worth", times((payout ?? offer)?.value ?? 1));
+  return [
+    el("div.purse", score("Cards", whole(cards)), rules.payouts ? stake : [score("Drinks", whole(drinks)), glasses]),
+    el("p.standing", `${counted(left, "card")} in the deck`),
+  ];
+}
+
+function coaching({ coach, game }) {
+  if (!coach) return el("p.small", "Nothing is left to decide.");
+  const seen = game.seen.map((name) => el(`span.${colourOf(name)}`, name));
+  return [
+    el("p.verdict", `${bestInWords(coach)}.`),
+    optionMeters(coach),
+    seen.length > 0 && el("p.small", "Seen since the shuffle"),
+    el("p.seen", seen),
+  ];
+}
+
+function closing({ outcome, cards, drinks, payout }) {
+  const result = payout
+    ? payout.value > 0 && `You leave with ${times(payout.value)} your stake.`
+    : `It took ${counted(cards, "card")} and ${counted(drinks, "drink")}.`;
+  return [el("h2", ENDINGS[outcome]), result && el("p", result)];
+}
+
+export async function show(main) {
+  const [scoreboard, afterwards] = [el("div.scores"), el("div.afterwards")];
+  const dealer = el("p.speech", { role: "status" });
+  const ending = el("div.ending", { role: "status" });
+  const table = el("section.felt.bus", { "aria-label": "The table" });
+  const [stops, moves] = [route(), moveBar(table)];
+  const coach = coachPanel("bus", "Switch on to have every card counted for you.");
+  const settings = form([...FOLDED_RULES, { ...SEED, more: true }], {
+    presets: await loadPresets("empty"),
+    more: "House rules",
+    submit: "New game",
+    onSubmit: () => game.start(),
+  });
+  const game = seat("bus", { table, settings, draw });
+  const summarise = latestOnly(
+    async (ask, { id, game: { outcome } }) => {
+      fill(afterwards);
+      coach.element.hidden = Boolean(outcome);
+      if (outcome) fill(afterwards, summaryPanel(await ask(`bus/games/${id}/summary`)));
+    },
+    (refusal) => fill(afterwards, el("p.notice", refusal.message)),
+  );
+
+  function button(move, offer) {
+    if (move === "cash-out") return action(`Cash out ${times(offer.value)}`, () => game.play(move), { key: "x" });
+    const sign = SIGNS[move] && el("span", { "aria-hidden": "true" }, SIGNS[move]);
+    const kind = sign ? `paper.${colourOf(SIGNS[move])}` : ["red", "black"].includes(move) ? `paper.${move}` : "primary";
+    return action([sign, titled(move)], () => game.play(move), { key: move[0], kind });
+  }
+
+  function draw(state) {
+    const { events, table: showing, outcome, question, rules } = state.game;
+    const miss = events.find(({ kind }) => kind === "wrong");
+    stops.show({
+      cards: miss ? [...miss.table, miss.card] : showing,
+      stage: outcome && miss ? miss.table.length : showing.length,
+      missed: Boolean(miss),
+      won: outcome === "won",
+      payouts: rules.payouts,
+      fresh: events.some(({ card }) => card),
+    });
+    fill(scoreboard, scores(state.game));
+    const told = events.map(({ text, kind }) => [el(kind === "wrong" ? "span.lose" : "span", text), " "]);
+    fill(dealer, el("span.told", told.length ? told : "Four right answers in a row win."), question && el("strong", `${question}?`));
+    table.dataset.ending = outcome ?? "";
+    fill(ending, outcome && closing(state.game));
+    coach.show(coaching(state));
+    const legal = state.game.moves.map((move) => button(move, state.game.cash_out));
+    moves.offer(el("div.row", outcome ? action("Ride again", game.start, { kind: "primary" }) : legal));
+    summarise(state);
+  }
+
+  fill(table, scoreboard, stops.element, dealer, ending, moves.element);
+  main.append(game.notice, el("div.room", table, el("div.side", afterwards, coach.element, panel("Another game", settings.element))));
+  return game.resume();
+}

@@ -1,0 +1,93 @@
+// Panels, headline figures, tables, meters and histograms.
+
+import { chart, roundStep } from "./chart.js";
+import { el, range } from "./dom.js";
+import { asAmount, percent, titled, whole } from "./format.js";
+
+const MOST_BARS = 80;
+
+export const CHANCE_AXIS = {
+  fractions: true,
+  format: (chance) => `${Number((100 * chance).toPrecision(3))}%`,
+};
+
+export const panel = (title, ...contents) => el("section.panel", el("h2", title), contents);
+
+/** Each is [name, { text, note }]; a false entry is left out. */
+export const tiles = (...entries) =>
+  el(
+    "dl.tiles",
+    entries.filter(Boolean).map(([name, { text, note }]) =>
+      el("div", el("dt", name), el("dd.figure", text), note && el("dd.small", note)),
+    ),
+  );
+
+/** A row is a list of cells, or { cells, marked }. */
+export function table(caption, headings, rows) {
+  const line = (row) =>
+    el(row.marked ? "tr.marked" : "tr", (row.cells ?? row).map((cell) => el("td", cell)));
+  const head = el("tr", headings.map((heading) => el("th", { scope: "col" }, heading)));
+  return el(
+    "div.scroller",
+    { tabindex: 0, role: "group", "aria-label": caption },
+    el("table", el("caption", caption), el("thead", head), el("tbody", rows.map(line))),
+  );
+}
+
+/** Each is { name, share, text, note, best }. */
+export function meters(entries) {
+  const meter = ({ name, share, text, note, best }) => {
+    const bar = el("span.level");
+    bar.style.width = `${100 * share}%`;
+    return el(
+      best ? "li.best" : "li",
+      el("span.name", name, best && el("span.badge", best)),
+      el("span.value", el("b", text), note && el("span.small", ` ${note}`)),
+      el("span.track", { "aria-hidden": "true" }, bar),
+    );
+  };
+  return el("ul.meters", entries.map(meter));
+}
+
+/** One of the API's distributions as bars, with its median marked, or else `yours`. */
+export function histogram(distribution, name, yours) {
+  const { pmf, median, quantiles } = distribution;
+  const [least, reach] = [pmf[0][0], Math.max(quantiles["0.99"], yours ?? 0)];
+  const width = Math.max(1, roundStep((reach - least + 1) / MOST_BARS));
+  const start = least - (least % width);
+  const barOf = (outcome) => Math.floor((outcome - start) / width);
+  const chances = range(barOf(reach) + 1).map(() => 0);
+  for (const [outcome, chance] of pmf) {
+    if (barOf(outcome) < chances.length) chances[barOf(outcome)] += chance;
+  }
+  const edge = (bar) => start + bar * width - 0.5;
+  const marked = yours ?? median;
+  const mark = `${yours === undefined ? "median" : "your ride:"} ${whole(marked)}`;
+  const anchor = ["start", "middle", "middle", "end"][Math.floor((4 * barOf(marked)) / chances.length)];
+  return chart({
+    label: `Chances by number of ${name}; ${mark}`,
+    x: { min: edge(0), max: edge(chances.length), title: titled(name) + (width > 1 ? `, in bars of ${whole(width)}` : "") },
+    y: { ...CHANCE_AXIS, max: 1.05 * Math.max(...chances) },
+    draw: (pen) => [
+      chances.map((chance, bar) =>
+        pen.bar(edge(bar + 0.06), edge(bar + 0.94), chance, bar <= barOf(yours) ? "second" : "first"),
+      ),
+      pen.marker(marked, mark, anchor),
+    ],
+    readout(outcome) {
+      const from = start + barOf(outcome) * width;
+      const outcomes = width > 1 ? `${whole(from)} to ${whole(from + width - 1)}` : whole(from);
+      return `${outcomes} ${name}: ${percent(chances[barOf(outcome)], 2)}`;
+    },
+  }).element;
+}
+
+export function distributionPanel(title, distribution, name) {
+  const { text, note } = asAmount(distribution.mean);
+  const { median, quantiles } = distribution;
+  const spread = `Half take at most ${whole(median)}, and 1 in 100 more than ${whole(quantiles["0.99"])}.`;
+  return panel(title, el("p.small", `The mean is ${text} (${note}). ${spread}`), histogram(distribution, name));
+}
+
+export const sampleNote = ({ games, seed }) =>
+  el("p.small", `From ${whole(games)} simulated games, with seed ${seed}. Each ± is one standard error.`);
