@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint clean
+.PHONY: run test lint wheel-test clean
 
 run: .venv/installed
 	$(BIN)/cardlab beggar simulate --games 1e8
@@ -13,6 +13,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+wheel-test:
+	PYTHON=$(PYTHON) .ci/wheel-test
 
 clean:
 	rm -rf .venv build src/*.egg-info

@@ -74,6 +74,11 @@ class Result(ABC):
     def _draw(self, figure: "Figure") -> None:
         raise InputError("This result has nothing to plot.")
 
+    def __str__(self) -> str:
+        from cardlab.layout import as_text
+
+        return as_text(self._report())
+
     def _repr_html_(self) -> str:
         return self._report().html()
 

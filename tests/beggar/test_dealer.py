@@ -7,8 +7,8 @@ import pytest
 from cardlab.beggar.dealer import numbered_deal, rank_of, ranked_deal
 from cardlab.beggar.decks import NAMED, read_deck
 from cardlab.beggar.fast.chunk import Table
-from cardlab.beggar.fast.deals import text_of
 from cardlab.beggar.jobs import Job
+from cardlab.beggar.rows import deal_text
 
 STANDARD = NAMED["standard"]
 
@@ -36,7 +36,7 @@ def compiled_rows(deck, seed, numbers):
 @pytest.mark.parametrize("deck", ["standard", "3,0,2", "900,20,20,20,20,20"])
 def test_the_compiled_dealer_is_the_plain_one(deck):
     deck, numbers = read_deck(deck), range(10**17 + 1, 10**17 + 600)
-    compiled = [text_of(row, 2) for row in compiled_rows(deck, 9, numbers)]
+    compiled = [deal_text(row, 2) for row in compiled_rows(deck, 9, numbers)]
     assert compiled == [numbered_deal(deck, 9, number) for number in numbers]
 
 
@@ -73,5 +73,5 @@ def test_ranks_list_every_deal_once():
     deals = [ranked_deal(deck, rank) for rank in range(deck.deals)]
     assert len(set(deals)) == deck.deals == 840
     assert list(map(rank_of, deals)) == list(range(840))
-    assert [text_of(row, 2) for row in compiled_rows(deck, None, range(7, 840))] == deals[7:]
+    assert [deal_text(row, 2) for row in compiled_rows(deck, None, range(7, 840))] == deals[7:]
     assert rank_of(ranked_deal(STANDARD, 6 * 10**20)) == 6 * 10**20

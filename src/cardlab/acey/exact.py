@@ -40,7 +40,7 @@ class HandOdds(OnOffer, Result):
     def rules(self) -> Rules:
         return self.hand.rules
 
-    def __str__(self) -> str:
+    def _in_words(self) -> str:
         first, second = self.cards
         hand = self.hand
         if hand.between is None:
@@ -66,12 +66,14 @@ class HandOdds(OnOffer, Result):
         return {heading: [cell] for heading, cell in _cells(self.offer).items()}
 
     def _report(self) -> Report:
-        return Report(f"Acey Ducey, {self}", [Facts(offer_facts(self)), f"Rules {self.rules}."])
+        return Report(
+            f"Acey Ducey, {self._in_words()}", [Facts(offer_facts(self)), f"Rules {self.rules}."]
+        )
 
     def _draw(self, figure: "Figure") -> None:
         from cardlab.acey import charts
 
-        charts.draw_offer(figure, f"{self} ({self.rules.name})", self.offer)
+        charts.draw_offer(figure, f"{self._in_words()} ({self.rules.name})", self.offer)
 
 
 @dataclass(frozen=True)

@@ -146,7 +146,7 @@ class Advice(Result):
 
     def _report(self) -> Report:
         rules = self.odds.rules
-        facts = [("Cards", str(self.odds)), *offer_facts(self.odds)]
+        facts = [("Cards", self.odds._in_words()), *offer_facts(self.odds)]
         if self.deals is None or self.chance is None:
             basis = f"This is Kelly's choice for a bankroll of {dollars(rules.bankroll)}."
         else:

@@ -15,6 +15,7 @@ from cardlab.cli import screen
 from cardlab.cli.tabletop import PlayerLeft, ask, drawn_cards, yes_or_no
 from cardlab.errors import InputError
 from cardlab.estimate import chance_text
+from cardlab.layout import show_block
 from cardlab.values import counted
 
 _PLEAS = ("odds", "o", "hint", "help", "coach", "?")
@@ -29,7 +30,7 @@ def play(rules: Rules, seed: int, *, coach: bool) -> None:
         )
     table = screen.console()
     table.print(Text("Acey Ducey", style="bold"))
-    screen.show_block(_welcome(rules, seed), table)
+    show_block(_welcome(rules, seed), table)
     try:
         for number in itertools.count(1):
             while game.stage != "over":

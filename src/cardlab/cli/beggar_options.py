@@ -13,7 +13,7 @@ from cardlab.files import read_stream
 _DEAL_HELP = "Hands such as --J-Q/K--A-, a name from 'records', or - for standard input."
 
 DealWords = Annotated[list[str], typer.Argument(metavar="DEAL", help=_DEAL_HELP)]
-OptionalDealWords = Annotated[list[str] | None, typer.Argument(metavar="[DEAL]", help=_DEAL_HELP)]
+OptionalDealWords = Annotated[list[str] | None, typer.Argument(metavar="DEAL", help=_DEAL_HELP)]
 
 _DECK_HELP = "standard, camicia, or counts: plain cards, then penalty 1, 2, ... (36,4,4,4,4)."
 

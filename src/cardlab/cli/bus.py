@@ -140,7 +140,7 @@ def compare(
 def advise(
     table: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[CARD]...", help="The table, in order: 10h, q♠, 7, ace of spades."),
+        typer.Argument(metavar="CARD", help="The table, in order: 10h, q♠, 7, ace of spades."),
     ] = None,
     seen: Annotated[
         list[str] | None,

@@ -13,6 +13,7 @@ from cardlab.cards import SUIT_SIGNS, Card, without_invisibles
 from cardlab.cli import screen
 from cardlab.cli.tabletop import PlayerLeft, ask, drawn_cards, yes_or_no
 from cardlab.errors import InputError, listed
+from cardlab.layout import show_block
 from cardlab.report import report_of
 from cardlab.runs.seeds import MAX_SEED
 from cardlab.values import counted, spelt_plainly
@@ -26,8 +27,8 @@ def play(game: Game, *, coach: bool) -> None:
     """One ride, or casino games for as long as the player likes."""
     console = screen.console()
     console.print(Text("Ride the Bus", style="bold"))
-    screen.show_block(f"Rules {game.rules}. Seed {game.seed}.", console)
-    screen.show_block("Type an answer or its first letter, ? for a hint, or q to quit.", console)
+    show_block(f"Rules {game.rules}. Seed {game.seed}.", console)
+    show_block("Type an answer or its first letter, ? for a hint, or q to quit.", console)
     payouts: list[Fraction] = []
     try:
         while True:
@@ -66,12 +67,12 @@ def _next_move(game: Game, console: Console, coach: bool) -> str:
         status.append(f"{view.cards_left:,} left in the deck")
     console.print(Text("\n" + " · ".join(status), style="dim"))
     if coach:
-        screen.show_block(game.hint().options_table(), console)
+        show_block(game.hint().options_table(), console)
     question = listed(view.guesses, "or").capitalize()
     if CASH_OUT in game.moves:
         question += f", or $ to cash out {times_the_stake(game.rules.payout_after(view.stage))}"
     while (move := ask(console, f"{question}?", lambda text: _read(text, game.moves))) == _HINT:
-        screen.show_block(game.hint().options_table(), console)
+        show_block(game.hint().options_table(), console)
     return move
 
 

@@ -1,27 +1,21 @@
-"""Drawing reports on a terminal, in whatever colours and characters it has."""
+"""The terminal, in whatever colours and characters it has."""
 
 import codecs
 import io
 import os
 import sys
-import unicodedata
 
-from rich import box
-from rich.console import Console, RenderableType
-from rich.table import Table as RichTable
+from rich.console import Console
 from rich.text import Text
 
-from cardlab.report import Block, Facts, Report, Table, histogram_bars
+from cardlab.layout import UNLIMITED_WIDTH, literal_console, printable, show_report
+from cardlab.report import Report
 
 _PLAIN_SIGNS = {
     "♣": "c", "♦": "d", "♥": "h", "♠": "s", "±": "+/-", "×": "x", "█": "#", "░": ":", "─": "-",
     "│": "|", "→": "->", "…": "...", "—": "--", "–": "-", "·": ".", "≈": "~", "≥": ">=", "≤": "<=",
     **dict.fromkeys("╭╮╰╯", "+"),
 }  # fmt: skip
-# In a pipe nothing is wrapped to fit a screen, so that a deal stays whole on its line.
-_PIPE_WIDTH = 100_000
-_PROSE_WIDTH = 100
-_BAR_WIDTH = 44
 
 
 def _plain_signs(error: UnicodeError) -> tuple[str, int]:
@@ -39,26 +33,13 @@ def tolerate_any_encoding() -> None:
 
 
 def console(*, stderr: bool = False) -> Console:
-    """Markup is off, so that users' text stays text; style output with `rich.text.Text`."""
-    return Console(
-        stderr=stderr,
-        markup=False,
-        highlight=False,
-        emoji=False,
-        color_system=None if os.environ.get("NO_COLOR") else "auto",
-        width=None if (sys.stderr if stderr else sys.stdout).isatty() else _PIPE_WIDTH,
-    )
+    stream = sys.stderr if stderr else sys.stdout
+    width = None if stream.isatty() else UNLIMITED_WIDTH
+    return literal_console(stream, width, coloured=not os.environ.get("NO_COLOR"))
 
 
 def wants_progress() -> bool:
     return sys.stderr.isatty() and not os.environ.get("NO_COLOR")
-
-
-def printable(text: str) -> str:
-    """Control characters from a user's file must not reach the terminal as commands."""
-    if text.isprintable():
-        return text
-    return "".join("?" if c != "\n" and unicodedata.category(c) == "Cc" else c for c in text)
 
 
 def tell(label: str, message: str, style: str = "dim") -> None:
@@ -67,79 +48,4 @@ def tell(label: str, message: str, style: str = "dim") -> None:
 
 
 def show(report: Report) -> None:
-    screen = console()
-    screen.print(Text(printable(report.title), style="bold"), soft_wrap=True)
-    for block in filter(None, report.blocks):
-        screen.print()
-        show_block(block, screen)
-
-
-def show_block(block: Block, screen: Console) -> None:
-    if isinstance(block, str):
-        for line in Text(printable(block)).wrap(screen, min(screen.width, _PROSE_WIDTH)):
-            screen.print(line.plain.rstrip())
-    elif isinstance(block, Table):
-        _show_table(block, screen)
-    elif isinstance(block, Facts):
-        _show_trimmed(_facts(block), screen)
-    else:
-        bars = histogram_bars(block)
-        scale = min(_BAR_WIDTH, screen.width - 24) / max(chance for _, chance in bars)
-        rows = [[label, f"{float(p):.1%}", "█" * round(p * scale)] for label, p in bars]
-        _show_table(Table([block.name.capitalize(), "Chance", ""], rows, align="rrl"), screen)
-
-
-def _facts(facts: Facts) -> RenderableType:
-    grid = RichTable(box=None, show_header=False, pad_edge=False)
-    grid.add_column(style="cyan", no_wrap=True)
-    grid.add_column(overflow="fold")
-    for label, value in facts.rows:
-        grid.add_row(printable(label), printable(value))
-    return grid
-
-
-def _show_trimmed(renderable: RenderableType, screen: Console) -> None:
-    for segments in screen.render_lines(renderable, pad=False):
-        line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
-        line.rstrip()
-        screen.print(line, soft_wrap=True)
-
-
-def _show_table(table: Table, screen: Console) -> None:
-    """Laid out here when it fits, since Rich takes a minute over 100,000 rows."""
-    rows = [[printable(cell) for cell in row] for row in (table.headings, *table.rows)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    if table.title:
-        screen.print(Text(printable(table.title), style="bold"), soft_wrap=True)
-    full_width = sum(widths) + 2 * (len(widths) - 1)
-    if full_width > screen.width and len(rows) <= 1000:
-        _show_trimmed(_folded(table, rows), screen)
-        return
-    heading, *lines = (
-        "  ".join(
-            cell.ljust(width) if table.at_left(column) else cell.rjust(width)
-            for column, (cell, width) in enumerate(zip(row, widths, strict=True))
-        ).rstrip()
-        for row in rows
-    )
-    screen.print(Text(heading, style="cyan"), soft_wrap=True)
-    screen.print(Text("─" * len(max([heading, *lines], key=len)), style="dim"), soft_wrap=True)
-    screen.file.writelines(f"{line}\n" for line in lines)
-
-
-def _folded(table: Table, rows: list[list[str]]) -> RenderableType:
-    folded = RichTable(
-        box=box.Box("    \n    \n ── \n    \n    \n    \n    \n    \n"),
-        header_style="cyan",
-        border_style="dim",
-        show_edge=False,
-        padding=(0, 1, 0, 0),
-        pad_edge=False,
-    )
-    for column, heading in enumerate(rows[0]):
-        folded.add_column(
-            heading, justify="left" if table.at_left(column) else "right", overflow="fold"
-        )
-    for row in rows[1:]:
-        folded.add_row(*row)
-    return folded
+    show_report(report, console())

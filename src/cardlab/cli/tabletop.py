@@ -8,8 +8,8 @@ from rich.console import Console
 from rich.text import Text
 
 from cardlab.cards import SUIT_SIGNS, Card
-from cardlab.cli.screen import printable
 from cardlab.errors import InputError
+from cardlab.layout import printable
 
 Answer = TypeVar("Answer")
 

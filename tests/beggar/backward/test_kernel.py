@@ -4,11 +4,12 @@ import random
 import numpy as np
 import pytest
 
-from cardlab.beggar.backward.kernel import letters, longest_relatives, penalties
+from cardlab.beggar.backward.kernel import longest_relatives
 from cardlab.beggar.backward.meeting import leader_first
 from cardlab.beggar.backward.unplay import positions_before
 from cardlab.beggar.decks import read_deck
 from cardlab.beggar.game import replay
+from cardlab.beggar.rows import letters, penalties
 from cardlab.beggar.rules import Position, dealt, play_trick, tricks_from
 
 

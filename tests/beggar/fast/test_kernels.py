@@ -16,9 +16,9 @@ from cardlab.beggar.decks import NAMED, Deck, read_deck
 from cardlab.beggar.fast import general, vector
 from cardlab.beggar.fast.baseline import cards_played
 from cardlab.beggar.fast.chunk import Table
-from cardlab.beggar.fast.deals import row_of
 from cardlab.beggar.game import replay
 from cardlab.beggar.jobs import Job
+from cardlab.beggar.rows import penalties
 from cardlab.beggar.rules import CARDS, dealt
 from cardlab.runs.seeds import GAMMA, mixed
 
@@ -29,7 +29,7 @@ def by_rules(deal, max_cards=10**7):
 
 
 def by_kernel(job, numbers, deals=None):
-    rows = None if deals is None else np.array([row_of(deal) for deal in deals])
+    rows = None if deals is None else np.array([penalties(deal) for deal in deals])
     batch = Table(job, len(numbers)).play(numbers, rows)
     unfinished = {general.LOOP: "loop", general.UNDECIDED: "undecided"}
     results = zip(batch.cards.tolist(), batch.tricks.tolist(), batch.winners.tolist(), strict=True)

@@ -9,6 +9,7 @@ from cardlab.beggar.backward import kernel
 from cardlab.beggar.backward.meeting import leader_first
 from cardlab.beggar.game import Game
 from cardlab.beggar.loops import Length, Loop
+from cardlab.beggar.rows import deal_text, penalties
 from cardlab.beggar.rules import Trick
 
 
@@ -46,11 +47,11 @@ def joining_cycle(
 def _walked(
     start: str, tricks: int, arrived_by: int, most_deals: int, most_positions: int
 ) -> tuple[list[tuple[str, list[int]]], bool]:
-    cards = kernel.penalties(start)
+    cards = penalties(start)
     deals = np.empty((most_deals, len(cards)), np.uint8)
     notes = np.empty((most_deals, kernel.NOTES), np.int64)
     found, _, complete = kernel.walk(
         cards, start.index("/"), tricks, arrived_by, most_positions, deals, notes
     )
-    texts = map(kernel.deal_text, deals[:found])
+    texts = map(deal_text, deals[:found])
     return list(zip(texts, notes[:found].tolist(), strict=True)), complete

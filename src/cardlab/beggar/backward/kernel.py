@@ -5,13 +5,9 @@ piles that a hand can end with are nested, so each predecessor is the last with 
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
-from cardlab.beggar.rules import CARDS, dealt
+from cardlab.beggar.rows import ASCII, Bytes, Numbers
 from cardlab.runs.jit import helper, kernel
-
-Cards = NDArray[np.uint8]
-Numbers = NDArray[np.int64]
 
 # A walk that gets this far behind the game it started from is cut off.
 MAX_CARDS_BACK = 100_000
@@ -25,26 +21,10 @@ WRAP = RING - 1
 JOINS, CARDS_BACK, TRICKS_BACK, GAINED, SEAT = range(5)
 NOTES = 5
 
-_LETTERS = np.frombuffer(CARDS.encode(), np.uint8)
-_ASCII = _LETTERS.astype(np.int64)
-_PENALTIES = bytes.maketrans(CARDS.encode(), bytes(range(len(CARDS))))
-
-
-def penalties(text: str) -> Cards:
-    return np.frombuffer(bytearray(text.encode().translate(_PENALTIES, b"/")), np.uint8)
-
-
-def letters(cards: Cards) -> str:
-    return _LETTERS[cards].tobytes().decode()
-
-
-def deal_text(cards: Cards) -> str:
-    return str(dealt(letters(cards), 2))
-
 
 def longest_relatives(
-    deals: Cards, within_tricks: int, max_positions: int
-) -> tuple[Cards, Numbers, Numbers]:
+    deals: Bytes, within_tricks: int, max_positions: int
+) -> tuple[Bytes, Numbers, Numbers]:
     """For each row, the longest deal that joins its game within so many tricks, and the gains.
 
     A row is the penalties of the leading hand, which has the odd card, then of the other. The
@@ -60,7 +40,7 @@ def longest_relatives(
 
 @kernel
 def _keep_longest(
-    deals: Cards, within_tricks: int, max_positions: int, best: Cards, notes: Numbers
+    deals: Bytes, within_tricks: int, max_positions: int, best: Bytes, notes: Numbers
 ) -> None:
     # A literal 0 would make Numba compile a second `walk` just for it.
     half, no_pile = (deals.shape[1] + 1) // 2, 0 * len(deals)
@@ -71,12 +51,12 @@ def _keep_longest(
 
 @kernel
 def walk(
-    start: Cards,
+    start: Bytes,
     leader_cards: int,
     tricks: int,
     arrived_by: int,
     max_positions: int,
-    deals: Cards,
+    deals: Bytes,
     notes: Numbers,
 ) -> tuple[int, int, bool]:
     """Find the evenly split deals that join a game within its first `tricks` tricks.
@@ -114,7 +94,7 @@ def walk(
                     card = hands[seat, (top + place) & WRAP]
                 else:
                     card = hands[1 - seat, (other_top + place - half) & WRAP]
-                better = better or _ASCII[deals[row, place]] - _ASCII[card]
+                better = better or ASCII[deals[row, place]] - ASCII[card]
                 if better > 0:
                     deals[row, place] = card
             if better > 0:
@@ -179,7 +159,7 @@ def walk(
 
 
 @helper
-def deal_into_rings(hands: Cards, cards: Cards, leader_cards: int) -> None:
+def deal_into_rings(hands: Bytes, cards: Bytes, leader_cards: int) -> None:
     for place in range(len(cards)):
         seat = int(place >= leader_cards)
         hands[seat, place - seat * leader_cards] = cards[place]
@@ -187,7 +167,7 @@ def deal_into_rings(hands: Cards, cards: Cards, leader_cards: int) -> None:
 
 @helper
 def play_in_rings(
-    hands: Cards, seat: int, top: int, end: int, other_top: int, other_end: int
+    hands: Bytes, seat: int, top: int, end: int, other_top: int, other_end: int
 ) -> tuple[int, int, int, int, int, int]:
     """The position after a trick, and the size of its pile, or 0 if it was not finished."""
     pile = owed = 0

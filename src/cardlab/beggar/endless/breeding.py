@@ -16,7 +16,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from cardlab.beggar.backward.kernel import Cards, Numbers, letters, penalties
+from cardlab.beggar.rows import Bytes, Numbers, letters, penalties
 from cardlab.runs.jit import helper, kernel
 from cardlab.runs.streams import draw_below, mix, stream_key
 
@@ -78,16 +78,16 @@ class Nursery:
 
 @kernel
 def _breed(
-    planted: Cards,
+    planted: Bytes,
     mutants: int,
     allowed: Numbers,
     stream: NDArray[np.uint64],
     niche_rows: NDArray[np.int32],
-    kept: Cards,
+    kept: Bytes,
     held: Numbers,
     rows: Numbers,
     reported: NDArray[np.uint64],
-    pieces: Cards,
+    pieces: Bytes,
     sizes: Numbers,
 ) -> int:
     piece = np.zeros(_ROOM, np.uint8)
@@ -159,7 +159,7 @@ def _breed(
 
 
 @helper
-def _mutate(piece: Cards, length: int, kinds: int, state: np.uint64) -> tuple[np.uint64, int]:
+def _mutate(piece: Bytes, length: int, kinds: int, state: np.uint64) -> tuple[np.uint64, int]:
     """One edit, and another with each toss of heads. The first card stays plain."""
     heads = 1
     while heads and length <= MAX_PIECE_CARDS:
@@ -192,7 +192,7 @@ def _mutate(piece: Cards, length: int, kinds: int, state: np.uint64) -> tuple[np
 
 
 @helper
-def _follow(laps: Cards, length: int, peaks: Numbers, short: Cards) -> tuple[int, int]:
+def _follow(laps: Bytes, length: int, peaks: Numbers, short: Bytes) -> tuple[int, int]:
     """The laps that the piece in row 0 survives, and its period if it has repeated by then."""
     for lap in range(_LAPS_TRIED):
         peaks[lap] = _lap(laps, lap, length, short)
@@ -208,7 +208,7 @@ def _follow(laps: Cards, length: int, peaks: Numbers, short: Cards) -> tuple[int
 
 
 @helper
-def _lap(laps: Cards, lap: int, length: int, short: Cards) -> int:
+def _lap(laps: Bytes, lap: int, length: int, short: Bytes) -> int:
     """Play a row and its jack into the next row. The short hand's peak, or 0 for a failure."""
     laps[lap, length] = short[0] = _JACK
     short[1] = 0

@@ -3,16 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from cardlab.beggar.backward.kernel import (
-    RING,
-    WRAP,
-    Cards,
-    deal_into_rings,
-    deal_text,
-    penalties,
-    play_in_rings,
-)
+from cardlab.beggar.backward.kernel import RING, WRAP, deal_into_rings, play_in_rings
 from cardlab.beggar.decks import Deck
+from cardlab.beggar.rows import Bytes, deal_text, penalties
 from cardlab.runs.jit import helper, kernel
 from cardlab.runs.streams import draw_below, stream_key
 
@@ -43,7 +36,7 @@ class Sieve:
 
 @kernel
 def _sift(
-    deal: Cards, shuffles: bool, stream: NDArray[np.uint64], budget: int, endless: Cards
+    deal: Bytes, shuffles: bool, stream: NDArray[np.uint64], budget: int, endless: Bytes
 ) -> tuple[int, int, int, bool]:
     hands = np.empty((2, RING), np.uint8)
     saved = np.empty(len(deal), np.uint8)
@@ -66,7 +59,7 @@ def _sift(
 
 
 @helper
-def _loops(deal: Cards, hands: Cards, saved: Cards) -> tuple[bool, int]:
+def _loops(deal: Bytes, hands: Bytes, saved: Bytes) -> tuple[bool, int]:
     """Brent's method, on positions written leader first. Also the cards that it played."""
     size, half = len(deal), (len(deal) + 1) // 2
     deal_into_rings(hands, deal, half)
@@ -100,7 +93,7 @@ def _loops(deal: Cards, hands: Cards, saved: Cards) -> tuple[bool, int]:
 
 
 @helper
-def _next_in_order(deal: Cards) -> bool:
+def _next_in_order(deal: Bytes) -> bool:
     """The next arrangement in dictionary order, if there is one."""
     rise = last = swap = len(deal) - 1
     while rise and deal[rise - 1] >= deal[rise]:

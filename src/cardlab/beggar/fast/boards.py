@@ -3,13 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from cardlab.beggar.fast.deals import Bytes, fetch_deal
+from cardlab.beggar.fast.deals import fetch_deal
 from cardlab.beggar.fast.general import UNDECIDED, Tables, ending_of
-from cardlab.beggar.rules import CARDS
+from cardlab.beggar.rows import ASCII, Bytes, Numbers
 from cardlab.runs.jit import helper, kernel
 from cardlab.runs.streams import Key
 
-Numbers = NDArray[np.int64]
 # Entries by board and rank, as rows of these fields, and their deals. The spare last rank holds
 # the game on offer. Board 0 ranks by cards and board 1 by tricks, which are also fields 0 and 1.
 Boards = tuple[Numbers, Bytes]
@@ -17,8 +16,6 @@ CARDS_FIELD, TRICKS_FIELD, WINNER, NUMBER, FAMILY = range(5)
 
 # Longer games are rare, and are counted outside the kernel.
 DENSE_LENGTHS = 1 << 14
-
-_TEXT_ORDER = np.frombuffer(CARDS.encode(), np.uint8)
 
 
 def new_boards(ranks: int, deck_size: int) -> Boards:
@@ -118,7 +115,7 @@ def _order(entries: Numbers, rows: Bytes, board: int, one: int, other: int) -> i
         if entries[board, one, field] != entries[board, other, field]:
             return int(entries[board, other, field] - entries[board, one, field])
     for place in range(rows.shape[2]):
-        mine, theirs = _TEXT_ORDER[rows[board, one, place]], _TEXT_ORDER[rows[board, other, place]]
+        mine, theirs = ASCII[rows[board, one, place]], ASCII[rows[board, other, place]]
         if mine != theirs:
             return -1 if mine < theirs else 1
     return 0

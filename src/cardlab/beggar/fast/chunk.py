@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 from cardlab.beggar.backward.kernel import longest_relatives
 from cardlab.beggar.dealer import PURPOSE, ranked_deal
 from cardlab.beggar.fast import boards, general, vector
-from cardlab.beggar.fast.deals import Bytes, fetch_deal, list_in_order, row_of, text_of
+from cardlab.beggar.fast.deals import fetch_deal, list_in_order
 from cardlab.beggar.game import Game
 from cardlab.beggar.jobs import Backward, Job
+from cardlab.beggar.rows import Bytes, deal_text, penalties
 from cardlab.beggar.tally import Find, Tally
 from cardlab.runs.streams import stream_key
 
@@ -37,7 +38,7 @@ class Table:
 
     def __init__(self, job: Job, batch_games: int) -> None:
         self.job = job
-        self.deck = row_of(job.deck.cards)
+        self.deck = penalties(job.deck.cards)
         self.key = stream_key(job.seed or 0, PURPOSE)
         self.tables = general.new_tables()
         self._workspace = vector.new_workspace() if vector.fits(job.deck, job.players) else None
@@ -50,7 +51,7 @@ class Table:
         if deals is None:
             deals = np.empty((games if job.seed is None else 0, job.deck.size), np.uint8)
             if len(deals):
-                deals[0] = row_of(ranked_deal(job.deck, numbers.start))
+                deals[0] = penalties(ranked_deal(job.deck, numbers.start))
             if job.seed is None:
                 list_in_order(deals)
         source = (self.deck, self.key, numbers.start, deals)
@@ -96,15 +97,15 @@ class _Counter:
                 : self.job.kept_endless - loops_before
             ]
             self.endless += [
-                Find(text_of(row, self.job.players), self.job.seed, batch.first + game)
+                Find(deal_text(row, self.job.players), self.job.seed, batch.first + game)
                 for row, game in zip(self.table.rows(batch, games), games.tolist(), strict=True)
             ]
 
     def tally(self, games: int) -> Tally:
         return Tally(
             games=games,
-            cards=_nonzero(self.lengths[0]) + self.long_cards,
-            tricks=_nonzero(self.lengths[1]) + self.long_tricks,
+            cards=_histogram(self.lengths[0], self.long_cards),
+            tricks=_histogram(self.lengths[1], self.long_tricks),
             wins=tuple(self._outcomes(seat + 1) for seat in range(self.job.players)),
             loops=self._outcomes(general.LOOP),
             undecided=self._outcomes(general.UNDECIDED),
@@ -141,7 +142,9 @@ class _Counter:
         entries, rows = self.boards
         job = self.job
         return tuple(
-            Find(text_of(row, job.players), job.seed, number, cards, tricks, winner, family or None)
+            Find(
+                deal_text(row, job.players), job.seed, number, cards, tricks, winner, family or None
+            )
             for (cards, tricks, winner, number, family), row in zip(
                 entries[board, :-1].tolist(), rows[board], strict=False
             )
@@ -149,9 +152,9 @@ class _Counter:
         )
 
 
-def _nonzero(counts: NDArray[np.int64]) -> Counter[int]:
+def _histogram(counts: NDArray[np.int64], longer: Counter[int]) -> Counter[int]:
     lengths = np.flatnonzero(counts)
-    return Counter(dict(zip(lengths.tolist(), counts[lengths].tolist(), strict=True)))
+    return Counter(dict(zip(lengths.tolist(), counts[lengths].tolist(), strict=True)) | longer)
 
 
 def play_chunk(job: Job, numbers: range) -> Tally:
@@ -166,7 +169,7 @@ def play_chunk(job: Job, numbers: range) -> Tally:
 def finished_games(job: Job, deals: list[str]) -> list[Game]:
     """Those of `deals` that finish. They must be evenly dealt from the job's deck."""
     batch = Table(job, len(deals)).play(
-        range(len(deals)), np.array([row_of(deal) for deal in deals])
+        range(len(deals)), np.array([penalties(deal) for deal in deals])
     )
     results = zip(
         deals, batch.cards.tolist(), batch.tricks.tolist(), batch.winners.tolist(), strict=True

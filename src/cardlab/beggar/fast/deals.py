@@ -1,24 +1,11 @@
-"""Deals as rows of penalties, the first hand first: the compiled side of dealer.py."""
+"""The compiled side of dealer.py."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cardlab.beggar.dealer import REDRAW_STRIDE
-from cardlab.beggar.rules import CARDS, dealt
+from cardlab.beggar.rows import Bytes
 from cardlab.runs.jit import kernel
 from cardlab.runs.streams import GAMMA, Key, mix, start_stream
-
-Bytes = NDArray[np.uint8]
-
-_PENALTIES = bytes.maketrans(CARDS.encode(), bytes(range(len(CARDS))))
-
-
-def row_of(deal: str) -> Bytes:
-    return np.frombuffer(bytearray(deal, "ascii").translate(_PENALTIES, b"/"), np.uint8)
-
-
-def text_of(row: Bytes, players: int) -> str:
-    return str(dealt("".join(CARDS[penalty] for penalty in row.tolist()), players))
 
 
 @kernel

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardlab.beggar.decks import MAX_DECK_CARDS
-from cardlab.beggar.fast.deals import Bytes, fetch_deal
+from cardlab.beggar.fast.deals import fetch_deal
+from cardlab.beggar.rows import Bytes
 from cardlab.beggar.rules import MAX_PLAYERS
 from cardlab.runs.jit import helper, kernel
 from cardlab.runs.streams import Key, mix

@@ -21,7 +21,7 @@ from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
-from cardlab.beggar.fast.deals import Bytes
+from cardlab.beggar.rows import Bytes
 from cardlab.runs.jit import helper
 
 # In annotations, a value of the Numba type below.

@@ -7,7 +7,6 @@ On the way a deal is its `places`: a row for each court card, in order, holding
 import numpy as np
 
 from cardlab.beggar.dealer import REDRAW_STRIDE
-from cardlab.beggar.fast.deals import Bytes
 from cardlab.beggar.fast.lanes import (
     WIDTH,
     Lanes,
@@ -39,6 +38,7 @@ from cardlab.beggar.fast.step import (
     SURPLUS,
     open_play,
 )
+from cardlab.beggar.rows import Bytes
 from cardlab.runs.jit import helper
 from cardlab.runs.streams import GAMMA, Key, mix
 

@@ -14,7 +14,6 @@ step takes out just one card: the layer's first. That is under half the work of 
 The few games that this form cannot hold are marked in `TROUBLE`, for general.py to play.
 """
 
-from cardlab.beggar.fast.deals import Bytes
 from cardlab.beggar.fast.lanes import (
     Lanes,
     average,
@@ -25,6 +24,7 @@ from cardlab.beggar.fast.lanes import (
     store,
     where,
 )
+from cardlab.beggar.rows import Bytes
 from cardlab.runs.jit import helper
 
 MOST_COURT_CARDS = 16

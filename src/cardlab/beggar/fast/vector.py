@@ -4,7 +4,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardlab.beggar.decks import Deck
-from cardlab.beggar.fast.deals import Bytes
 from cardlab.beggar.fast.lanes import (
     SPREAD,
     WIDTH,
@@ -34,6 +33,7 @@ from cardlab.beggar.fast.step import (
     TROUBLE,
     lay_court_cards,
 )
+from cardlab.beggar.rows import Bytes
 from cardlab.runs.jit import helper, kernel
 from cardlab.runs.streams import Key
 
