@@ -3,26 +3,16 @@
 from cardlab import beggar
 from cardlab.beggar.decks import Deck, deck_warning
 from cardlab.beggar.playing import read_deal
-from cardlab.errors import InputError
 from cardlab.estimate import Json
 from cardlab.web import limits
-from cardlab.web.refusals import blaming
+from cardlab.web.refusals import blaming, hold_to
 from cardlab.web.worker import Allowance
-
-
-def small_enough(deck: Deck) -> Deck:
-    if deck.size > limits.MAX_BEGGAR_DECK_CARDS:
-        raise InputError(
-            f"The web app takes up to {limits.MAX_BEGGAR_DECK_CARDS} cards, not {deck.size:,}. "
-            "The command line takes more."
-        )
-    return deck
 
 
 def replay(typed: str) -> Json:
     with blaming("deal"):
         deal = read_deal(typed)
-        small_enough(Deck.of(deal))
+        hold_to(limits.MAX_BEGGAR_DECK_CARDS, Deck.of(deal).size, "cards", "deal")
         game = beggar.play(deal, tricks=True, max_cards=limits.MAX_BEGGAR_GAME_CARDS)
     known = () if game.outcome == "undecided" else beggar.identify(deal).known
     warning = deck_warning(deal)
@@ -30,7 +20,7 @@ def replay(typed: str) -> Json:
 
 
 def census(deck: Deck) -> Json:
-    return beggar.census(deck, threads=1, progress=Allowance()).to_json() | _about(deck)
+    return beggar.census(deck, threads=1, progress=Allowance("deck")).to_json() | _about(deck)
 
 
 def sample(deck: Deck, players: int, games: int, seed: int) -> Json:
@@ -41,7 +31,7 @@ def sample(deck: Deck, players: int, games: int, seed: int) -> Json:
         max_cards=limits.MAX_BEGGAR_GAME_CARDS,
         seed=seed,
         threads=1,
-        progress=Allowance(),
+        progress=Allowance("games"),
     )
     return lengths.to_json() | _about(deck)
 

@@ -8,7 +8,6 @@ from pydantic import BaseModel, ConfigDict
 from cardlab.errors import InputError
 from cardlab.runs.seeds import read_seed
 from cardlab.values import choice, whole_number
-from cardlab.web import limits
 from cardlab.web.refusals import RefusedError, blaming
 
 Rules = TypeVar("Rules")
@@ -52,8 +51,3 @@ def house_rules(read: Callable[[dict[str, Any]], Rules], flags: dict[str, Any]) 
     except InputError as error:
         to_blame = (field for field in flags if complaint_without(field) != str(error))
         raise RefusedError(str(error), next(to_blame, "rules")) from None
-
-
-def check_decks(decks: int | None) -> None:
-    with blaming("decks"):
-        whole_number(decks or 1, "decks", 1, limits.MAX_DECKS)

@@ -19,6 +19,16 @@ class RefusedError(Exception):
         return {"error": self.message, "field": self.field}
 
 
+def hold_to(most: int, amount: int | None, what: str, field: str) -> None:
+    """Refuse what the library would take, but a shared server should not."""
+    if amount and amount > most:
+        raise RefusedError(
+            f"The web app takes up to {most:,} {what}, not {amount:,}. "
+            "The command line takes more.",
+            field,
+        )
+
+
 @contextlib.contextmanager
 def blaming(field: str | None) -> Iterator[None]:
     """Lay the library's complaints at the door of one field."""

@@ -15,7 +15,7 @@ from cardlab.web.refusals import RefusedError
 _NOT_AN_OBJECT = "The body must be a JSON object, sent as application/json."
 _BY_STATUS: dict[int, str] = {
     HTTPStatus.BAD_REQUEST: _NOT_AN_OBJECT,
-    HTTPStatus.NOT_FOUND: "There is nothing at this address. /api/openapi.json lists the routes.",
+    HTTPStatus.NOT_FOUND: "Nothing is here. The front page is at /.",
     HTTPStatus.METHOD_NOT_ALLOWED: "This address does not take that method.",
 }
 

@@ -72,7 +72,7 @@ class Room:
         if table is None or not isinstance(table.game, kind):
             raise RefusedError(
                 "That game has gone. The server forgets a game after "
-                f"{spoken_duration(limits.MAX_IDLE_SECONDS)} without a move, when it is full, "
+                f"{spoken_duration(limits.MAX_IDLE_SECONDS)} without a visit, when it is full, "
                 "and when it stops.",
                 status=HTTPStatus.NOT_FOUND,
             )

@@ -29,7 +29,8 @@ _NICENESS = 5
 class Allowance:
     """A `progress` function that stops its call at the limit on processor time."""
 
-    def __init__(self) -> None:
+    def __init__(self, field_to_blame: str) -> None:
+        self._field = field_to_blame
         self._seconds = limits.MAX_WORK_SECONDS
         self._started: float | None = None
 
@@ -37,7 +38,7 @@ class Allowance:
         if self._started is None:
             self._started = time.process_time()
         if done < total and time.process_time() - self._started >= self._seconds:
-            raise InputError(TOO_MUCH)
+            raise RefusedError(TOO_MUCH, self._field)
 
 
 def answer(call: Call) -> bytes:

@@ -9,13 +9,12 @@ from pydantic import Field
 
 from cardlab import acey
 from cardlab.acey.game import Game
-from cardlab.acey.money import read_dollars
 from cardlab.acey.rules import PRESETS, Rules, read_open_rules
 from cardlab.acey.systems import SYSTEMS, read_system
 from cardlab.web import limits
-from cardlab.web.forms import Amount, Amounts, Form, Seeded, check_decks, house_rules
+from cardlab.web.forms import Amount, Amounts, Form, Seeded, house_rules
 from cardlab.web.house import quickly, slowly
-from cardlab.web.refusals import blaming
+from cardlab.web.refusals import blaming, hold_to
 from cardlab.web.routes.tables import add_table_routes, seat
 from cardlab.web.worker import Allowance
 
@@ -41,10 +40,9 @@ class AceyRules(Form):
         preset = PRESETS[self.one_of("rules", PRESETS)]
         flags = self.model_dump(include=set(AceyRules.model_fields) - {"rules"}, exclude_none=True)
         rules = house_rules(partial(read_open_rules, preset), flags)
-        check_decks(rules.decks)
-        for field, amount in (("goal", rules.goal), ("bankroll", rules.bankroll)):
-            with blaming(field):
-                read_dollars(amount or 1, field, most=limits.MAX_ACEY_GOAL)
+        hold_to(limits.MAX_DECKS, rules.decks, "decks", "decks")
+        hold_to(limits.MAX_ACEY_GOAL, rules.goal, "dollars", "goal")
+        hold_to(limits.MAX_ACEY_GOAL, rules.bankroll, "dollars", "bankroll")
         return rules
 
 
@@ -57,7 +55,7 @@ class AceyPlan(AceyRules):
 
     def arguments(self) -> dict[str, Any]:
         deals = self.count("deals", limits.MAX_ACEY_DEALS)
-        return {"rules": self.read_rules(), "deals": deals, "progress": Allowance()}
+        return {"rules": self.read_rules(), "deals": deals, "progress": Allowance("deals")}
 
 
 class AceyOutlook(AceyPlan):
@@ -76,7 +74,8 @@ class AceySimulation(AceyOutlook, Seeded):
 
     def arguments(self) -> dict[str, Any]:
         games = self.count("games", limits.MAX_ACEY_GAMES)
-        return {**super().arguments(), "games": games, "seed": self.read_seed(), "threads": 1}
+        sampling = {"seed": self.read_seed(), "threads": 1, "progress": Allowance("games")}
+        return {**super().arguments(), "games": games, **sampling}
 
 
 @router.post("/games", status_code=HTTPStatus.CREATED)
@@ -100,7 +99,8 @@ async def plan(form: AceyPlan, request: Request) -> Response:
     """The best chance of the goal within `deals`, as `cardlab acey plan --json`."""
     arguments = form.arguments()
     if goal := arguments["rules"].goal:
-        form.count("deals", limits.MAX_ACEY_PLAN_WORK // goal**2)
+        most = limits.MAX_ACEY_PLAN_WORK // goal**2
+        hold_to(most, arguments["deals"], "deals in a plan for this goal", "deals")
     return await slowly(request, partial(acey.plan, **arguments))
 
 

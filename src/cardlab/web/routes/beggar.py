@@ -11,7 +11,7 @@ from cardlab.beggar.decks import Deck, read_deck, read_players
 from cardlab.web import beggar_answers, limits
 from cardlab.web.forms import Amount, Form, Seeded
 from cardlab.web.house import quickly, slowly
-from cardlab.web.refusals import blaming
+from cardlab.web.refusals import blaming, hold_to
 
 router = APIRouter(prefix="/beggar", tags=["beggar"])
 
@@ -26,7 +26,8 @@ class BeggarShuffle(Seeded):
 
     def read_table(self) -> tuple[Deck, int]:
         with blaming("deck"):
-            deck = beggar_answers.small_enough(read_deck(self.deck))
+            deck = read_deck(self.deck)
+        hold_to(limits.MAX_BEGGAR_DECK_CARDS, deck.size, "cards", "deck")
         with blaming("players"):
             return deck, read_players(self.players, deck)
 
@@ -42,7 +43,7 @@ async def records(request: Request) -> Response:
 
 
 @router.post("/shuffle")
-async def shuffle(form: BeggarShuffle, request: Request) -> dict[str, str]:
+async def shuffle(form: BeggarShuffle) -> dict[str, str]:
     """A random `deal`, with its `seed`."""
     (deck, players), seed = form.read_table(), form.read_seed()
     return {"deal": numbered_deal(deck, seed, players=players), "seed": str(seed)}
@@ -65,6 +66,6 @@ async def odds(form: BeggarOdds, request: Request) -> Response:
     """
     games = form.count("games", limits.MAX_BEGGAR_GAMES)
     (deck, players), seed = form.read_table(), form.read_seed()
-    if players == 2 and deck.deals <= limits.MAX_CENSUS_DEALS:
+    if players == 2 and deck.deals * deck.size**2 <= limits.MAX_CENSUS_WORK:
         return await slowly(request, partial(beggar_answers.census, deck))
     return await slowly(request, partial(beggar_answers.sample, deck, players, games, seed))

@@ -11,11 +11,10 @@ from cardlab import bus
 from cardlab.bus.players import PLAYERS
 from cardlab.bus.rules import PRESETS, Rules, read_rules
 from cardlab.cards import Card, read_cards
-from cardlab.values import whole_number
 from cardlab.web import adviser, limits
-from cardlab.web.forms import Amount, Amounts, Form, Seeded, check_decks, house_rules
+from cardlab.web.forms import Amount, Amounts, Form, Seeded, house_rules
 from cardlab.web.house import house_of, quickly, slowly
-from cardlab.web.refusals import RefusedError, blaming
+from cardlab.web.refusals import RefusedError, blaming, hold_to
 from cardlab.web.replies import reply
 from cardlab.web.routes.tables import add_table_routes, seat
 from cardlab.web.worker import Allowance
@@ -37,9 +36,8 @@ class BusRules(Form):
         preset = PRESETS[self.one_of("rules", PRESETS)]
         flags = self.model_dump(include=set(BusRules.model_fields) - {"rules"}, exclude_none=True)
         rules = house_rules(partial(read_rules, preset, usual_shuffle=usual_shuffle), flags)
-        check_decks(rules.decks)
-        with blaming("drinks"):
-            whole_number(max(rules.drinks), "drinks", 0, limits.MAX_DRINKS)
+        hold_to(limits.MAX_DECKS, rules.decks, "decks", "decks")
+        hold_to(limits.MAX_DRINKS, max(rules.drinks), "drinks for a miss", "drinks")
         return rules
 
 
@@ -116,6 +114,6 @@ async def simulate(form: BusSimulation, request: Request) -> Response:
         player=form.one_of("player", PLAYERS),
         seed=form.read_seed(),
         threads=1,
-        progress=Allowance(),
+        progress=Allowance("games"),
     )
     return await slowly(request, call)

@@ -20,8 +20,14 @@ export function smallPrint(rules) {
   return [
     rules.ace === "call" ? "a first ace is called" : `ace ${rules.ace}`,
     rules.post > 1 ? `a match costs ${rules.post} stakes` : "a match loses",
-    { redeal: "pairs are redealt", call: `trips cost ${rules.pair_post}`, push: `trips pay ${rules.pair_payout}` }[rules.pair],
-    rules.payouts.length > 1 ? `pays ${rules.payouts.join(", ")} to 1 by spread` : `pays ${rules.payouts} to 1`,
+    {
+      redeal: "pairs are redealt",
+      call: `three alike cost ${rules.pair_post}`,
+      push: `three alike pay ${rules.pair_payout}`,
+    }[rules.pair],
+    rules.payouts.length > 1
+      ? `pays ${rules.payouts.join(", ")} to 1 by spread`
+      : `pays ${rules.payouts} to 1`,
     rules.ante && `$${rules.ante} ante`,
   ]
     .filter(Boolean)

@@ -12,12 +12,21 @@ const named = (card) => (card === PLAIN ? "plain card" : (RANK_WORDS[card] ?? `p
 
 function handRow(hand, seat, justWon) {
   const cards = [...hand].map((card, place) =>
-    el(place >= hand.length - justWon ? "i.won" : "i", { "data-court": card !== PLAIN }, card !== PLAIN && card),
+    el(
+      place >= hand.length - justWon ? "i.won" : "i",
+      { "data-court": card !== PLAIN },
+      card !== PLAIN && card,
+    ),
   );
   const label = `Player ${seat}'s hand, from the top: ${[...hand].map(named).join(", ") || "empty"}`;
   return el(
     `div.hand.seat-${seat}`,
-    el("p", el("span.key", `Player ${seat}`), el("b", counted(hand.length, "card"))),
+    el(
+      "p",
+      el("span.key", `Player ${seat}`),
+      el("b", counted(hand.length, "card")),
+      seat === 1 && el("span.small", "top card at the left"),
+    ),
     el("div.spread", { role: "img", "aria-label": label }, cards),
   );
 }
@@ -25,7 +34,11 @@ function handRow(hand, seat, justWon) {
 const pileCard = ({ card, seat }) =>
   el(
     `div.laid.seat-${seat}`,
-    el("div.card", { role: "img", "aria-label": `${named(card)} from player ${seat}` }, face(card !== PLAIN && card)),
+    el(
+      "div.card",
+      { role: "img", "aria-label": `${named(card)} from player ${seat}` },
+      face(card !== PLAIN && card),
+    ),
   );
 
 export function board() {
@@ -34,11 +47,16 @@ export function board() {
   let pileTrick;
 
   function show({ hands, pile: laid, trick, taker }, game) {
-    const rows = hands.map((hand, place) => handRow(hand, place + 1, taker === place + 1 ? laid.length : 0));
+    const rows = hands.map((hand, place) =>
+      handRow(hand, place + 1, taker === place + 1 ? laid.length : 0),
+    );
     const half = Math.ceil(rows.length / 2);
     fill(above, rows.slice(0, half));
     fill(below, rows.slice(half));
-    element.style.setProperty("--deck", Math.max(SMALLEST_SPREAD, game.deal.length - hands.length + 1));
+    element.style.setProperty(
+      "--deck",
+      Math.max(SMALLEST_SPREAD, game.deal.length - hands.length + 1),
+    );
     // Cards that are already down stay put, so that only a new one is seen to land.
     if (pileTrick !== game.history[trick - 1]) fill(pile);
     pileTrick = game.history[trick - 1];
@@ -54,8 +72,10 @@ export function board() {
 /** One line on the moment: `lap` counts the times round a loop. */
 export function commentary({ pile, taker }, game, laid, lap) {
   if (!laid) return "Player 1 leads. A jack demands 1 card, a queen 2, a king 3 and an ace 4.";
-  if (laid === game.cards && game.winner) return `Player ${game.winner} holds every card, and wins.`;
-  if (laid === game.cards && game.loop) return `The same hands as at card ${whole(game.loop.lead_in.cards)}. Round it goes again.`;
+  if (laid === game.cards && game.winner)
+    return `Player ${game.winner} holds every card, and wins.`;
+  if (laid === game.cards && game.loop)
+    return `The same hands as at card ${whole(game.loop.lead_in.cards)}. Round it goes again.`;
   const { seat, card } = pile.at(-1);
   const move = taker
     ? `Player ${taker} takes ${counted(pile.length, "card")}.`

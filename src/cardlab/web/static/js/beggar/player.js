@@ -3,7 +3,7 @@
 import { chart } from "../parts/chart.js";
 import { el, fill } from "../parts/dom.js";
 import { field } from "../parts/form.js";
-import { counted, whole } from "../parts/format.js";
+import { whole } from "../parts/format.js";
 import { board, commentary } from "./board.js";
 import { handSizes, length, momentAt } from "./tape.js";
 
@@ -15,15 +15,27 @@ function sizesChart(game, onDrag) {
   const lines = handSizes(game);
   const { loop } = game;
   const bands = (pen) => [
-    loop.lead_in.cards > 0 && pen.band(0, loop.lead_in.cards, `lead-in: ${whole(loop.lead_in.cards)}`, "lead-in", "start"),
-    pen.band(loop.lead_in.cards, game.cards, `period: ${counted(loop.period.cards, "card")}, for ever`, "period", "end"),
+    loop.lead_in.cards > 0 &&
+      pen.band(0, loop.lead_in.cards, `lead-in: ${whole(loop.lead_in.cards)}`, "lead-in", "start"),
+    pen.band(
+      loop.lead_in.cards,
+      game.cards,
+      `period: ${whole(loop.period.cards)}`,
+      "period",
+      "end",
+    ),
   ];
   return chart({
     label: "Cards in each hand, against cards laid",
     short: true,
     x: { max: Math.max(1, length(game)) },
     y: { max: lines.reduce((cards, line) => cards + line[0][1], 0) },
-    draw: (pen) => [loop && bands(pen), lines.map((line, seat) => pen.line(line, `${line.length > 200 ? "thin." : ""}seat-${seat + 1}`))],
+    draw: (pen) => [
+      loop && [bands(pen), pen.marker(loop.lead_in.cards, "")],
+      lines.map((line, seat) =>
+        pen.line(line, `${line.length > 200 ? "thin." : ""}seat-${seat + 1}`),
+      ),
+    ],
     onDrag,
   });
 }
@@ -31,7 +43,12 @@ function sizesChart(game, onDrag) {
 export function player() {
   const [cards, plot] = [board(), el("div.scrubber")];
   const [words, counter] = [el("p.speech", { role: "status" }), el("p.counter")];
-  const slider = el("input", { type: "range", min: 0, "aria-label": "Cards laid", oninput: () => seek(Number(slider.value)) });
+  const slider = el("input", {
+    type: "range",
+    min: 0,
+    "aria-label": "Cards laid",
+    oninput: () => seek(Number(slider.value)),
+  });
   const speed = field({ name: "speed", label: "Speed", options: SPEEDS, value: "3" });
   const toggle = el("button.primary.toggle", { onclick: () => (timer ? pause() : play()) }, "Play");
   let game, sizes, timer;
@@ -45,7 +62,10 @@ export function player() {
     // A screen reader could not keep up with play, so it hears only steps.
     words.ariaLive = timer ? "off" : "polite";
     fill(words, commentary(moment, game, laid, lap));
-    fill(counter, `Card ${whole(laid)} of ${whole(length(game))} · trick ${whole(moment.trick)} of ${whole(game.history.length)}`);
+    fill(
+      counter,
+      `Card ${whole(laid)} of ${whole(length(game))} · trick ${whole(moment.trick)} of ${whole(game.history.length)}`,
+    );
   }
 
   function advance(count) {
@@ -107,8 +127,18 @@ export function player() {
     speed.element,
   );
   return {
-    table: el("section.felt.beggar", { "aria-label": "The table" }, cards.element, words, transport),
-    timeline: el("section.panel.timeline", el("div.row.ends", el("h2", "Cards in each hand"), counter), plot),
+    table: el(
+      "section.felt.beggar",
+      { "aria-label": "The table" },
+      cards.element,
+      words,
+      transport,
+    ),
+    timeline: el(
+      "section.panel.timeline",
+      el("div.row.ends", el("h2", "Cards in each hand"), counter),
+      plot,
+    ),
     load,
     play,
   };

@@ -18,14 +18,22 @@ export function momentAt({ deal, history }, laid) {
   const trick = history[index];
   const down = trick.pile.length - (trick.cards - laid);
   const pile = trick.seats.slice(0, down).map((seat, place) => ({ seat, card: trick.pile[place] }));
-  if (laid === trick.cards) return { hands: trick.hands, pile, trick: index + 1, taker: trick.winner };
+  if (laid === trick.cards)
+    return { hands: trick.hands, pile, trick: index + 1, taker: trick.winner };
   const before = history[index - 1]?.hands ?? deal.split("/");
-  const hands = before.map((hand, place) => hand.slice(pile.filter(({ seat }) => seat === place + 1).length));
+  const hands = before.map((hand, place) =>
+    hand.slice(pile.filter(({ seat }) => seat === place + 1).length),
+  );
   return { hands, pile, trick: index + 1 };
 }
 
 /** For each seat, its [cards laid, cards held] at the start and after every trick. */
 export const handSizes = ({ deal, history }) =>
-  deal.split("/").map((hand, seat) => [[0, hand.length], ...history.map(({ cards, hands }) => [cards, hands[seat].length])]);
+  deal
+    .split("/")
+    .map((hand, seat) => [
+      [0, hand.length],
+      ...history.map(({ cards, hands }) => [cards, hands[seat].length]),
+    ]);
 
 export const length = ({ history }) => history.at(-1)?.cards ?? 0;

@@ -23,21 +23,37 @@ export async function show(main) {
   const [stops, cards] = [route(), picker((card) => turn(card))];
   const [options, guesses, tally] = [el("div"), el("div.row"), el("p.small")];
   const dealer = el("p.speech", { role: "status" });
-  const table = el("section.felt.bus.adviser", { "aria-label": "The table" }, stops.element, dealer);
+  const table = el(
+    "section.felt.bus.adviser",
+    { "aria-label": "The table" },
+    stops.element,
+    dealer,
+  );
   const settings = form(FOLDED_RULES, {
     presets: await loadPresets("empty"),
     more: "House rules",
     onSubmit: () => visit(trail),
     onChange: () => visit(trail),
   });
-  const typing = form([{ name: "card", label: "Or type it", placeholder: "10h, qs, ace of spades" }], {
-    onSubmit: () => turn(typing.values().card),
-  });
+  const typing = form(
+    [{ name: "card", label: "Or type it", placeholder: "10h, qs, ace of spades" }],
+    {
+      onSubmit: () => turn(typing.values().card),
+    },
+  );
   const kept = recall("adviser");
   // Every position so far, for undoing; the last is on the table.
   let trail = kept?.trail ?? [FRESH];
-  const undo = el("button", { onclick: () => trail.length > 1 && visit(trail.slice(0, -1)) }, "Undo");
-  const shuffled = el("button", { onclick: () => visit([...trail, FRESH]) }, "Start from a full deck");
+  const undo = el(
+    "button",
+    { onclick: () => trail.length > 1 && visit(trail.slice(0, -1)) },
+    "Undo",
+  );
+  const shuffled = el(
+    "button",
+    { onclick: () => visit([...trail, FRESH]) },
+    "Start from a full deck",
+  );
   const idle = () => table.setAttribute("aria-busy", "false");
 
   /** Go to the end of `path`, or with a `move` to the position after that. */
@@ -45,7 +61,9 @@ export async function show(main) {
     async (ask, path, move) => {
       table.setAttribute("aria-busy", "true");
       const advice = await ask("bus/advise", { ...settings.values(), ...path.at(-1), ...move });
-      trail = (move ? [...path, { table: advice.table, seen: advice.seen }] : path).slice(-MOST_UNDOS);
+      trail = (move ? [...path, { table: advice.table, seen: advice.seen }] : path).slice(
+        -MOST_UNDOS,
+      );
       remember("adviser", { trail, values: settings.values() });
       for (const each of [settings, typing]) each.complain();
       typing.set({ card: "" });
@@ -64,21 +82,39 @@ export async function show(main) {
   }
 
   function draw(advice, move) {
-    const playable = advice.options.map(({ guess }) => guess).filter((guess) => guess !== "cash-out");
+    const playable = advice.options
+      .map(({ guess }) => guess)
+      .filter((guess) => guess !== "cash-out");
     const likely = playable.includes(advice.best) ? advice.best : playable[0];
     stops.show({ cards: advice.table, stage: advice.table.length, payouts: advice.rules.payouts });
     cards.show(advice);
     fill(
       dealer,
-      el("span.told", move ? `${titled(move.guess)} ${VERDICTS[advice.verdict]}` : "Follow a real game, card by card."),
+      el(
+        "span.told",
+        move
+          ? `${titled(move.guess)} ${VERDICTS[advice.verdict]}`
+          : "Follow a real game, card by card.",
+      ),
       el("strong", `${advice.question}? `, el("span.win", `${bestInWords(advice)}.`)),
     );
-    fill(options, optionMeters(advice), advice.notes.map((note) => el("p.small", note)));
-    fill(tally, `${counted(advice.gone.length, "card")} seen, and ${advice.cards_left} left in the deck.`);
+    fill(
+      options,
+      optionMeters(advice),
+      advice.notes.map((note) => el("p.small", note)),
+    );
+    fill(
+      tally,
+      `${counted(advice.gone.length, "card")} seen, and ${advice.cards_left} left in the deck.`,
+    );
     fill(
       guesses,
       playable.map((guess) =>
-        el("label.choice", el("input", { type: "radio", name: "guess", value: guess, checked: guess === likely }), titled(guess)),
+        el(
+          "label.choice",
+          el("input", { type: "radio", name: "guess", value: guess, checked: guess === likely }),
+          titled(guess),
+        ),
       ),
     );
     undo.setAttribute("aria-disabled", trail.length < 2);
@@ -90,7 +126,17 @@ export async function show(main) {
     el("fieldset", el("legend", "2. Which card was turned?"), cards.element),
     el("div.row.ends", typing.element, el("div.row", undo, shuffled)),
   );
-  main.append(el("div.room", el("div.side", table, entry), el("div.side", panel("The chances", options, tally), panel("Your table's rules", settings.element))));
+  main.append(
+    el(
+      "div.room",
+      el("div.side", table, entry),
+      el(
+        "div.side",
+        panel("The chances", options, tally),
+        panel("Your table's rules", settings.element),
+      ),
+    ),
+  );
   if (kept) settings.set(kept.values);
   return visit(trail);
 }

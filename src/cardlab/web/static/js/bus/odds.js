@@ -33,14 +33,32 @@ function stagesPanel({ stages }) {
 function workingPanel({ steps, by_rank: byRank, by_gap: byGap }) {
   const cells = ({ guess, chance }) => [titled(guess), chance.exact, percent(chance.value)];
   const columns = ["Guess", "Right", "Chance"];
+  const [colour, ranks, gaps, ...conclusions] = steps.map((step) => el("p", step));
   return panel(
     "The working",
-    steps.map((step) => el("p", step)),
+    colour,
     el(
-      "div.pair",
-      table("Question 2", ["First card", ...columns], byRank.map((row) => [row.case, ...cells(row)])),
-      table("Question 3", ["Gap", "Cases", ...columns], byGap.map((row) => [row.case, row.cases.exact, ...cells(row)])),
+      "div.pair.steps",
+      el(
+        "div",
+        ranks,
+        table(
+          "By the first card",
+          ["Rank", ...columns],
+          byRank.map((row) => [row.case, ...cells(row)]),
+        ),
+      ),
+      el(
+        "div",
+        gaps,
+        table(
+          "By the gap between the first two",
+          ["Gap", "Cases", ...columns],
+          byGap.map((row) => [row.case, row.cases.exact, ...cells(row)]),
+        ),
+      ),
     ),
+    conclusions,
   );
 }
 
@@ -51,12 +69,21 @@ function casinoPanel({ policy, returns, payout }) {
       [heading, "Move", "Playing on returns"],
       policy
         .filter((line) => line.stage === stage)
-        .map((line) => ({ marked: line.move === "cash out", cells: [line.case, titled(line.move), times(line.payout.value)] })),
+        .map((line) => ({
+          marked: line.move === "cash out",
+          cells: [line.case, titled(line.move), times(line.payout.value)],
+        })),
     );
   const terms = returns.map((each) => `${each.payout.exact} × ${each.chance.exact}`);
   return panel(
     "Best play, and when to cash out",
-    meters(returns.map((each) => ({ name: `Paid ${times(each.payout.value)}`, share: each.chance.value, ...asChance(each.chance) }))),
+    meters(
+      returns.map((each) => ({
+        name: `Paid ${times(each.payout.value)}`,
+        share: each.chance.value,
+        ...asChance(each.chance),
+      })),
+    ),
     el("p", `The mean return is ${terms.join(" + ")} = ${payout.exact}.`),
     el("div.pair", moves(2, "First card"), moves(3, "Gap")),
   );
@@ -70,19 +97,33 @@ async function explore(ask, values, add) {
   add(
     tiles(
       ["All four in one attempt", asChance(odds.win)],
-      casino ? ["Best play returns, per $1", asAmount(odds.payout)] : ["Cards in a ride", asAmount(odds.cards.mean)],
+      casino
+        ? ["Best play returns, per $1", asAmount(odds.payout)]
+        : ["Cards in a ride", asAmount(odds.cards.mean)],
       !casino && ["Drinks in a ride", asAmount(odds.drinks.mean)],
     ),
     odds.notes.map((note) => el("p.notice", note)),
-    exact.approximate && [el("p.small", "On a running deck one attempt affects the next, so there is no exact answer."), sampleNote(odds)],
+    exact.approximate && [
+      el("p.small", "On a running deck one attempt affects the next, so there is no exact answer."),
+      sampleNote(odds),
+    ],
     stagesPanel(odds),
     casino
       ? casinoPanel(exact)
-      : el("div.pair", distributionPanel("Cards in a ride", odds.cards, "cards"), distributionPanel("Drinks in a ride", odds.drinks, "drinks")),
+      : el(
+          "div.pair",
+          distributionPanel("Cards in a ride", odds.cards, "cards"),
+          distributionPanel("Drinks in a ride", odds.drinks, "drinks"),
+        ),
     !exact.approximate && workingPanel(exact.working),
   );
 }
 
 export async function show(main) {
-  return explorer(main, { specs: SPECS, presets: await loadPresets("attempt"), more: "Simulating a running deck", explore });
+  return explorer(main, {
+    specs: SPECS,
+    presets: await loadPresets("attempt"),
+    more: "Simulating a running deck",
+    explore,
+  });
 }

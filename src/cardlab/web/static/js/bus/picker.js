@@ -23,19 +23,36 @@ export function picker(onPick) {
 
   function lay(pack) {
     const button = (name) => {
-      const onclick = ({ detail, currentTarget }) => detail < 2 && currentTarget.ariaDisabled !== "true" && onPick(name);
-      return el(`button.${colourOf(name)}`, { type: "button", "aria-label": spoken(name), onclick }, el("span", rankOf(name)), el("span", suitOf(name)));
+      const onclick = ({ detail, currentTarget }) =>
+        detail < 2 && currentTarget.ariaDisabled !== "true" && onPick(name);
+      return el(
+        `button.${colourOf(name)}`,
+        { type: "button", "aria-label": spoken(name), onclick },
+        el("span", rankOf(name)),
+        el("span", suitOf(name)),
+      );
     };
     buttons = new Map(pack.map((name) => [name, button(name)]));
     const suits = [...new Set(pack.map(suitOf))];
-    fill(element, suits.map((suit) => el("div", pack.filter((name) => suitOf(name) === suit).map((name) => buttons.get(name)))));
+    fill(
+      element,
+      suits.map((suit) =>
+        el(
+          "div",
+          pack.filter((name) => suitOf(name) === suit).map((name) => buttons.get(name)),
+        ),
+      ),
+    );
     rove(buttons.get(pack[0]));
   }
 
   function show({ pack, gone, rules }) {
     if (String(pack) !== String([...buttons.keys()])) lay(pack);
     for (const [name, button] of buttons) {
-      button.setAttribute("aria-disabled", gone.filter((each) => each === name).length >= rules.decks);
+      button.setAttribute(
+        "aria-disabled",
+        gone.filter((each) => each === name).length >= rules.decks,
+      );
     }
   }
   return { element, show };

@@ -14,7 +14,12 @@ import { summaryPanel } from "./summary.js";
 
 const MOST_GLASSES = 24;
 const SIGNS = Object.fromEntries(Object.entries(SUITS).map(([sign, suit]) => [suit, sign]));
-const ENDINGS = { won: "Off the bus!", lost: "The house wins", "cashed-out": "Cashed out", abandoned: "The end of the line" };
+const ENDINGS = {
+  won: "Off the bus!",
+  lost: "The house wins",
+  "cashed-out": "Cashed out",
+  abandoned: "The end of the line",
+};
 
 const glass = () =>
   svg(
@@ -27,11 +32,19 @@ const glass = () =>
 const score = (name, text) => el("p", el("span.small", `${name} `), el("b", text));
 
 function scores({ cards, drinks, cards_left: left, rules, cash_out: offer, payout }) {
-  const glasses = el("span.glasses", { "aria-hidden": "true" }, range(Math.min(drinks, MOST_GLASSES)).map(glass));
+  const glasses = el(
+    "span.glasses",
+    { "aria-hidden": "true" },
+    range(Math.min(drinks, MOST_GLASSES)).map(glass),
+  );
   const stake = score(payout ? "Paid" : "Worth", times((payout ?? offer)?.value ?? 1));
   return [
-    el("div.purse", score("Cards", whole(cards)), rules.payouts ? stake : [score("Drinks", whole(drinks)), glasses]),
-    el("p.standing", `${counted(left, "card")} in the deck`),
+    el(
+      "div.purse",
+      score("Cards", whole(cards)),
+      rules.payouts ? stake : [score("Drinks", whole(drinks)), glasses],
+    ),
+    el("p.standing", `${counted(left, "card")} left`),
   ];
 }
 
@@ -77,9 +90,14 @@ export async function show(main) {
   );
 
   function button(move, offer) {
-    if (move === "cash-out") return action(`Cash out ${times(offer.value)}`, () => game.play(move), { key: "x" });
+    if (move === "cash-out")
+      return action(`Cash out ${times(offer.value)}`, () => game.play(move), { key: "x" });
     const sign = SIGNS[move] && el("span", { "aria-hidden": "true" }, SIGNS[move]);
-    const kind = sign ? `paper.${colourOf(SIGNS[move])}` : ["red", "black"].includes(move) ? `paper.${move}` : "primary";
+    const kind = sign
+      ? `paper.${colourOf(SIGNS[move])}`
+      : ["red", "black"].includes(move)
+        ? `paper.${move}`
+        : "primary";
     return action([sign, titled(move)], () => game.play(move), { key: move[0], kind });
   }
 
@@ -95,17 +113,33 @@ export async function show(main) {
       fresh: events.some(({ card }) => card),
     });
     fill(scoreboard, scores(state.game));
-    const told = events.map(({ text, kind }) => [el(kind === "wrong" ? "span.lose" : "span", text), " "]);
-    fill(dealer, el("span.told", told.length ? told : "Four right answers in a row win."), question && el("strong", `${question}?`));
+    const told = events.map(({ text, kind }) => [
+      el(kind === "wrong" ? "span.lose" : "span", text),
+      " ",
+    ]);
+    fill(
+      dealer,
+      el("span.told", told.length ? told : "Four right answers in a row win."),
+      question && el("strong", `${question}?`),
+    );
     table.dataset.ending = outcome ?? "";
     fill(ending, outcome && closing(state.game));
     coach.show(coaching(state));
     const legal = state.game.moves.map((move) => button(move, state.game.cash_out));
-    moves.offer(el("div.row", outcome ? action("Ride again", game.start, { kind: "primary" }) : legal));
+    moves.offer(
+      el("div.row", outcome ? action("Ride again", game.again, { kind: "primary" }) : legal),
+    );
     summarise(state);
   }
 
   fill(table, scoreboard, stops.element, dealer, ending, moves.element);
-  main.append(game.notice, el("div.room", table, el("div.side", afterwards, coach.element, panel("Another game", settings.element))));
+  main.append(
+    game.notice,
+    el(
+      "div.room",
+      table,
+      el("div.side", afterwards, coach.element, panel("Another game", settings.element)),
+    ),
+  );
   return game.resume();
 }

@@ -10,7 +10,9 @@ const bus = () =>
     "svg.vehicle",
     { viewBox: "0 0 60 32", "aria-hidden": "true" },
     svg("path.body", { d: "M5 2H49Q54 2 55.5 7L58 16V24Q58 26 56 26H4Q2 26 2 24V5Q2 2 5 2Z" }),
-    svg("path.glass", { d: "M6 6h8v8H6ZM17 6h8v8h-8ZM28 6h8v8h-8ZM39 6h6v17h-6ZM48 6h2.5l3 10H48Z" }),
+    svg("path.glass", {
+      d: "M6 6h8v8H6ZM17 6h8v8h-8ZM28 6h8v8h-8ZM39 6h6v17h-6ZM48 6h2.5l3 10H48Z",
+    }),
     svg("path.stripe", { d: "M2 18.5H37" }),
     [13, 49].map((cx) => svg("circle.wheel", { cx, cy: 26, r: 4.2 })),
   );
@@ -29,7 +31,17 @@ export function route() {
       fill(stops[index], QUESTIONS[index], payouts && el("b", ` ${times(payouts[index])}`));
       stops[index].setAttribute("aria-current", index === stage && "step");
     });
-    road.style.setProperty("--stop", won ? 3.35 : stage);
+    road.style.setProperty("--stop", Math.min(stage, QUESTIONS.length - 1));
   }
-  return { element: el("div.route", el("div.places", places.map((each) => each.element)), road), show };
+  return {
+    element: el(
+      "div.route",
+      el(
+        "div.places",
+        places.map((each) => each.element),
+      ),
+      road,
+    ),
+    show,
+  };
 }

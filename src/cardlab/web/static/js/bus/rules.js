@@ -11,13 +11,24 @@ export const PRESET = {
   name: "rules",
   label: "Game",
   wide: true,
-  options: { classic: "Classic: a drink for each miss", "schedule-1": "Casino: Schedule I's payouts" },
+  options: {
+    classic: "Classic: a drink for each miss",
+    "schedule-1": "Casino: Schedule I's payouts",
+  },
 };
 
 export const HOUSE_RULES = [
-  { name: "ties", label: "Ties", options: { lose: "Lose", win: "Win", "higher-inside": "Higher, inside", redraw: "Are redrawn" } },
+  {
+    name: "ties",
+    label: "Ties",
+    options: { lose: "Lose", win: "Win", "higher-inside": "Higher, inside", redraw: "Are redrawn" },
+  },
   { name: "ace", label: "Ace", options: { low: "Low", high: "High" } },
-  { name: "shuffle", label: "Shuffle", options: { empty: "When empty", attempt: "Each attempt", card: "Every card" } },
+  {
+    name: "shuffle",
+    label: "Shuffle",
+    options: { empty: "When empty", attempt: "Each attempt", card: "Every card" },
+  },
   { name: "decks", label: "Decks" },
   { name: "ranks", label: "Ranks" },
   { name: "drinks", label: "Drinks for a miss" },

@@ -17,9 +17,17 @@ function payouts({ odds, payout }) {
 
 function poorGuesses({ poor_guesses: poor, rules, cost }) {
   if (!poor.length) return el("p", "Every move was the best one.");
-  const priced = ({ guess, chance, payout }) => `${titled(guess)} ${payout ? times(payout.value) : percent(chance.value)}`;
-  const loss = rules.payouts ? `${times(cost.value)} the stake` : `${decimal(cost.value, 2)} right answers`;
-  const rows = poor.map(({ turn, table: cards, made, best }) => [whole(turn), cards.join(" "), priced(made), priced(best)]);
+  const priced = ({ guess, chance, payout }) =>
+    `${titled(guess)} ${payout ? times(payout.value) : percent(chance.value)}`;
+  const loss = rules.payouts
+    ? `${times(cost.value)} the stake`
+    : `${decimal(cost.value, 2)} right answers`;
+  const rows = poor.map(({ turn, table: cards, made, best }) => [
+    whole(turn),
+    cards.join(" "),
+    priced(made),
+    priced(best),
+  ]);
   return el(
     "details",
     el("summary", `The coach would change ${whole(poor.length)} of your moves, worth ${loss}`),
@@ -31,6 +39,8 @@ export const summaryPanel = (summary) =>
   panel(
     summary.rules.payouts ? "Your game among all games" : "Your ride among all rides",
     el("p", summary.verdict),
-    summary.rules.payouts ? payouts(summary) : histogram(summary.odds.cards, "cards", summary.cards),
+    summary.rules.payouts
+      ? payouts(summary)
+      : histogram(summary.odds.cards, "cards", summary.cards),
     poorGuesses(summary),
   );

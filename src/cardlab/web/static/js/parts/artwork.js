@@ -9,21 +9,31 @@ const SUIT_SHAPES = {
   "♣": "M-2.6-1.6A4.8 4.8 0 1 1 2.6-1.6A4.8 4.8 0 1 1 1 4.2Q1.2 8.4 3.6 10.5H-3.6Q-1.2 8.4-1 4.2A4.8 4.8 0 1 1-2.6-1.6Z",
 };
 
-const pair = (y) => [[34, y], [66, y]];
-const [TOP, BOTTOM] = [30, 110];
+const pair = (y) => [
+  [33.5, y],
+  [66.5, y],
+];
+const [TOP, BOTTOM] = [28, 112];
 const CORNERS = [...pair(TOP), ...pair(BOTTOM)];
 const SIX = [...CORNERS, ...pair(70)];
-const EIGHT = [...CORNERS, ...pair(56.7), ...pair(83.3)];
+const EIGHT = [...CORNERS, ...pair(56), ...pair(84)];
 const PIPS = {
-  2: [[50, TOP], [50, BOTTOM]],
-  3: [[50, TOP], [50, 70], [50, BOTTOM]],
+  2: [
+    [50, TOP],
+    [50, BOTTOM],
+  ],
+  3: [
+    [50, TOP],
+    [50, 70],
+    [50, BOTTOM],
+  ],
   4: CORNERS,
   5: [...CORNERS, [50, 70]],
   6: SIX,
-  7: [...SIX, [50, 50]],
-  8: [...SIX, [50, 50], [50, 90]],
+  7: [...SIX, [50, 49]],
+  8: [...SIX, [50, 49], [50, 91]],
   9: [...EIGHT, [50, 70]],
-  10: [...EIGHT, [50, 43.3], [50, 96.7]],
+  10: [...EIGHT, [50, 42], [50, 98]],
 };
 
 // Each figure is a list of [paint, path], back to front, for the upper half of the card.
@@ -80,7 +90,8 @@ function middle(rank, suit) {
     const figure = () => FIGURES[rank].map(([paint, d]) => svg(`path.${paint}`, { d }));
     return [svg("rect.frame", { x: 23, y: 16, width: 54, height: 108, rx: 3 }), bothWays(figure)];
   }
-  if (suit) return rank === "A" ? pip(suit, 50, 70, 2.3) : PIPS[rank].map((at) => pip(suit, ...at, 0.98));
+  if (suit)
+    return rank === "A" ? pip(suit, 50, 70, 2.3) : PIPS[rank].map((at) => pip(suit, ...at, 0.9));
   if (rank) return svg("text.ink.large", { x: 50, y: 88 }, rank);
   return svg("path.ornament", { d: "M50 54l11 16l-11 16l-11-16ZM50 63l5 7l-5 7l-5-7Z" });
 }
@@ -105,6 +116,8 @@ export function back() {
     box("dye", 5, 4),
     svg("path.lattice", { d: lattice.join("") }),
     svg("circle.medal", { cx: 50, cy: 70, r: 17 }),
-    svg("path.star", { d: "M50 57Q51.5 68.5 63 70Q51.5 71.5 50 83Q48.5 71.5 37 70Q48.5 68.5 50 57Z" }),
+    svg("path.star", {
+      d: "M50 57Q51.5 68.5 63 70Q51.5 71.5 50 83Q48.5 71.5 37 70Q48.5 68.5 50 57Z",
+    }),
   );
 }

@@ -9,7 +9,8 @@ export const RANK_WORDS = { A: "ace", J: "jack", Q: "queen", K: "king" };
 export const rankOf = (name) => name.slice(0, -1);
 export const suitOf = (name) => name.at(-1);
 export const colourOf = (name) => ("♦♥".includes(suitOf(name)) ? "red" : "black");
-export const spoken = (name) => `${RANK_WORDS[rankOf(name)] ?? rankOf(name)} of ${SUITS[suitOf(name)]}`;
+export const spoken = (name) =>
+  `${RANK_WORDS[rankOf(name)] ?? rankOf(name)} of ${SUITS[suitOf(name)]}`;
 
 /** Face down without a name. */
 export function card(name) {

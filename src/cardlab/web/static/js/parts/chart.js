@@ -22,14 +22,22 @@ function ticks({ min = 0, max, log, fractions }, room) {
 
 function scale({ min = 0, max, log }, from, to) {
   const stretch = log ? (value) => Math.log(Math.max(1, value)) : (value) => value;
-  return (value) => from + ((to - from) * (stretch(value) - stretch(min))) / (stretch(max) - stretch(min));
+  return (value) =>
+    from + ((to - from) * (stretch(value) - stretch(min))) / (stretch(max) - stretch(min));
 }
 
 /** What a chart's `draw` function draws with, in the units of its axes. */
 function pens(x, y, top, bottom) {
-  const path = (points) => `M${points.map(([a, b]) => `${x(a).toFixed(1)} ${y(b).toFixed(1)}`).join("L")}`;
-  const span = (from, to, high, low) => ({ x: x(from), width: x(to) - x(from), y: high, height: low - high });
-  const words = (at, text, anchor) => svg("text.note", { x: at, y: top - 6, "text-anchor": anchor }, text);
+  const path = (points) =>
+    `M${points.map(([a, b]) => `${x(a).toFixed(1)} ${y(b).toFixed(1)}`).join("L")}`;
+  const span = (from, to, high, low) => ({
+    x: x(from),
+    width: x(to) - x(from),
+    y: high,
+    height: low - high,
+  });
+  const words = (at, text, anchor) =>
+    svg("text.note", { x: at, y: top - 6, "text-anchor": anchor }, text);
   return {
     line: (points, kind) => svg(`path.line.${kind}`, { d: path(points) }),
     area: (points, kind) =>
@@ -56,7 +64,11 @@ export function chart({ label, x: across, y: up, draw, legend = {}, readout, onD
   const cursor = svg("path.cursor");
   const reading = el("span.reading");
   const keys = Object.entries(legend).map(([kind, name]) => el(`span.key.${kind}`, name));
-  const element = el(short ? "div.chart.short" : "div.chart", canvas, el("p.legend", keys, reading));
+  const element = el(
+    short ? "div.chart.short" : "div.chart",
+    canvas,
+    el("p.legend", keys, reading),
+  );
   let frame, pointed;
 
   function redraw() {
@@ -64,9 +76,12 @@ export function chart({ label, x: across, y: up, draw, legend = {}, readout, onD
     if (!width) return;
     const em = parseFloat(getComputedStyle(canvas).fontSize);
     const [top, bottom] = [1.8 * em, height - (across.title ? 3.2 : 1.8) * em];
-    const levels = ticks(up, Math.max(2, (bottom - top) / (2.2 * em)));
+    const levels = ticks(up, (bottom - top) / (1.7 * em));
     const names = levels.map((value) => (up.format ?? whole)(value));
-    const [left, right] = [em * (0.9 + 0.6 * Math.max(...names.map((name) => name.length))), width - 1.4 * em];
+    const [left, right] = [
+      em * (0.9 + 0.6 * Math.max(...names.map((name) => name.length))),
+      width - 1.4 * em,
+    ];
     const [x, y] = [scale(across, left, right), scale(up, bottom, top)];
     frame = { x, left, right, top, bottom };
     fill(
@@ -75,10 +90,15 @@ export function chart({ label, x: across, y: up, draw, legend = {}, readout, onD
         svg("path.grid", { d: `M${left} ${y(value)}H${right}` }),
         svg("text", { x: left - em / 2, y: y(value) + em / 3, "text-anchor": "end" }, names[index]),
       ]),
-      ticks(across, Math.max(3, (right - left) / (5 * em))).map((value) =>
+      ticks(across, Math.max(5, (right - left) / (4.5 * em))).map((value) =>
         svg("text", { x: x(value), y: bottom + 1.4 * em, "text-anchor": "middle" }, whole(value)),
       ),
-      across.title && svg("text", { x: (left + right) / 2, y: height - em / 3, "text-anchor": "middle" }, across.title),
+      across.title &&
+        svg(
+          "text",
+          { x: (left + right) / 2, y: height - em / 3, "text-anchor": "middle" },
+          across.title,
+        ),
       draw(pens(x, y, top, bottom)),
       cursor,
     );
@@ -94,8 +114,13 @@ export function chart({ label, x: across, y: up, draw, legend = {}, readout, onD
   function follow(event) {
     if (!frame) return;
     const { min = 0, max } = across;
-    const share = (event.clientX - canvas.getBoundingClientRect().left - frame.left) / (frame.right - frame.left);
-    const value = Math.min(Math.floor(max), Math.max(Math.ceil(min), Math.round(min + share * (max - min))));
+    const share =
+      (event.clientX - canvas.getBoundingClientRect().left - frame.left) /
+      (frame.right - frame.left);
+    const value = Math.min(
+      Math.floor(max),
+      Math.max(Math.ceil(min), Math.round(min + share * (max - min))),
+    );
     if (onDrag && canvas.hasPointerCapture(event.pointerId)) onDrag(value);
     if (readout) {
       pointAt(value);

@@ -7,7 +7,12 @@ import { recall, remember } from "./memory.js";
 export function action(text, act, { key, kind } = {}) {
   const onclick = (event) => event.detail < 2 && act();
   const hint = key && el("kbd", { "aria-hidden": "true" }, key.toUpperCase());
-  return el(kind ? `button.${kind}` : "button", { type: "button", onclick, "aria-keyshortcuts": key }, text, hint);
+  return el(
+    kind ? `button.${kind}` : "button",
+    { type: "button", onclick, "aria-keyshortcuts": key },
+    text,
+    hint,
+  );
 }
 
 /** Holds the moves on offer. Their keys work while the focus is on the table. */

@@ -11,7 +11,13 @@ import { form } from "./form.js";
 export function explorer(main, { specs, presets, more, adjust, explore }) {
   const results = el("div.results");
   const status = el("p.status", { role: "status" });
-  const settings = form(specs, { presets, more, submit: "Work it out", onSubmit: update, onChange: update });
+  const settings = form(specs, {
+    presets,
+    more,
+    submit: "Work it out",
+    onSubmit: update,
+    onChange: update,
+  });
 
   function rest(message) {
     results.setAttribute("aria-busy", "false");
@@ -42,13 +48,23 @@ export function explorer(main, { specs, presets, more, adjust, explore }) {
     const values = settings.values();
     const usual = { ...first, ...presets?.[values.rules], rules: first.rules };
     const changed = Object.entries(values).filter(([name, value]) => value !== usual[name]);
-    history.replaceState(null, "", changed.length ? `?${new URLSearchParams(changed)}` : location.pathname);
+    history.replaceState(
+      null,
+      "",
+      changed.length ? `?${new URLSearchParams(changed)}` : location.pathname,
+    );
     return run(values);
   }
 
   const first = settings.values();
   const linked = Object.fromEntries(new URLSearchParams(location.search));
   settings.set({ ...presets?.[linked.rules], ...linked });
-  main.append(el("div.explorer", el("section.panel.settings", el("h2", "Settings"), settings.element), el("div", results, status)));
+  main.append(
+    el(
+      "div.explorer",
+      el("section.panel.settings", el("h2", "Settings"), settings.element),
+      el("div", results, status),
+    ),
+  );
   return update();
 }

@@ -17,16 +17,24 @@ export const panel = (title, ...contents) => el("section.panel", el("h2", title)
 export const tiles = (...entries) =>
   el(
     "dl.tiles",
-    entries.filter(Boolean).map(([name, { text, note }]) =>
-      el("div", el("dt", name), el("dd.figure", text), note && el("dd.small", note)),
-    ),
+    entries
+      .filter(Boolean)
+      .map(([name, { text, note }]) =>
+        el("div", el("dt", name), el("dd.figure", text), note && el("dd.small", note)),
+      ),
   );
 
 /** A row is a list of cells, or { cells, marked }. */
 export function table(caption, headings, rows) {
   const line = (row) =>
-    el(row.marked ? "tr.marked" : "tr", (row.cells ?? row).map((cell) => el("td", cell)));
-  const head = el("tr", headings.map((heading) => el("th", { scope: "col" }, heading)));
+    el(
+      row.marked ? "tr.marked" : "tr",
+      (row.cells ?? row).map((cell) => el("td", cell)),
+    );
+  const head = el(
+    "tr",
+    headings.map((heading) => el("th", { scope: "col" }, heading)),
+  );
   return el(
     "div.scroller",
     { tabindex: 0, role: "group", "aria-label": caption },
@@ -63,14 +71,25 @@ export function histogram(distribution, name, yours) {
   const edge = (bar) => start + bar * width - 0.5;
   const marked = yours ?? median;
   const mark = `${yours === undefined ? "median" : "your ride:"} ${whole(marked)}`;
-  const anchor = ["start", "middle", "middle", "end"][Math.floor((4 * barOf(marked)) / chances.length)];
+  const anchor = ["start", "middle", "middle", "end"][
+    Math.floor((4 * barOf(marked)) / chances.length)
+  ];
   return chart({
     label: `Chances by number of ${name}; ${mark}`,
-    x: { min: edge(0), max: edge(chances.length), title: titled(name) + (width > 1 ? `, in bars of ${whole(width)}` : "") },
+    x: {
+      min: edge(0),
+      max: edge(chances.length),
+      title: titled(name) + (width > 1 ? `, in bars of ${whole(width)}` : ""),
+    },
     y: { ...CHANCE_AXIS, max: 1.05 * Math.max(...chances) },
     draw: (pen) => [
       chances.map((chance, bar) =>
-        pen.bar(edge(bar + 0.06), edge(bar + 0.94), chance, bar <= barOf(yours) ? "second" : "first"),
+        pen.bar(
+          edge(bar + 0.06),
+          edge(bar + 0.94),
+          chance,
+          bar <= barOf(yours) ? "second" : "first",
+        ),
       ),
       pen.marker(marked, mark, anchor),
     ],
@@ -86,8 +105,15 @@ export function distributionPanel(title, distribution, name) {
   const { text, note } = asAmount(distribution.mean);
   const { median, quantiles } = distribution;
   const spread = `Half take at most ${whole(median)}, and 1 in 100 more than ${whole(quantiles["0.99"])}.`;
-  return panel(title, el("p.small", `The mean is ${text} (${note}). ${spread}`), histogram(distribution, name));
+  return panel(
+    title,
+    el("p.small", `The mean is ${text} (${note}). ${spread}`),
+    histogram(distribution, name),
+  );
 }
 
 export const sampleNote = ({ games, seed }) =>
-  el("p.small", `From ${whole(games)} simulated games, with seed ${seed}. Each ± is one standard error.`);
+  el(
+    "p.small",
+    `From ${whole(games)} simulated games, with seed ${seed}. Each ± is one standard error.`,
+  );

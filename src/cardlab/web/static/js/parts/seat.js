@@ -45,7 +45,17 @@ export function seat(game, { table, settings, draw, refuse }) {
 
   function start() {
     fill(notice);
-    return alone(begin, settings.complain);
+    return alone(async () => {
+      await begin();
+      table.scrollIntoView({ block: "nearest" });
+      table.querySelector("button")?.focus({ preventScroll: true });
+    }, settings.complain);
+  }
+
+  /** With new cards, even if the last game had a seed. */
+  function again() {
+    settings.set({ seed: "" });
+    return start();
   }
 
   async function send(move) {
@@ -67,9 +77,10 @@ export function seat(game, { table, settings, draw, refuse }) {
       },
       (refusal) => {
         if (refusal.field === "move" && refuse) return refuse(refusal.message);
-        const again = refusal.status === GONE && el("button", { onclick: start }, "Start a new game");
-        tell(refusal.message, again);
-        if (again) again.focus();
+        const restart =
+          refusal.status === GONE && el("button", { onclick: again }, "Start a new game");
+        tell(refusal.message, restart);
+        if (restart) restart.focus();
       },
     );
   }
@@ -97,6 +108,7 @@ export function seat(game, { table, settings, draw, refuse }) {
   return {
     notice,
     start,
+    again,
     play,
     resume: () => alone(resume, (refusal) => tell(refusal.message)),
   };
