@@ -40,6 +40,7 @@ def test_files_as_people_save_them(tmp_path, text, encoding):
         (CLEAN.replace("\n", ";\n"), "line 1: cannot read"),
         ("Our house\n" + CLEAN, "line 1: .*Start a title or a remark with #"),
         (CLEAN + "ACE = 'low'", "line 4: ace is set twice"),
+        ("goal = 5.000", "line 1: goal '5.000' is ambiguous"),
         ("", "sets no rules"),
         ("goal = " + "[" * 5000, "nested"),
         ("#" * 200_000, "larger than the limit"),
@@ -90,3 +91,8 @@ def test_any_rule_file_is_read_or_refused(tmp_path, rules, command):
     path.write_text("\n".join(f"{key} = {value}" for key, value in rules.items()))
     with contextlib.suppress(InputError):
         assert command(rules=path).to_json()["rules"]
+
+
+def test_none_is_a_value_where_a_rule_can_be_none():
+    assert acey.odds(rules="deck", goal=None, decks=None).rules.decks is None
+    assert bus.odds("schedule-1", payouts=None, ties=None).rules.payouts is None

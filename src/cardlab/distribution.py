@@ -125,7 +125,9 @@ class Distribution:
 
     def mean(self) -> Number:
         if sample := self._sample:
-            return Estimate(float(sample.mean), math.sqrt(self.var() / sample.total))
+            # One game shows no scatter, so all that can be said is its order of magnitude.
+            spread = self.var() if sample.total > 1 else sample.mean**2
+            return Estimate(float(sample.mean), math.sqrt(spread / sample.total))
         return self._law.mean
 
     def var(self) -> Number:

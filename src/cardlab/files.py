@@ -7,11 +7,13 @@ import io
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, Any, BinaryIO
 
-from cardlab.errors import InputError
+from cardlab.errors import InputError, quoted
 
 FilePath = str | os.PathLike[str]
+
+SQLITE_START = b"SQLite format 3\0"
 
 # UTF-32 comes first, because its little-endian mark begins with UTF-16's.
 _MARKS = (
@@ -27,22 +29,31 @@ _NOT_TEXT = {
     b"%PDF": "a PDF",
     b"{\\rtf": "a rich-text document",
     b"\x1f\x8b": "compressed",
-    b"SQLite format 3": "a database or a ledger",
+    SQLITE_START: "a database or a ledger",
 }
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
+def as_path(path: FilePath) -> Path:
+    try:
+        return Path(path).expanduser()
+    except (TypeError, RuntimeError):
+        raise InputError(f"{quoted(path)} is not the path of a file.") from None
+
+
 def read_text(path: FilePath, most_bytes: int) -> str:
     try:
-        with Path(path).expanduser().open("rb") as file:
+        with as_path(path).open("rb") as file:
             return read_stream(file, str(path), most_bytes)
-    except (OSError, RuntimeError) as error:
+    except OSError as error:
         raise InputError(f"Cannot read {path}: {reason(error)}.") from error
 
 
-def read_stream(file: BinaryIO, name: str, most_bytes: int) -> str:
+def read_stream(file: IO[Any], name: str, most_bytes: int) -> str:
     """The text, from whichever encoding it was saved in, with its lines ending in \\n."""
-    data = file.read(most_bytes + 1)
+    data: bytes | str = file.read(most_bytes + 1)
+    if isinstance(data, str):
+        data = data.encode(errors="replace")
     if len(data) > most_bytes:
         raise InputError(f"{name} is larger than the limit of {most_bytes:,} bytes.")
     for start, kind in _NOT_TEXT.items():

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _BARS = 14
+_NOTEBOOK_ROWS = 100
 
 
 @dataclass(frozen=True)
@@ -148,5 +149,9 @@ def _table_html(table: Table) -> str:
         )
 
     caption = f"<caption>{escape(table.title)}</caption>" if table.title else ""
-    body = "".join(row_html("td", cells) for cells in table.rows)
+    body = "".join(row_html("td", cells) for cells in table.rows[:_NOTEBOOK_ROWS])
+    if (more := len(table.rows) - _NOTEBOOK_ROWS) > 0:
+        body += (
+            f'<tr><td colspan="{len(table.headings)}">{more:,} more rows; print shows all</td></tr>'
+        )
     return f"<table>{caption}{row_html('th', table.headings)}{body}</table>"

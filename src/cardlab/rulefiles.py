@@ -1,5 +1,6 @@
 """House rules from a preset, a TOML file and flags. Each game says what its rules are."""
 
+import contextlib
 import dataclasses
 import os
 import re
@@ -33,11 +34,11 @@ class RuleBook(Generic[Rules]):
     readers: Mapping[str, Callable[[Any], Any]]
 
     def resolve(self, rules: Rules | FilePath | None, flags: Mapping[str, object]) -> Rules:
-        """`rules` with the `flags` that are not None laid over them."""
+        """`rules` with `flags` laid over them. None is ignored, unless the rule can be None."""
         base, changes = self._load(rules)
         for key, value in flags.items():
-            if value is not None:
-                field = self._field(key)
+            field = self._field(key)
+            with contextlib.suppress(InputError) if value is None else contextlib.nullcontext():
                 changes[field] = self.readers[field](value)
         # One replacement, so that the rules are only ever validated as a whole.
         return dataclasses.replace(base, **changes)
@@ -90,7 +91,7 @@ class RuleBook(Generic[Rules]):
 
 def _settings(text: str, path: Path) -> dict[str, Any]:
     try:
-        settings = tomllib.loads(text + "\n")
+        settings = tomllib.loads(text + "\n", parse_float=str)  # 1.000 may mean a thousand
         repr(settings)  # a long hexadecimal number parses, but no message could quote it
     except tomllib.TOMLDecodeError as error:
         raise InputError(_syntax_message(str(error), text, path)) from None

@@ -108,7 +108,9 @@ def spoken_duration(seconds: float) -> str:
     units = [("years", 31_557_600), ("days", 86_400), ("hours", 3600), ("minutes", 60)]
     unit, size = next((pair for pair in units if seconds >= 2 * pair[1]), ("seconds", 1))
     amount = seconds / size
-    return f"{amount:,.0f} {unit}" if amount >= 10 else f"{amount:.2g} {unit}"
+    if amount < 0.1:
+        return "under 0.1 seconds"
+    return f"{amount:,.0f} {unit}" if amount >= 10 else f"{amount:.1f} {unit}"
 
 
 def counted(count: int, noun: str) -> str:

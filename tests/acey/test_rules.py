@@ -57,7 +57,7 @@ def test_ruin_comes_when_no_bet_can_be_covered():
 def test_a_flag_beats_a_file_which_beats_its_preset(tmp_path):
     path = tmp_path / "kitchen.toml"
     path.write_text('preset = "in-between"\nbankroll = "$1,000"\ngoal = "none"\npair-post = 4\n')
-    rules = read_rules(path, {"pair_post": "5", "decks": None})
+    rules = read_rules(path, {"pair_post": "5", "ace": None})
     assert rules == acey.Rules(
         name="kitchen.toml",
         bankroll=1000,

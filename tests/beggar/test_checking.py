@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from cardlab import InputError, beggar
 from cardlab.beggar import checking
 from cardlab.beggar.dealer import numbered_deal
-from cardlab.beggar.dealfiles import read_deal_list
 from cardlab.beggar.decks import NAMED
+from cardlab.beggar.lists.reading import read_deal_list
 
 N = beggar.play("nessler-2022").deal
 FIRST, SECOND = N.split("/")
@@ -33,6 +33,20 @@ def check(text, encoding="utf-8"):
         f"# mine\n\n{N} (8,344 cards, 1,164 tricks)\n",
         f"Player 1: {FIRST}\nPlayer 2: {SECOND}\nTurns: 8344 Tricks: 1164",
         "nessler-2022 cards=8344 tricks=1164",
+        f"{N},8,344,1,164",
+        f"{N};8 344;1 164",
+        f"1. {N} (8344, 1164)",
+        f"- {N} -- 8 344 cards, 1164 tricks",
+        f"Nessler 2022, {N}, 8344/1164",
+        f"5,{N} cards 8344 tricks 1164",
+        f"{FIRST} {SECOND} 8344 1164".translate(str.maketrans("-JQKA", "01234")),
+        f"Player 1 {FIRST} Player 2 {SECOND} 8344 1164",
+        f"Player 1: {FIRST}\n\nPlayer 2: {SECOND}\n\nCards: 8344\nTricks: 1164",
+        f"Deals\n{N} 8344 1164",
+        f"Deals,,\nname,deal,tricks,cards,notes\n# a remark, with, commas\n#1,{N},1164,8,344",
+        f'deal,cards,tricks\n"{N}" ,\'8344,1164 tricks',
+        f"deal,hand 1,hand 2,cards,tricks\n1,{FIRST},{SECOND},8344,1164",
+        f"| deal | cards | tricks |\n| --- | ---: | ---: |\n| {N} | 8,344 | 1,164 |",
         f"deal,cards,tricks\n{N},8344,1164",
         f"deal cards tricks\n{N}  8,344  1164",
         f"Long deals, by year\n\nName;TRICKS;Deal;Cards played\r\n;;;\r\nN;1164;'{N};8 344\r\n",
@@ -59,8 +73,8 @@ def test_files_as_people_save_them(text, encoding):
     ],
 )
 def test_cards_are_not_taken_for_counts(line, deal, cards):
-    (listed,) = read_deal_list(line, "list")
-    assert (listed.deal, listed.cards) == (deal, cards)
+    (checked,) = check(line).deals
+    assert (checked.game.deal, checked.claim and checked.claim.cards) == (deal, cards)
 
 
 @pytest.mark.parametrize(
@@ -75,21 +89,45 @@ def test_cards_are_not_taken_for_counts(line, deal, cards):
         (f"deal;cards\n{N};8.344", "line 2: cards '8.344' is ambiguous"),
         (f"deal,cards\n{N},many", "whole number"),
         (f'deal,cards\n"{N},12\n', "line 2"),
-        (f"{N},8,344,1,164", "at most two counts"),
+        (f"{N},83,44,11", "at most two counts"),
+        (f"{N} 8.344", "ambiguous"),
+        ("1," * 20_000 + "x", "line 1"),
         (f"deal,cards,turns\n{N},1,2", "more than one column"),
         (f"Some records\n{N}", "Start a title"),
         ("PK\x03\x04", "workbook"),
         ("-" * 60_000, "line 1: a line may have"),
     ],
+    ids=lambda text: text[-25:],
 )
 def test_bad_files_name_the_cause(text, cause):
     with pytest.raises(InputError, match=cause):
         check(text)
 
 
-def test_a_misspelt_column_is_not_passed_over_in_silence(caplog):
-    check(f"deal,crads\n{N},1")
-    assert "'crads' is not checked" in caplog.text
+@pytest.mark.parametrize("heading", ["crads", "length"])
+def test_a_misnamed_column_is_not_passed_over_in_silence(caplog, heading):
+    check(f"deal,{heading}\n{N},1")
+    assert f"'{heading}' is not checked" in caplog.text
+
+
+@pytest.mark.parametrize(("counts", "holds"), [("34,440", True), ("0,474", False), (",1", False)])
+def test_a_loop_is_checked_part_by_part(counts, holds):
+    assert check(f"deal,lead_in_cards,period_cards\ncasella-2024,{counts}").holds == holds
+
+
+def test_a_claim_past_max_cards_is_unchecked_rather_than_wrong():
+    result = beggar.check(io.StringIO(f"{N} 8344"), max_cards=100)
+    assert not result.holds
+    assert "0 wrong, 1 unchecked" in str(result)
+
+
+def test_two_lines_with_a_card_missing_say_so(caplog):
+    check(f"{FIRST}\n{SECOND[1:]}")
+    assert "1 plain card missing" in caplog.text
+
+
+def test_a_notebook_shows_only_the_start_of_a_long_table():
+    assert "50 more rows" in check("J-/--\n" * 150)._repr_html_()
 
 
 @pytest.mark.parametrize(
@@ -123,4 +161,4 @@ def test_a_long_file_gives_the_same_games_through_the_kernel(monkeypatch):
 @given(st.lists(st.sampled_from([*',;\t\n "#/:=1', "deal", "cards", "p1", "p2", "J-", "-Q", "80"])))
 def test_any_file_is_read_or_refused(words):
     with contextlib.suppress(InputError):
-        assert all("/" in listed.deal for listed in read_deal_list("".join(words), "list"))
+        assert all("/" in listed.deal for listed in read_deal_list("".join(words), "list").values())

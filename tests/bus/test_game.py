@@ -5,6 +5,7 @@ import pytest
 
 from cardlab import InputError, bus
 from cardlab.bus import ride
+from cardlab.bus.game import Game
 
 
 def finished(game):
@@ -15,7 +16,7 @@ def finished(game):
 
 
 def test_the_events_account_for_the_game():
-    game = bus.Game(seed=1, drinks="1,2,3,4", ties="redraw", ranks=3)
+    game = Game(seed=1, drinks="1,2,3,4", ties="redraw", ranks=3)
     events = finished(game)
     turned = [event for event in events if event.kind in ("right", "wrong")]
     assert (game.outcome, game.cards) == ("won", len(turned))
@@ -25,18 +26,18 @@ def test_the_events_account_for_the_game():
 
 
 def test_a_running_deck_deals_every_card_before_any_twice():
-    game, cards = bus.Game(seed=2), []
+    game, cards = Game(seed=2), []
     while not cards or game.view.seen:
         cards += [event.card for event in game.play(game.moves[0]) if event.card]
     assert sorted(cards, key=game.rules.pack.index) == list(game.rules.pack)
 
 
 def test_a_seed_repeats_a_game():
-    assert finished(bus.Game(seed=1)) == finished(bus.Game(seed=1)) != finished(bus.Game(seed=2))
+    assert finished(Game(seed=1)) == finished(Game(seed=1)) != finished(Game(seed=2))
 
 
 def test_illegal_moves_change_nothing():
-    game = bus.Game("schedule-1", seed=1)
+    game = Game("schedule-1", seed=1)
     before = game.to_json()
     for move in ("higher", "cash-out", "", None):
         with pytest.raises(InputError, match="red or black"):
@@ -48,7 +49,7 @@ def test_illegal_moves_change_nothing():
 
 
 def test_nothing_foretells_the_cards():
-    games = [bus.Game(seed=seed) for seed in (123456, 654321)]
+    games = [Game(seed=seed) for seed in (123456, 654321)]
     shown = [json.dumps([g.to_json(), g.hint().to_json(), g.summary().to_json()]) for g in games]
     assert shown[0] == shown[1]
     finished(games[0])
@@ -56,7 +57,7 @@ def test_nothing_foretells_the_cards():
 
 
 def test_the_summary_places_the_ride():
-    game = bus.Game(seed=3)
+    game = Game(seed=3)
     finished(game)
     summary = game.summary()
     assert summary.luckier_than == 1 - bus.odds().cards.cdf(game.cards)
@@ -64,7 +65,7 @@ def test_the_summary_places_the_ride():
 
 
 def test_a_poor_guess_is_priced():
-    games = (bus.Game(seed=seed) for seed in range(500))
+    games = (Game(seed=seed) for seed in range(500))
     game = next(game for game in games if str(game.play("red")[0].card) == "2♥")
     game.play("Lower")
     (poor,) = game.summary().poor_guesses
@@ -74,7 +75,7 @@ def test_a_poor_guess_is_priced():
 def test_the_casino():
     payouts = {}
     for seed in range(8):
-        game = bus.Game("schedule-1", seed=seed)
+        game = Game("schedule-1", seed=seed)
         if game.play("red")[0].kind == "right":
             assert game.to_json()["cash_out"]["value"] == 2
             game.play("cash out")
@@ -84,6 +85,6 @@ def test_the_casino():
 
 def test_a_ride_has_a_longest_length(monkeypatch):
     monkeypatch.setattr(ride, "MAX_RIDE_CARDS", 3)
-    game = bus.Game(seed=1)
+    game = Game(seed=1)
     finished(game)
     assert (game.outcome, game.cards, game.summary().luckier_than) == ("abandoned", 3, None)

@@ -5,10 +5,11 @@ from fractions import Fraction
 import pytest
 
 from cardlab import InputError, bus
+from cardlab.bus.game import Game
 
 
 @pytest.mark.parametrize(
-    "command", [bus.odds, bus.simulate, bus.advise, bus.compare, bus.chart, bus.Game]
+    "command", [bus.odds, bus.simulate, bus.advise, bus.compare, bus.chart, Game]
 )
 @pytest.mark.parametrize("ties", ["lose", "redraw"])
 def test_rules_that_nobody_can_win_are_refused(command, ties):
@@ -23,7 +24,7 @@ def test_a_flag_beats_the_rules_which_beat_the_command(tmp_path):
     assert (rules.name, rules.ace, rules.shuffle, rules.decks) == ("ours.toml", "high", "card", 3)
     assert rules.payouts[0] == Fraction(11, 10)
     assert bus.odds(path, payouts="none").payout is None
-    assert (bus.odds().rules.shuffle, bus.Game().rules.shuffle) == ("attempt", "empty")
+    assert (bus.odds().rules.shuffle, Game().rules.shuffle) == ("attempt", "empty")
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from bus.oracle import Oracle
 from cardlab import InputError, Interrupted, bus
 from cardlab.bus import bench
 from cardlab.bus.casino import BestPlay
+from cardlab.bus.game import Game
 from cardlab.bus.kernel import play_rides
 from cardlab.bus.players import PLAYERS, dumb, smart
 from cardlab.bus.ride import Ride
@@ -67,7 +68,7 @@ def test_counting_through_shuffles_and_several_decks(ranks, decks):
 
 
 def test_the_kernel_cashes_out_as_best_play_does():
-    check_against_the_rules(bus.Game("schedule-1", ranks=9).rules, BestPlay(), 200)
+    check_against_the_rules(Game("schedule-1", ranks=9).rules, BestPlay(), 200)
 
 
 def close(estimate, exact):

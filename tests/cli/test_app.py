@@ -2,13 +2,17 @@
 
 import os
 import shlex
+import signal
 import subprocess
 import sys
+import time
+from types import SimpleNamespace
 
 import pytest
 import typer
 
 import cardlab
+from cardlab import __main__, beggar
 from cardlab.cli.app import app
 
 
@@ -69,8 +73,9 @@ def test_shell_completion(line, offered):
 
 
 @pytest.mark.parametrize("game", ["bus", "acey"])
-def test_unquoted_seen_cards_are_not_taken_for_the_table(cli, game):
-    outcome = cli(game, "advise", "3d", "--seen", "Kh", "10c")
+@pytest.mark.parametrize("words", ["3d --seen Kh 10c", "--ace high 3d --seen=Kh, 10c"])
+def test_unquoted_seen_cards_are_not_taken_for_the_table(cli, game, words):
+    outcome = cli(game, "advise", *words.split())
     assert outcome.status == 2
     assert "Put quotes" in outcome.err
 
@@ -80,3 +85,55 @@ def test_control_characters_from_a_file_never_reach_the_terminal(cli, tmp_path):
     path.write_text('name = "\\u001b[2J[bold]ours"\n')
     printed = cli("bus", "odds", "--rules", path).out
     assert "?[2J[bold]ours" in printed
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="uses a POSIX shell and /dev/full")
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [
+        ("beggar play nessler-2022 --tricks | true", 0),
+        ("beggar watch nessler-2022 | true", 0),
+        ("beggar check - <<< 'nessler-2022 1' | true", 1),
+        ("bus odds > /dev/full", 2),
+        ("bus odds --json > /dev/full", 2),
+        ("beggar check - <&-", 2),
+        ("bus play <&-", 0),
+        ("bus odds --csv -", 2),
+    ],
+)
+def test_awkward_streams(line, status):
+    script = f"set -o pipefail; {shlex.quote(sys.executable)} -m cardlab {line}"
+    outcome = subprocess.run(["bash", "-c", script], capture_output=True, text=True)
+    assert outcome.returncode == status
+    assert outcome.stderr.startswith("error: ") if status == 2 else not outcome.stderr
+
+
+def test_ctrl_c_inside_llvm_is_put_off_and_not_lost():
+    frame = SimpleNamespace(f_globals={"__name__": "llvmlite.binding.ffi"}, f_back=None)
+
+    def interrupt_and_wait():
+        __main__._interrupt(signal.SIGINT, frame)
+        returned.append(True)
+        for _ in range(600):
+            time.sleep(0.1)
+
+    returned, before = [], signal.signal(signal.SIGINT, __main__._interrupt)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            interrupt_and_wait()
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert returned
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: beggar.check(["J/Q"]),
+        lambda: beggar.ledger.merge("pool.db", ["a.db", "b.db"]),
+        lambda: beggar.simulate(10, deck=None),
+    ],
+)
+def test_arguments_of_the_wrong_kind_are_bad_input(call):
+    with pytest.raises(cardlab.InputError):
+        call()

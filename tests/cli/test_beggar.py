@@ -82,7 +82,12 @@ def test_our_csv_is_safe_in_a_spreadsheet_and_reads_back(cli, tmp_path):
     ("suffix", "start"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("PDF", b"%PDF")]
 )
 def test_plots(cli, tmp_path, suffix, start):
-    for command in (["play", "casella-2024", "--distinct"], ["simulate", "--games", "500"]):
+    for command in (
+        ["play", "casella-2024", "--distinct"],
+        ["simulate", "--games", "500"],
+        ["records"],
+        ["relatives", "casella-2024"],
+    ):
         plot = tmp_path / f"{command[0]}.{suffix}"
         assert cli("beggar", *command, "--plot", plot).status == 0
         assert plot.read_bytes().startswith(start)

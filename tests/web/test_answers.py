@@ -2,7 +2,8 @@
 
 import pytest
 
-from cardlab import beggar, bus
+from cardlab import beggar
+from cardlab.bus.game import Game
 
 SAME_AS_THE_COMMAND = [
     ("acey/odds", {"rules": "red-dog", "decks": 8}, []),
@@ -56,7 +57,7 @@ def test_a_shuffled_deal_follows_its_seed_and_is_not_known(ask):
     [{}, {"shuffle": "attempt"}, {"shuffle": "card"}, {"ties": "redraw", "ranks": 3}, {"ranks": 4}],
 )
 def test_the_adviser_follows_a_real_game_through_its_shuffles(ask, rules):
-    game, advice = bus.Game(seed=93, **rules), ask("bus/advise", **rules)
+    game, advice = Game(seed=93, **rules), ask("bus/advise", **rules)
     while game.moves and game.cards < 60:
         assert advice["options"] == game.hint().to_json()["options"]
         assert sorted(advice["gone"]) == sorted(map(str, game.view.seen))

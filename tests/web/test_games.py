@@ -4,9 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from cardlab import bus
 from cardlab.acey.game import Game as AceyGame
 from cardlab.acey.rules import PRESETS
+from cardlab.bus.game import Game as BusGame
 from cardlab.web import limits
 from cardlab.web.refusals import RefusedError
 from cardlab.web.room import Room, Table
@@ -30,7 +30,7 @@ def test_acey_ducey_is_the_librarys_game(ask, preset):
 
 @pytest.mark.parametrize("rules", [{}, {"rules": "schedule-1"}, {"ties": "redraw", "ranks": 5}])
 def test_a_ride_is_the_librarys_and_ends_in_its_summary(ask, client, rules):
-    twin, state = bus.Game(seed=3, **rules), ask("bus/games", seed=3, **rules)
+    twin, state = BusGame(seed=3, **rules), ask("bus/games", seed=3, **rules)
     summary = f"/api/bus/games/{state['id']}/summary"
     assert client.get(summary).status_code == 409
     while twin.moves:

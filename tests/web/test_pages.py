@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from cardlab import beggar, bus
 from cardlab.acey.game import Game as AceyGame
+from cardlab.bus.game import Game as BusGame
 from cardlab.web import limits
 from cardlab.web.app import PAGES
 
@@ -144,7 +145,7 @@ def test_the_page_says_when_its_game_has_gone(page, console_errors, monkeypatch)
 
 
 def test_a_ride_ends_on_the_exact_distribution(page):
-    twin = bus.Game(seed=3)
+    twin = BusGame(seed=3)
     sit_down(page, "bus", 3)
     while twin.moves:
         guess = twin.hint().best

@@ -187,7 +187,9 @@ def read_hand(
 ) -> HandOdds:
     cards = read_cards(card for part in given for card in _unpacked(part))
     if len(cards) != 2:
-        raise InputError(f"Name the two cards face up, such as 3 Q, not {len(cards):,}.")
+        raise InputError(
+            f"Name the two cards face up, such as 3 Q. This is {counted(len(cards), 'card')}."
+        )
     gone = read_cards(seen or ())
     if gone and rules.decks is None:
         raise InputError(

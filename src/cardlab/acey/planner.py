@@ -169,8 +169,10 @@ def plan(
     """
     house = read_open_rules(rules, flags)
     goal = _plannable_goal(house)
-    horizon = whole_number(deals, "deals", 1)
+    horizon = whole_number(deals, "deals")
     most = min(MAX_PLAN_DEALS, MAX_PLAN_CELLS // goal, MAX_PLAN_WORK // goal**2)
+    if not horizon:
+        raise InputError(f"deals must be from 1 to {most:,}, not 0.")
     if horizon > most:
         raise InputError(
             f"That is too large to plan: with a goal of {dollars(goal)} the limit is "

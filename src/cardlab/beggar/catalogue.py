@@ -4,12 +4,15 @@ import functools
 import tomllib
 from dataclasses import dataclass
 from importlib import resources
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cardlab.beggar.decks import Deck
-from cardlab.beggar.game import Game, games_columns, replay
+from cardlab.beggar.game import Game, draw_lengths, games_columns, replay
 from cardlab.estimate import Json
 from cardlab.report import Report, Result, Table
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,11 @@ class Catalogue(Result):
         keys = ("name", "holder", "date", "deck", "source")
         credit = {key: [getattr(entry, key) for entry in entries] for key in keys}
         return credit | games_columns(entry.game for entry in entries)
+
+    def _draw(self, figure: "Figure") -> None:
+        entries = sorted(self.records, key=lambda entry: entry.game.cards)
+        names = [e.name + (f" ({e.deck})" if e.deck != "standard" else "") for e in entries]
+        draw_lengths(figure, "The longest published games", [e.game for e in entries], names)
 
     def _report(self) -> Report:
         sources = list(dict.fromkeys(entry.source for entry in (*self.records, *self.cycles)))

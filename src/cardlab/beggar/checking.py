@@ -4,13 +4,14 @@ import logging
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any, BinaryIO
+from typing import IO, TYPE_CHECKING, Any
 
 from cardlab.beggar.claims import Claim, judge
-from cardlab.beggar.dealfiles import MAX_FILE_BYTES, Listed, read_deal_list
 from cardlab.beggar.decks import Deck, DeckLike, deck_warning, read_deck
-from cardlab.beggar.game import Game, games_columns, replay
+from cardlab.beggar.game import Game, draw_lengths, games_columns, replay
 from cardlab.beggar.jobs import Job
+from cardlab.beggar.lists.entry import Listed
+from cardlab.beggar.lists.reading import MAX_FILE_BYTES, read_deal_list
 from cardlab.beggar.loops import DEFAULT_MAX_CARDS
 from cardlab.beggar.playing import read_max_cards
 from cardlab.beggar.rules import hand_sizes
@@ -20,6 +21,9 @@ from cardlab.files import FilePath, read_stream, read_text
 from cardlab.report import Report, Result, Table
 from cardlab.runs.progress import Progress, watching
 from cardlab.values import Count, counted
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _MOST_WARNINGS = 5
 # With fewer deals, loading the kernel takes longer than the plain rules do.
@@ -58,7 +62,7 @@ class Check(Result):
         return {
             "line": [checked.line for checked in self.deals],
             **games_columns(checked.game for checked in self.deals),
-            "verdict": [_verdict(checked.claim) for checked in self.deals],
+            "verdict": [_verdict(checked) for checked in self.deals],
         }
 
     def __repr__(self) -> str:
@@ -66,9 +70,15 @@ class Check(Result):
 
     def _title(self) -> str:
         claims = [checked.claim for checked in self.deals if checked.claim]
-        wrong = sum(not claim.holds for claim in claims)
+        wrong = sum(_verdict(checked).startswith("WRONG") for checked in self.deals)
+        unchecked = sum(not claim.holds for claim in claims) - wrong
         title = f"{counted(len(self.deals), 'deal')} replayed"
-        return f"{title}; {counted(len(claims), 'claim')}, {wrong:,} wrong" if claims else title
+        if claims:
+            title += f"; {counted(len(claims), 'claim')}, {wrong:,} wrong"
+        return f"{title}, {unchecked:,} unchecked" if unchecked else title
+
+    def _draw(self, figure: "Figure") -> None:
+        draw_lengths(figure, self._title(), [checked.game for checked in self.deals])
 
     def _report(self) -> Report:
         rows = [
@@ -77,7 +87,7 @@ class Check(Result):
                 f"player {game.winner} wins" if (game := checked.game).winner else game.outcome,
                 f"{game.cards:,}",
                 f"{game.tricks:,}",
-                _verdict(checked.claim),
+                _verdict(checked),
             ]
             for checked in self.deals
         ]
@@ -85,16 +95,19 @@ class Check(Result):
         return Report(self._title(), [table])
 
 
-def _verdict(claim: Claim | None) -> str:
+def _verdict(checked: Checked) -> str:
+    claim = checked.claim
     if claim is None or claim.holds:
         return "holds" if claim else ""
     counts = [(claim.cards, "card"), (claim.tricks, "trick")]
     claimed = ", ".join(counted(count, unit) for count, unit in counts if count is not None)
-    return f"WRONG: {claimed}" + (f" comes of {claim.explanation}" if claim.explanation else "")
+    verdict = "UNCHECKED" if checked.game.outcome == "undecided" else "WRONG"
+    why = f"({claim.explanation})" if claim.explanation else ""
+    return " ".join(filter(None, [f"{verdict}:", claimed, why]))
 
 
 def check(
-    file: FilePath | BinaryIO,
+    file: FilePath | IO[Any],
     *,
     deck: DeckLike | None = None,
     max_cards: Count = DEFAULT_MAX_CARDS,
@@ -112,10 +125,10 @@ def check(
     checked: list[Checked] = []
     try:
         with watching(progress, "Checking") as tell:
-            for listed, game in zip(deals, _games(deals, limit), strict=True):
-                claimed = listed.cards is not None or listed.tricks is not None
-                claim = judge(game, listed.cards, listed.tricks) if claimed else None
-                checked.append(Checked(listed.line, game, claim))
+            games = _games([listed.deal for listed in deals.values()], limit)
+            for (line, listed), game in zip(deals.items(), games, strict=True):
+                claim = judge(game, listed.readings) if listed.readings else None
+                checked.append(Checked(line, game, claim))
                 if len(checked) % 100 == 0 or len(deals) < _WORTH_COMPILING:
                     tell(len(checked), len(deals))
     except KeyboardInterrupt:
@@ -123,26 +136,26 @@ def check(
     return Check(tuple(checked))
 
 
-def _warn_of_odd_decks(deals: Sequence[Listed]) -> None:
+def _warn_of_odd_decks(deals: dict[int, Listed]) -> None:
     odd = 0
-    for listed in deals:
+    for line, listed in deals.items():
         if warning := deck_warning(listed.deal, listed.deck):
             odd += 1
             if odd <= _MOST_WARNINGS:
-                _log.warning("Line %d: %s", listed.line, warning)
+                _log.warning("Line %d: %s", line, warning)
     if odd > _MOST_WARNINGS:
         _log.warning("%s more like these.", f"{odd - _MOST_WARNINGS:,}")
 
 
-def _games(deals: Sequence[Listed], max_cards: int) -> Iterator[Game]:
+def _games(deals: Sequence[str], max_cards: int) -> Iterator[Game]:
     for start in range(0, len(deals), _BLOCK):
-        block = [listed.deal for listed in deals[start : start + _BLOCK]]
+        block = deals[start : start + _BLOCK]
         quick = _by_kernel(block, max_cards) if len(deals) >= _WORTH_COMPILING else {}
         for deal in block:
             yield quick.get(deal) or replay(deal, max_cards)
 
 
-def _by_kernel(deals: list[str], max_cards: int) -> dict[str, Game]:
+def _by_kernel(deals: Sequence[str], max_cards: int) -> dict[str, Game]:
     """The finished games among the deals that are shared out as a dealer would."""
     from cardlab.beggar.fast.chunk import finished_games
 

@@ -1,17 +1,38 @@
 """Published counts, and the counting conventions that make them differ from ours."""
 
 import itertools
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import astuple, dataclass
 
 from cardlab.beggar.game import Game
-from cardlab.beggar.loops import Length, told_apart
+from cardlab.beggar.loops import Length, Loop, told_apart
 from cardlab.beggar.rules import Position, tricks_from
+
+
+@dataclass(frozen=True, slots=True)
+class Counts:
+    """What someone says of a game. None makes no claim."""
+
+    cards: int | None = None
+    tricks: int | None = None
+    lead_in_cards: int | None = None
+    lead_in_tricks: int | None = None
+    period_cards: int | None = None
+    period_tricks: int | None = None
+
+    def fit(self, length: Length | Game) -> bool:
+        return self.cards in (None, length.cards) and self.tricks in (None, length.tricks)
+
+    def fit_loop(self, loop: Loop | None) -> bool:
+        claimed = (self.lead_in_cards, self.lead_in_tricks, self.period_cards, self.period_tricks)
+        true = (*astuple(loop.lead_in), *astuple(loop.period)) if loop else (None,) * 4
+        return all(count in (None, truth) for count, truth in zip(claimed, true, strict=True))
 
 
 @dataclass(frozen=True)
 class Claim:
-    """`explanation` names the convention behind a claim that does not hold, if one fits."""
+    """`explanation` says what lies behind a claim that does not hold, if that can be told."""
 
     cards: int | None
     tricks: int | None
@@ -19,14 +40,22 @@ class Claim:
     explanation: str | None = None
 
 
-def judge(game: Game, cards: int | None, tricks: int | None) -> Claim:
-    def fits(length: Length | Game) -> bool:
-        return cards in (None, length.cards) and tricks in (None, length.tricks)
+def judge(game: Game, readings: Sequence[Counts]) -> Claim:
+    """By the first reading of a claim that holds, or failing that the first that is explained."""
+    claims = [_judged(game, counts) for counts in readings]
+    return min(claims, key=lambda claim: (not claim.holds, not claim.explanation))
 
-    if game.outcome != "undecided" and fits(game):
-        return Claim(cards, tricks, holds=True)
-    convention = next((name for name, length in _other_counts(game) if fits(length)), None)
-    return Claim(cards, tricks, holds=False, explanation=convention)
+
+def _judged(game: Game, counts: Counts) -> Claim:
+    if game.outcome == "undecided":
+        explanation: str | None = "the game runs past --max-cards"
+    elif not counts.fit_loop(game.loop):
+        explanation = "another lead-in or period than the game's"
+    elif counts.fit(game):
+        return Claim(counts.cards, counts.tricks, holds=True)
+    else:
+        explanation = next((name for name, other in _other_counts(game) if counts.fit(other)), None)
+    return Claim(counts.cards, counts.tricks, holds=False, explanation=explanation)
 
 
 def _other_counts(game: Game) -> Iterator[tuple[str, Length]]:
@@ -37,9 +66,8 @@ def _other_counts(game: Game) -> Iterator[tuple[str, Length]]:
         *_, lead_in = itertools.islice(tricks_from(start), loop.lead_in.tricks or 1)
         apart = told_apart(loop, lead_in.after if loop.lead_in.tricks else start)
         yield "telling every card apart", apart.first_repeat
-    elif game.outcome == "finished":
-        for last in tricks_from(start):  # noqa: B007
-            pass
+    else:
+        (last,) = deque(tricks_from(start), maxlen=1)
         if last.finished:
             yield "letting the winner lead once more", Length(cards + 1, tricks)
             yield "letting the winner lead once more", Length(cards + 1, tricks + 1)

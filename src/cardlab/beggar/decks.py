@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from dataclasses import dataclass
 from typing import Self
 
@@ -12,6 +12,7 @@ from cardlab.values import Count, counted, spelt_plainly, whole_number
 
 MAX_DECK_CARDS = 1000
 
+_LIKELY_SLIPS = 6
 _CARD_NAMES = ["plain card", "jack", "queen", "king", "ace"]
 _CARD_NAMES += [f"penalty-{penalty} card" for penalty in CARDS[5:]]
 
@@ -64,7 +65,7 @@ def read_deck(deck: DeckLike) -> Deck:
     if isinstance(deck, Deck):
         return deck
     parts: Sequence[object]
-    if isinstance(deck, str | int):
+    if isinstance(deck, str) or not isinstance(deck, Sized):
         if spelt_plainly(deck) in NAMED:
             return NAMED[spelt_plainly(deck)]
         parts = re.split(r"\s*[,;]\s*|\s+", str(deck).strip(" \t\n\"'()[]"))
@@ -107,4 +108,6 @@ def deck_warning(deal: str, expected: Deck | None = None) -> str | None:
     clauses = [
         f"{listed(cards)} {how}" for cards, how in [(missing, "missing"), (extra, "extra")] if cards
     ]
-    return f"This is not the {nearest} deck: {'; '.join(clauses)}."
+    warning = f"This is not the {nearest} deck: {'; '.join(clauses)}."
+    far_off = sum(abs(count) for count, _ in differences) > _LIKELY_SLIPS
+    return f"{warning} It is played as the deck {Deck.of(deal)}." if far_off else warning

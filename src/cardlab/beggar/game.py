@@ -1,7 +1,7 @@
 """One game, played by the plain rules, and the ways to show it."""
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -55,7 +55,7 @@ class Game(Result):
     def columns(self) -> dict[str, list[Any]]:
         history = self.history or _history(self._replayed(), self._length_shown())
         table = {key: [entry[key] for entry in history] for key in history[0] if key != "seats"}
-        table["hands"] = ["/".join(hands) for hands in table["hands"]]
+        table["hands_after"] = ["/".join(hands) for hands in table.pop("hands")]
         return table
 
     def _length_shown(self) -> Length:
@@ -189,3 +189,20 @@ def games_columns(games: Iterable[Game]) -> dict[str, list[Any]]:
     games = list(games)
     keys = ("deal", "cards", "tricks", "outcome", "winner")
     return {key: [getattr(game, key) for game in games] for key in keys}
+
+
+def draw_lengths(
+    figure: "Figure", title: str, games: Iterable[Game], names: Sequence[str] = ()
+) -> None:
+    """A bar for each game if they have names; otherwise their lengths, longest first."""
+    from cardlab import plots
+
+    lengths = [game.cards for game in games]
+    ax = plots.style(figure.add_subplot(), "Cards", "" if names else "Games at least this long")
+    if names:
+        ax.bar_label(ax.barh(names, lengths, color=plots.COLOURS[0]), fmt="{:,.0f}", padding=3)
+    else:
+        places = range(1, len(lengths) + 1)
+        ax.plot(sorted(lengths, reverse=True), places, ".", color=plots.COLOURS[0])
+        ax.set_yscale("log" if len(lengths) > 100 else "linear")
+    plots.titled(figure, title)

@@ -123,7 +123,9 @@ class Lengths(Result):
             ("Endless games", f"{self.loops:,}"),
         ]
         if self.undecided:
-            facts.append(("Undecided", f"{self.undecided:,}, at {self._job.max_cards:,} cards"))
+            facts.append(
+                ("Undecided", f"{self.undecided:,}, at {counted(self._job.max_cards, 'card')}")
+            )
         if self.games_per_second:
             facts.append(("Speed", f"{self.games_per_second:,.0f} games a second"))
         return facts

@@ -23,7 +23,10 @@ _TIDY = str.maketrans(
     }
 )
 _STANDARD = re.compile(r"[-JQKA]+(/[-JQKA]+){1,5}")
-_LABEL = re.compile(r"(?<![^\s,;/|])(?:(?:PLAYER|HAND|P) ?)?([1-9]) ?[:=]")
+_LABEL = re.compile(
+    r"(?<![^\s,;/|])(?:(?:PLAYER|HAND) ?(?=[1-9]\s)|(?:(?:PLAYER|HAND|P) ?)?(?=[1-9] ?[:=]))"
+    r"([1-9])(?: ?[:=])?"
+)
 _GAP = r"[\s,;]+"
 _RANK_RUN = re.compile(r"(?:10|[2-9TJQKA]){2,}")
 _RANK_SIGNS = re.compile(r"[0-4T♠-♧❤]|[5-9JQKA][DHS]|\b(?:ACE|JACK|QUEEN|KING|OF)\b")
@@ -160,6 +163,12 @@ class _Reader:
                     f"Uneven gaps leave it unclear where a hand ends. {_HOW_TO_DIVIDE}"
                 )
             return [self.whole]
+        sizes = [len(self._cards(word, alphabet)) for word in words]
+        if len(words) > 2 and max(sizes) > 4 * min(sizes):
+            self._refuse(
+                words[sizes.index(min(sizes))].start,
+                f"this could be a hand of its own, or no hand at all. {_HOW_TO_DIVIDE}",
+            )
         return words
 
     def _labelled(self) -> list[_Piece]:

@@ -4,7 +4,7 @@ import logging
 import re
 from collections.abc import Sequence
 
-from cardlab.beggar.catalogue import entries_by_name
+from cardlab.beggar.catalogue import Entry, entries_by_name
 from cardlab.beggar.decks import Deck, DeckLike, deck_warning, read_deck, read_players
 from cardlab.beggar.game import Game, replay
 from cardlab.beggar.loops import DEFAULT_MAX_CARDS
@@ -15,7 +15,7 @@ from cardlab.values import Count, spelt_plainly, whole_number
 MAX_MAX_CARDS = 100_000_000
 
 # What a caller may pass for a deal: any notation, a catalogue name, the hands, or a game.
-DealLike = str | Sequence[str] | Game
+DealLike = str | Sequence[str] | Game | Entry
 
 _NAME = re.compile(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")
 _log = logging.getLogger("cardlab")
@@ -54,7 +54,7 @@ def vetted_deal(deal: DealLike, deck: DeckLike | None = None, players: Count | N
 
 def read_deal(deal: DealLike, deck: Deck | None = None, players: int | None = None) -> str:
     """The deal in standard form."""
-    if isinstance(deal, Game):
+    if isinstance(deal, Game | Entry):
         return deal.deal
     if not isinstance(deal, str):
         if not isinstance(deal, Sequence) or not all(isinstance(hand, str) for hand in deal):

@@ -1,13 +1,12 @@
-"""Ride the Bus: exact odds, simulation, advice, and a game to play."""
+"""Ride the Bus: exact odds, simulation and advice."""
 
 from cardlab.bus.advice import advise
 from cardlab.bus.cheatsheet import chart
 from cardlab.bus.comparison import compare
 from cardlab.bus.exact import odds
-from cardlab.bus.game import Game
 from cardlab.bus.players import Player
 from cardlab.bus.rules import Rules
 from cardlab.bus.simulation import simulate
 from cardlab.bus.view import View
 
-__all__ = ["Game", "Player", "Rules", "View", "advise", "chart", "compare", "odds", "simulate"]
+__all__ = ["Player", "Rules", "View", "advise", "chart", "compare", "odds", "simulate"]

@@ -155,6 +155,8 @@ def advise(
     showing = _read(*table)
     earlier = _read(seen)
     _check_ranks(resolved, showing + earlier)
+    if not earlier and resolved.shuffle != "card":
+        _with_suits(resolved, showing)  # a card named twice is a likelier slip than a lost tie
     _check_attempt(resolved, showing)
     notes = []
     if earlier and resolved.shuffle != "empty":

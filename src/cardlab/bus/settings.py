@@ -21,7 +21,7 @@ _PAYOUT = re.compile(r"[x×]?(\d{1,9}(?:\.\d{1,20}|/[1-9]\d{0,20})?|\.\d{1,20})[
 
 
 class HouseRules(TypedDict, total=False):
-    """The rule flags, as keyword arguments. None leaves a rule as it is."""
+    """The rule flags, as keyword arguments."""
 
     ties: str | None
     shuffle: str | None

@@ -70,7 +70,9 @@ class Summary(Result):
         if self.rules.payouts:
             mean = f"Best play returns {times_the_stake(Fraction(exact.payout or 0))} on average"
             return (
-                f"{mean}, and less than this in {float(luck):.1%} of games." if luck else f"{mean}."
+                f"{mean}, and pays less than you won in {float(luck):.1%} of games."
+                if luck
+                else f"{mean}."
             )
         median = (
             f"The median ride takes {counted(exact.cards.median(), 'card')} and "

@@ -12,6 +12,7 @@ from cardlab.cli import acey, beggar, bench, bus, screen, serve
 from cardlab.cli.options import examples
 from cardlab.cli.output import BAD_INPUT, INTERRUPTED
 from cardlab.errors import InputError
+from cardlab.files import reason
 
 _HELP_FLAGS = ["--help", "-h"]
 
@@ -55,7 +56,7 @@ class _Messages(logging.Handler):
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    screen.tolerate_any_encoding()
+    screen.prepare_streams()
     log, messages = logging.getLogger("cardlab"), _Messages()
     log.setLevel(logging.INFO)
     log.addHandler(messages)
@@ -72,6 +73,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (typer.Abort, KeyboardInterrupt):
         print(file=sys.stderr)
         return INTERRUPTED
+    except SystemExit as leaving:
+        if not isinstance(leaving.__context__, BrokenPipeError):
+            raise
+        screen.discard_output()
+        return 0
+    except OSError as error:
+        screen.discard_output()
+        screen.tell("error", f"Cannot go on: {reason(error)}.", "bold red")
+        return BAD_INPUT
     finally:
         log.removeHandler(messages)
 

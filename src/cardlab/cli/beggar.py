@@ -80,6 +80,7 @@ def check(
     deck: OptionalDeckName = None,
     max_cards: MaxCards = f"{DEFAULT_MAX_CARDS:,}",
     as_json: AsJson = False,
+    plot: PlotFile = None,
     csv: CsvFile = None,
 ) -> None:
     """Replay a file of deals, and test any counts that it claims."""
@@ -87,7 +88,8 @@ def check(
     result = respond(
         lambda: beggar.check(source, deck=deck, max_cards=max_cards, progress=wants_progress()),
         as_json,
-        csv=csv,
+        plot,
+        csv,
         reads=file,
     )
     if not result.holds:
@@ -95,9 +97,9 @@ def check(
 
 
 @app.command(epilog=examples("beggar records --csv records.csv"))
-def records(as_json: AsJson = False, csv: CsvFile = None) -> None:
+def records(as_json: AsJson = False, plot: PlotFile = None, csv: CsvFile = None) -> None:
     """List the published long games and cycles, with credit."""
-    respond(beggar.records, as_json, csv=csv)
+    respond(beggar.records, as_json, plot, csv)
 
 
 @app.command(epilog=examples("beggar simulate --games 1e8 --plot lengths.png"))

@@ -16,7 +16,7 @@ from cardlab.cli.beggar_options import (
     OptionalDeckName,
     deal_text,
 )
-from cardlab.cli.options import AsJson, CsvFile, Seed, examples
+from cardlab.cli.options import AsJson, CsvFile, PlotFile, Seed, examples
 from cardlab.cli.output import respond
 
 app = typer.Typer()
@@ -31,11 +31,15 @@ def relatives(
     max_cards: MaxCards = f"{DEFAULT_MAX_CARDS:,}",
     deck: OptionalDeckName = None,
     as_json: AsJson = False,
+    plot: PlotFile = None,
     csv: CsvFile = None,
 ) -> None:
     """List the evenly split deals that reach the same cycle or ending."""
     respond(
-        lambda: beggar.relatives(deal_text(deal), max_cards=max_cards, deck=deck), as_json, csv=csv
+        lambda: beggar.relatives(deal_text(deal), max_cards=max_cards, deck=deck),
+        as_json,
+        plot,
+        csv,
     )
 
 

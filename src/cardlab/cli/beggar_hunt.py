@@ -113,6 +113,8 @@ def merge(
     out: Annotated[Path, typer.Argument(metavar="OUT", help="The ledger to make.")],
     ledgers: Annotated[list[Path], typer.Argument(metavar="LEDGER", help="The ledgers to pool.")],
     as_json: AsJson = False,
+    plot: PlotFile = None,
+    csv: CsvFile = None,
 ) -> None:
     """Pool several hunts, counting nothing twice."""
-    respond(lambda: beggar.ledger.merge(out, *ledgers), as_json)
+    respond(lambda: beggar.ledger.merge(out, *ledgers), as_json, plot, csv, reads=out)

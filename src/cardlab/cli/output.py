@@ -1,6 +1,8 @@
 """Every command ends here: check the output paths, compute, then show and save the result."""
 
 import json
+import os
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
@@ -9,7 +11,7 @@ import typer
 
 from cardlab.cli import screen
 from cardlab.errors import InputError, Interrupted
-from cardlab.files import check_writable, write_csv
+from cardlab.files import SQLITE_START, as_path, check_writable, write_csv
 from cardlab.report import Result, report_of
 
 Shown = TypeVar("Shown", bound=Result)
@@ -38,7 +40,10 @@ def respond(
             print(json.dumps(result.to_json(), allow_nan=False))
         else:
             screen.show(report_of(result))
-    finally:  # a reader that stops early, such as `head`, must not cost the files
+        sys.stdout.flush()
+    except (BrokenPipeError, SystemExit):  # Rich answers a closed pipe by exiting with 1
+        screen.discard_output()  # a reader that stops early, such as `head`, is no failure
+    finally:
         if csv:
             write_csv(result.columns(), csv.expanduser())
         if plot:
@@ -53,9 +58,20 @@ def respond(
 def check_outputs(plot: Path | None, csv: Path | None, reads: Path | None) -> None:
     if plot and plot.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise InputError(f"A plot's name must end in .png, .svg or .pdf, which {plot} does not.")
-    taken = {reads.expanduser().resolve()} if reads else set()
-    for path in [output.expanduser() for output in (plot, csv) if output]:
+    taken = {as_path(reads).resolve()} if reads else set()
+    for path in [as_path(output) for output in (plot, csv) if output]:
+        if str(path) == "-":
+            raise InputError("Name a file to write, not -. For standard output, use --json.")
         check_writable(path)
+        if _is_database(path):
+            raise InputError(f"{path} is a ledger or a database. Choose another name.")
         if path.resolve() in taken:
             raise InputError(f"This command already uses {path}. Choose another name.")
         taken.add(path.resolve())
+
+
+def _is_database(path: Path) -> bool:
+    if not (path.is_file() and os.access(path, os.R_OK)):
+        return False
+    with path.open("rb") as file:
+        return file.read(len(SQLITE_START)) == SQLITE_START

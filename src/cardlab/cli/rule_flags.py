@@ -3,6 +3,7 @@
 import functools
 import inspect
 import os
+import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Annotated, Any
@@ -30,7 +31,9 @@ def rule_flags(flags: Mapping[str, tuple[str, str]]) -> Callable[[Command], Comm
             for source in sources if isinstance(sources, list) else [sources]:
                 if source and os.path.isfile(source):  # noqa: PTH113
                     check_outputs(arguments.get("plot"), arguments.get("csv"), Path(source))
-            command(**arguments)
+            # A flag that was not given must not pass for `--goal none`.
+            unset = [name for name in flags if arguments[name] is None and name != "rules"]
+            command(**{name: value for name, value in arguments.items() if name not in unset})
 
         *own, _ = inspect.signature(command).parameters.values()
         added = [
@@ -54,9 +57,12 @@ class CardsCommand(TyperCommand):
     """For cards as arguments beside `--seen`, whose second card would pass for one of them."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        for place, flag in enumerate(args):
-            rest = args[place + (2 if flag == "--seen" else 1) :]
-            after_cards = place and not args[0].startswith("-")
-            if flag.startswith("--seen") and after_cards and rest and not rest[0].startswith("-"):
-                raise InputError('Put quotes round the cards after --seen, as in --seen "Kh 10c".')
+        words = [part for word in args for part in re.split("(?<=^--seen)=", word)]
+        for flag, value, following in zip(words, words[1:], words[2:], strict=False):
+            is_list = re.search(r"[^\s,][\s,]+[^\s,]", value)
+            if flag == "--seen" and not is_list and not following.startswith("-"):
+                raise InputError(
+                    'Put quotes round the cards after --seen, as in --seen "Kh 10c", '
+                    "and give the cards on the table before it."
+                )
         return super().parse_args(ctx, args)

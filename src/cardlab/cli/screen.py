@@ -1,6 +1,7 @@
 """The terminal, in whatever colours and characters it has."""
 
 import codecs
+import contextlib
 import io
 import os
 import sys
@@ -25,7 +26,17 @@ def _plain_signs(error: UnicodeError) -> tuple[str, int]:
     return "".join(_PLAIN_SIGNS.get(sign, "?") for sign in signs), error.end
 
 
-def tolerate_any_encoding() -> None:
+def discard_output() -> None:
+    """After a failed write, so that Python's last flush does not fail again."""
+    with contextlib.suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def prepare_streams() -> None:
+    """Any encoding will do, and a closed stream acts as an empty one."""
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, io.TextIOWrapper(io.BytesIO(), "utf-8"))
     codecs.register_error("cardlab", _plain_signs)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

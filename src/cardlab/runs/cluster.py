@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import re
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
@@ -54,8 +55,12 @@ def _dask() -> Any:
 
 @contextlib.contextmanager
 def _cluster_crew(work: Callable[[range], object], address: str) -> Iterator[Crew]:
-    if not address:  # given nothing, Dask would start a cluster of its own
-        raise InputError("The scheduler's address is empty; it looks like tcp://HOST:8786.")
+    # Dask hangs on some malformed addresses, and given none would start a cluster of its own.
+    port = re.fullmatch(r"(?:(?:tcp|tls|wss?)://)?(?:[\w.-]+|\[[\w:.%]+\]):(\d{1,5})", address)
+    if not (port and 0 < int(port[1]) < 2**16):
+        raise InputError(
+            f"A scheduler's address looks like tcp://HOST:8786, not {quoted(address)}."
+        )
     connect = _dask().Client
     try:
         client = connect(address, timeout=_CONNECT_SECONDS, set_as_default=False)

@@ -7,6 +7,7 @@ previous save. The rollback journal is kept because WAL fails on network file sy
 import contextlib
 import hashlib
 import json
+import secrets
 import sqlite3
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from pathlib import Path
 
 from cardlab.errors import InputError
 from cardlab.estimate import Json
-from cardlab.files import FilePath, check_writable, reason
+from cardlab.files import SQLITE_START, FilePath, as_path, check_writable, reason
 
 FORMAT_VERSION = 1
 MAX_SEEDS = 1000
@@ -62,7 +63,7 @@ def digest(value: object) -> str:
 
 class Ledger:
     def __init__(self, path: FilePath) -> None:
-        self.path = Path(path).expanduser()
+        self.path = as_path(path)
 
     def is_new(self) -> bool:
         """Whether there is nothing at the path yet, or only an empty file."""
@@ -98,7 +99,7 @@ class Ledger:
     def create(self, job: Json, rows: Iterable[Row]) -> None:
         """The file appears whole or not at all. Hold `exclusively` around this."""
         final = self.path.resolve()
-        draft = final.with_name(f"{final.name}-new")
+        draft = final.with_name(f"{final.name}-{secrets.token_hex(8)}")
         try:
             draft.write_bytes(b"")
             with self._transaction(draft, "write") as database:
@@ -130,6 +131,8 @@ class Ledger:
         check_writable(self.path)
         final = self.path.resolve()
         lock_path = final.with_name(f"{final.name}-lock")
+        if not Ledger(lock_path).is_new():
+            raise InputError(f"{lock_path} stands where this ledger's lock must go. Rename one.")
         with contextlib.ExitStack() as held:
             try:
                 lock = held.enter_context(contextlib.closing(sqlite3.connect(lock_path, timeout=0)))
@@ -157,7 +160,7 @@ class Ledger:
         except OSError as error:
             raise InputError(f"Cannot read {self.path}: {reason(error)}.") from error
         version, owner = (int.from_bytes(header[at : at + 4], "big") for at in (60, 68))
-        if not header.startswith(b"SQLite format 3\0") or owner != _APPLICATION_ID:
+        if not header.startswith(SQLITE_START) or owner != _APPLICATION_ID:
             raise InputError(f"{self.path} is not a cardlab ledger.")
         if version > FORMAT_VERSION:
             raise InputError(

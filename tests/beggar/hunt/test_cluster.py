@@ -86,4 +86,10 @@ def test_a_scheduler_that_is_not_there(tmp_path, monkeypatch):
 def test_without_dask_the_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(InputError, match=r"cardlab\[cluster\]"):
-        beggar.census("8,4", scheduler="unused")
+        beggar.census("8,4", scheduler="tcp://127.0.0.1:1")
+
+
+@pytest.mark.parametrize("address", ["", "nonsense:::", "tcp://127.0.0.1", "127.0.0.1:99999"])
+def test_a_malformed_address(address):
+    with pytest.raises(InputError, match="looks like"):
+        beggar.census("8,4", scheduler=address)

@@ -218,3 +218,11 @@ def test_ledgers_of_every_released_format_open_verify_and_resume(tmp_path, sampl
         assert beggar.search(path, games=games + 2000, seed=1).games == games + 2000
     else:
         assert beggar.census("8,4", ledger=path) == shown
+
+
+def test_no_other_ledger_is_ever_overwritten(cli, hunt):
+    before = hunt.read_bytes()
+    assert cli("beggar", "simulate", "--games", "10", "--csv", hunt).status == 2
+    in_the_way = hunt.rename(hunt.with_name("w-lock"))
+    assert cli("beggar", "search", hunt.with_name("w"), "--games", "10").status == 2
+    assert in_the_way.read_bytes() == before

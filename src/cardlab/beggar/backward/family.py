@@ -1,12 +1,20 @@
 """`relatives`: every evenly split deal that joins a game."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cardlab.beggar.backward.meeting import lap_from, position_after
 from cardlab.beggar.backward.unplay import for_two
 from cardlab.beggar.decks import DeckLike
-from cardlab.beggar.game import Game, by_cards, games_columns, games_table, length_text, replay
+from cardlab.beggar.game import (
+    Game,
+    by_cards,
+    draw_lengths,
+    games_columns,
+    games_table,
+    length_text,
+    replay,
+)
 from cardlab.beggar.loops import DEFAULT_MAX_CARDS
 from cardlab.beggar.playing import DealLike, read_max_cards, vetted_deal
 from cardlab.beggar.rules import dealt
@@ -14,6 +22,9 @@ from cardlab.errors import InputError
 from cardlab.estimate import Json
 from cardlab.report import Facts, Report, Result
 from cardlab.values import Count, counted
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 MAX_RELATIVES = 50_000
 MAX_TREE_POSITIONS = 10_000_000
@@ -43,6 +54,9 @@ class Relatives(Result):
 
     def columns(self) -> dict[str, list[Any]]:
         return games_columns(self.deals)
+
+    def _draw(self, figure: "Figure") -> None:
+        draw_lengths(figure, self._report().title, self.deals)
 
     def _report(self) -> Report:
         deals = counted(self.count, "evenly split deal")

@@ -29,11 +29,16 @@ class Hunt(Lengths):
     seeds: tuple[int, ...]
     seconds: float
 
+    @property
+    def seed(self) -> int | None:
+        """None if there are several."""
+        return self.seeds[0] if len(self.seeds) == 1 else None
+
     def to_json(self) -> Json:
         tail, tally = self._tail, self._tally
         return super().to_json() | {
             "seeds": [str(seed) for seed in self.seeds],
-            "seed": str(self.seeds[0]) if len(self.seeds) == 1 else None,
+            "seed": None if self.seed is None else str(self.seed),
             "seconds": self.seconds,
             "longest": [self._find_json(find) for find in tally.longest],
             "most_tricks": [self._find_json(find) for find in tally.most_tricks],

@@ -8,6 +8,7 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 
 from cardlab import bus
+from cardlab.bus.game import Game
 from cardlab.bus.players import PLAYERS
 from cardlab.bus.rules import PRESETS, Rules, read_rules
 from cardlab.cards import Card, read_cards
@@ -67,18 +68,18 @@ class BusPosition(BusRules):
 @router.post("/games", status_code=HTTPStatus.CREATED)
 async def new_game(form: BusGame, request: Request) -> Response:
     """Start a game, and return its state."""
-    game = bus.Game(form.read_rules(), seed=form.read_seed())
+    game = Game(form.read_rules(), seed=form.read_seed())
     return seat(request, game, lambda: None if game.outcome else game.hint())
 
 
-add_table_routes(router, bus.Game)
+add_table_routes(router, Game)
 
 
 @router.get("/games/{id}/summary")
 async def summary(id: str, request: Request) -> Response:
     """Where a finished game stands in the exact distribution, and what its poor guesses cost."""
-    game = house_of(request).room.find(id, bus.Game).game
-    if not (isinstance(game, bus.Game) and game.outcome):
+    game = house_of(request).room.find(id, Game).game
+    if not (isinstance(game, Game) and game.outcome):
         raise RefusedError("This game is not over yet.", status=HTTPStatus.CONFLICT)
     # A finished game never changes, so another thread may read it.
     return await run_in_threadpool(lambda: reply(game.summary().to_json()))
