@@ -15,7 +15,7 @@ from cardlab.runs.chunks import spans
 
 GAMES = 1_000_000_000
 BATCH = 1 << 17
-THRESHOLDS = (1700, 2000, 2300, 2600)
+THRESHOLDS = (1700, 2000, 2200, 2600)
 TRICKS = (5, 10, 20)
 LENGTHS = (3000, 3500)
 

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from statistics import median
 
 from cardlab.estimate import Json
 from cardlab.report import Facts, Report, Result, Table
@@ -15,8 +16,7 @@ from cardlab.runs.progress import Progress, watching
 from cardlab.runs.timing import Workload, signature
 from cardlab.values import Count, counted, whole_number
 
-_GAMES_A_THREAD = 20_000_000
-_HUNT_SECONDS = 5
+_GAMES_A_THREAD = 60_000_000
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ class Benchmark(Result):
 
 
 def bench(*, rounds: Count = 3, cluster: bool = False, progress: Progress = False) -> Benchmark:
-    """The best of `rounds` for each. `cluster` adds a Dask cluster on this machine's loopback."""
+    """Measure everything `rounds` times. `cluster` adds Dask, on this machine's loopback."""
     from cardlab.acey import bench as acey
     from cardlab.beggar import bench as beggar
     from cardlab.beggar.fast.lanes import INSTRUCTIONS
@@ -102,11 +102,11 @@ def bench(*, rounds: Count = 3, cluster: bool = False, progress: Progress = Fals
         ]
         # This first turn is not timed: it compiles.
         signatures = [signature(workload.run()) for workload in workloads]
-        seconds, rates = [math.inf] * len(workloads), dict.fromkeys(long_runs, 0.0)
+        seconds, rates = [math.inf] * len(workloads), []
         for turn in range(turns):
             tell(turn, turns)
             seconds = list(map(min, seconds, map(_timed, workloads)))
-            rates = {name: max(rates[name], run() or 0) for name, run in long_runs.items()}
+            rates.append({name: run() or 0.0 for name, run in long_runs.items()})
     baseline = (workloads[0].games or 0) / seconds[0]
     kernels = tuple(
         _timing(workload, taken, baseline, signed)
@@ -134,15 +134,16 @@ def _long_runs(cluster: bool) -> Iterator[dict[str, Callable[[], float | None]]]
     from cardlab.runs.cluster import loopback_cluster
 
     threads = read_threads(None)
+    games = threads * _GAMES_A_THREAD
 
     def hunt(scheduler: str | None = None) -> float | None:
         with tempfile.TemporaryDirectory() as folder:
             ledger = Path(folder, "bench.db")
-            return beggar.search(ledger, time=_HUNT_SECONDS, scheduler=scheduler).games_per_second
+            return beggar.search(ledger, games=games, scheduler=scheduler).games_per_second
 
     runs: dict[str, Callable[[], float | None]] = {
         "one": lambda: beggar.simulate(_GAMES_A_THREAD, threads=1).games_per_second,
-        "threads": lambda: beggar.simulate(2 * threads * _GAMES_A_THREAD).games_per_second,
+        "threads": lambda: beggar.simulate(games).games_per_second,
         "search": hunt,
     }
     if not cluster:
@@ -152,14 +153,20 @@ def _long_runs(cluster: bool) -> Iterator[dict[str, Callable[[], float | None]]]
         yield runs | {"cluster": lambda: hunt(address)}
 
 
-def _comparisons(rates: dict[str, float]) -> tuple[Comparison, ...]:
+def _comparisons(turns: list[dict[str, float]]) -> tuple[Comparison, ...]:
+    """Ratios are taken within a turn, since a machine's speed drifts between them."""
     against = {
         "threads": ("one", f"simulate on {counted(read_threads(None), 'thread')}, against one"),
         "search": ("threads", "search, against simulate"),
         "cluster": ("threads", "search on Dask, against simulate"),
     }
     return tuple(
-        Comparison(name, label, rates[name], rates[name] / rates[other])
+        Comparison(
+            name,
+            label,
+            median(rates[name] for rates in turns),
+            median(rates[name] / rates[other] for rates in turns),
+        )
         for name, (other, label) in against.items()
-        if name in rates
+        if name in turns[0]
     )

@@ -11,7 +11,7 @@ from cardlab.cli.screen import wants_progress
 
 
 def bench(
-    rounds: Annotated[str, typer.Option(metavar="N", help="Take the best of N turns.")] = "3",
+    rounds: Annotated[str, typer.Option(metavar="N", help="Measure everything N times.")] = "3",
     cluster: Annotated[
         bool, typer.Option("--cluster", help="Also measure Dask, on this machine's loopback.")
     ] = False,

@@ -92,14 +92,20 @@ def paced_size(work: Callable[[range], object], games: int, seconds: float = CHU
     work(range(0))
     size = 1
     while True:
-        started = time.perf_counter()
-        work(range(size))
-        taken = time.perf_counter() - started
+        taken = _seconds_for(work, size)
+        if CHUNK_SECONDS / 8 < taken < CHUNK_SECONDS:  # again, in case that was a passing stall
+            taken = min(taken, _seconds_for(work, size))
         if taken > CHUNK_SECONDS / 8:
             return max(1, round(size * seconds / taken))
         if 8 * size >= games:
             return 4 * size
         size *= 8 if taken < CHUNK_SECONDS / 50 else 2
+
+
+def _seconds_for(work: Callable[[range], object], games: int) -> float:
+    started = time.perf_counter()
+    work(range(games))
+    return time.perf_counter() - started
 
 
 def in_order(

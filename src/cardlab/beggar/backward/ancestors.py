@@ -51,7 +51,14 @@ def _walked(
     deals = np.empty((most_deals, len(cards)), np.uint8)
     notes = np.empty((most_deals, kernel.NOTES), np.int64)
     found, _, complete = kernel.walk(
-        cards, start.index("/"), tricks, arrived_by, most_positions, deals, notes
+        kernel.new_scratch(),
+        cards,
+        start.index("/"),
+        tricks,
+        arrived_by,
+        most_positions,
+        deals,
+        notes,
     )
     texts = map(deal_text, deals[:found])
     return list(zip(texts, notes[:found].tolist(), strict=True)), complete

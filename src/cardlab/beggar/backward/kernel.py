@@ -44,13 +44,30 @@ def _keep_longest(
 ) -> None:
     # A literal 0 would make Numba compile a second `walk` just for it.
     half, no_pile = (deals.shape[1] + 1) // 2, 0 * len(deals)
+    scratch = new_scratch()
     for row in range(len(deals)):
         into = slice(row, row + 1)
-        walk(deals[row], half, within_tricks, no_pile, max_positions, best[into], notes[into])
+        walk(
+            scratch,
+            deals[row],
+            half,
+            within_tricks,
+            no_pile,
+            max_positions,
+            best[into],
+            notes[into],
+        )
+
+
+@kernel
+def new_scratch() -> tuple[Bytes, Numbers]:
+    """A walk's hands and stack. They are megabytes of address space, so walks share them."""
+    return np.empty((2, RING), np.uint8), np.empty((MAX_CARDS_BACK // 2 + 2, 8), np.int64)
 
 
 @kernel
 def walk(
+    scratch: tuple[Bytes, Numbers],
     start: Bytes,
     leader_cards: int,
     tricks: int,
@@ -66,13 +83,12 @@ def walk(
     `arrived_by` is the size of the pile that leads back to `start`; otherwise it is 0.
     """
     size, half = len(start), (len(start) + 1) // 2
-    hands = np.empty((2, RING), np.uint8)
+    hands, stack = scratch
     deal_into_rings(hands, start, leader_cards)
     # The leader holds `top` to `end` of the ring `seat`, and the other `other_top` to `other_end`.
     seat, top, end, other_top, other_end = 0, 0, leader_cards, 0, size - leader_cards
     # The trick last taken back: who won it, its cards, and the plain cards that opened it.
     winner = pile = opening = 0
-    stack = np.empty((MAX_CARDS_BACK // 2 + 2, 8), np.int64)
     depth = joins = cards_back = cards_on = found = 0
 
     for visited in range(max_positions):

@@ -184,6 +184,23 @@ def store(builder: Any, table: Any, row: Any, value: Any) -> Any:
     return cgutils.voidptr_t(None)  # Numba's None
 
 
+@intrinsic  # type: ignore[untyped-decorator]
+def align_stack(context: Any) -> Any:
+    """Call this in a kernel that has more vectors than registers.
+
+    LLVM spills them to a stack that is aligned only to 16 bytes, so by chance half of the spills
+    may straddle cache lines. One aligned local makes it align the whole frame.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        local = cgutils.alloca_once(builder, ir.IntType(8))
+        local.align = 64
+        builder.asm(ir.FunctionType(ir.VoidType(), [local.type]), "", "r", [local], True)
+        return context.get_dummy_value()
+
+    return types.none(), generate
+
+
 @_primitive(_BYTES)
 def every(builder: Any, number: Any) -> Any:
     """Bytes that all hold `number`."""

@@ -8,6 +8,7 @@ from cardlab.beggar.fast.lanes import (
     SPREAD,
     WIDTH,
     Lanes,
+    align_stack,
     bits_of,
     every,
     load,
@@ -78,6 +79,7 @@ def play_in_lanes(
 
     A winner is a seat from 1, or 0 for a game that was left unplayed.
     """
+    align_stack()
     table, staged, places, counts = workspace
     games, size = len(winners), len(sorted_deck)
     plain = 0

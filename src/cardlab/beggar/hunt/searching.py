@@ -22,8 +22,8 @@ from cardlab.runs.progress import Progress, status_bar, watching
 from cardlab.runs.seeds import read_seed
 from cardlab.values import Count, duration
 
-# About one game in 15,000. Lower costs more time than it gains; docs/performance.md has figures.
-_DEVIATIONS_TO_IMPROVE = 8.5
+# About one game in 35,000; docs/performance.md has the trade. Ledgers merge only if they agree.
+_DEVIATIONS_TO_IMPROVE = 9.5
 _WITHIN_TRICKS = 10
 _MAX_POSITIONS = 20_000
 _PILOT_CARDS_SQUARED = 2**27
