@@ -20,6 +20,10 @@ from cardlab.web.app import PAGES, create_app
 
 LIST = Path(__file__).with_name("public_surface.txt")
 MODULES = ["cardlab", "cardlab.beggar", "cardlab.beggar.ledger", "cardlab.bus", "cardlab.acey"]
+DOCUMENTED = {
+    "cardlab.bus.View": "table seen cards_left guesses chances unseen rules",
+    "cardlab.acey.Situation": "bankroll goal largest_bet between win lose ev kelly deals_left",
+}
 # Between them these show every JSON key.
 SAMPLES = """
 beggar play casella-2024 --tricks
@@ -67,12 +71,12 @@ def _described(name, thing):
             elif parameter.kind == parameter.KEYWORD_ONLY:
                 yield f"{name}({parameter.name}=)"
     elif inspect.isclass(thing):
-        fields = (
-            [f.name for f in dataclasses.fields(thing)] if dataclasses.is_dataclass(thing) else []
-        )
-        # A game's rules and views also have methods that are for cardlab's own use.
+        fields = dataclasses.fields(thing) if dataclasses.is_dataclass(thing) else []
+        known = {field.name for field in fields} | set(dir(thing))
+        # The games' own classes also have members that are for cardlab's own use.
         members = vars(thing) if name.count(".") == 1 else []
-        for member in {*fields, *members}:
+        promised = DOCUMENTED.get(name, "").split() or [*(field.name for field in fields), *members]
+        for member in known.intersection(promised):
             if not member.startswith("_"):
                 yield from _described(f"{name}.{member}", getattr(thing, member, None))
 

@@ -226,3 +226,13 @@ def test_no_other_ledger_is_ever_overwritten(cli, hunt):
     in_the_way = hunt.rename(hunt.with_name("w-lock"))
     assert cli("beggar", "search", hunt.with_name("w"), "--games", "10").status == 2
     assert in_the_way.read_bytes() == before
+
+
+def test_a_ledger_of_a_thousand_trillion_deals_is_small(hunt):
+    job, (row,) = Ledger(hunt).read()
+    counts = [[cards, math.ceil(5e12 * math.exp(-cards / 205))] for cards in range(1, 9000)]
+    games = sum(count for _, count in counts)
+    tally = row.tally | {"cards": counts, "tricks": counts, "wins": [games, 0]}
+    Ledger(hunt).save(replace(row, games=games, tally=tally))
+    assert hunt.stat().st_size < 1_000_000
+    assert beggar.search(hunt, games=games + 5).games == games + 5 > 10**15
