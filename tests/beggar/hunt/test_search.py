@@ -229,7 +229,7 @@ def test_no_other_ledger_is_ever_overwritten(cli, hunt):
 
 
 def test_a_ledger_of_a_thousand_trillion_deals_is_small(hunt):
-    job, (row,) = Ledger(hunt).read()
+    _, (row,) = Ledger(hunt).read()
     counts = [[cards, math.ceil(5e12 * math.exp(-cards / 205))] for cards in range(1, 9000)]
     games = sum(count for _, count in counts)
     tally = row.tally | {"cards": counts, "tricks": counts, "wins": [games, 0]}

@@ -40,8 +40,9 @@ export const FOLDED_RULES = [PRESET, ...HOUSE_RULES.map((spec) => ({ ...spec, mo
 export const loadPresets = async (usualShuffle) =>
   presetsAsText((await api("presets")).bus, { shuffle: usualShuffle, payouts: "none" });
 
-export function bestInWords({ equally_good: best }) {
+export function bestInWords({ equally_good: best, options }) {
   if (best.length === 4) return "Any suit";
+  if (best.length === 2 && options.length === 2) return "Either";
   return titled(best.join(" or "));
 }
 
