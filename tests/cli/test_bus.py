@@ -81,7 +81,8 @@ def test_an_output_cannot_replace_the_rule_file(cli, tmp_path):
         ("odds --rules schedule1", "Did you mean 'schedule-1'?"),
         ("odds --at-least -1", "at-least must be"),
         ("simulate --games 0", "games must be"),
-        ("advise 3d 3d", "already lost"),
+        ("advise 3d 3h", "already lost"),
+        ("advise 3d 3d", "the deck holds only 1"),
         ("play --ranks 2", "Nobody can ever win"),
     ],
 )
