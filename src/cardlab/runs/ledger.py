@@ -174,7 +174,7 @@ class Ledger:
         address = f"{path.resolve().as_uri()}?mode=rw"
         try:
             with contextlib.closing(
-                sqlite3.connect(address, _BUSY_SECONDS, isolation_level=None, uri=True)
+                sqlite3.connect(address, timeout=_BUSY_SECONDS, isolation_level=None, uri=True)
             ) as database:
                 database.execute("BEGIN IMMEDIATE" if verb == "write" else "BEGIN")
                 yield database
