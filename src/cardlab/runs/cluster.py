@@ -67,7 +67,7 @@ def _cluster_crew(work: Callable[[range], object], address: str) -> Iterator[Cre
         client = connect(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, RuntimeError) as error:
         raise InputError(f"Cannot reach a Dask scheduler at {quoted(address)}: {error}") from None
-    with client:
+    with _without_tracebacks(), client:
         try:
             _vet_workers(client, work)
             threads = _ThreadCount(client)
@@ -78,11 +78,26 @@ def _cluster_crew(work: Callable[[range], object], address: str) -> Iterator[Cre
         except InputError:
             raise
         except (Exception, CancelledError) as error:
-            cause = str(error).split("\n")[0]
+            cause = str(error).split("\n")[0] or "the connection was lost"
             raise InputError(
-                f"The cluster at {address} failed ({type(error).__name__}: {cause}). Its scheduler "
+                f"The cluster at {address} failed ({cause}). Its scheduler "
                 "and workers must stay up and have this cardlab. A ledger keeps the work so far."
             ) from error
+
+
+@contextlib.contextmanager
+def _without_tracebacks() -> Iterator[None]:
+    """Dask logs one for a lost scheduler, which we report in our own words."""
+
+    def is_plain(record: logging.LogRecord) -> bool:
+        return not record.exc_info
+
+    dask_log = logging.getLogger("distributed.client")
+    dask_log.addFilter(is_plain)
+    try:
+        yield
+    finally:
+        dask_log.removeFilter(is_plain)
 
 
 def _vet_workers(client: Any, work: Callable[[range], object]) -> None:
