@@ -82,11 +82,13 @@ def without_invisibles(text: str) -> str:
     return "".join(c for c in text if unicodedata.category(c) != "Cf" and c not in "\ufe0e\ufe0f")
 
 
-def read_cards(cards: Cards) -> tuple[Card, ...]:
-    """Read `10h, Th, q♠, ace of spades, 7`."""
+def read_cards(*groups: Cards | int) -> tuple[Card, ...]:
+    """Read `10h, Th, q♠, ace of spades, 7`, whether given one by one or in lists."""
+    words: list[object] = []
+    for group in groups:
+        words += group if isinstance(group, Iterable) and not isinstance(group, str) else [group]
     # Joined first, because a shell splits an unquoted `ace of spades` into three words.
-    several = isinstance(cards, Iterable) and not isinstance(cards, str)
-    text = " ".join(map(str, cards)) if several else str(cards)  # type: ignore[arg-type]
+    text = " ".join(map(str, words))
     if len(text) > MAX_CARD_LIST_CHARACTERS:
         raise InputError(f"A list of cards may have {MAX_CARD_LIST_CHARACTERS:,} characters.")
     text = without_invisibles(text).lower()

@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, overload
@@ -185,7 +185,7 @@ def odds(
 def read_hand(
     rules: Rules, given: Sequence[Cards | int], seen: Cards | None, call: str | None
 ) -> HandOdds:
-    cards = read_cards(card for part in given for card in _unpacked(part))
+    cards = read_cards(*given)
     if len(cards) != 2:
         raise InputError(
             f"Name the two cards face up, such as 3 Q. This is {counted(len(cards), 'card')}."
@@ -204,10 +204,6 @@ def read_hand(
             "so there is nothing to bet on."
         )
     return HandOdds(cards, gone, hand, offer_of(hand, counts))
-
-
-def _unpacked(part: Cards | int) -> Iterable[str | int | Card]:
-    return part if isinstance(part, Iterable) and not isinstance(part, str) else [part]
 
 
 def _remaining(rules: Rules, dealt: Sequence[Card]) -> tuple[int, ...]:

@@ -70,8 +70,8 @@ class Check(Result):
 
     def _title(self) -> str:
         claims = [checked.claim for checked in self.deals if checked.claim]
-        wrong = sum(_verdict(checked).startswith("WRONG") for checked in self.deals)
-        unchecked = sum(not claim.holds for claim in claims) - wrong
+        unchecked = sum(each.game.outcome == "undecided" for each in self.deals if each.claim)
+        wrong = sum(not claim.holds for claim in claims) - unchecked
         title = f"{counted(len(self.deals), 'deal')} replayed"
         if claims:
             title += f"; {counted(len(claims), 'claim')}, {wrong:,} wrong"

@@ -1,10 +1,10 @@
 """Published counts, and the counting conventions that make them differ from ours."""
 
-import itertools
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass
 
+from cardlab.beggar.backward.meeting import position_after
 from cardlab.beggar.game import Game
 from cardlab.beggar.loops import Length, Loop, told_apart
 from cardlab.beggar.rules import Position, tricks_from
@@ -63,8 +63,7 @@ def _other_counts(game: Game) -> Iterator[tuple[str, Length]]:
     start, cards, tricks = Position.of(game.deal), game.cards, game.tricks
     if loop := game.loop:
         yield "counting one period without the lead-in", loop.period
-        *_, lead_in = itertools.islice(tricks_from(start), loop.lead_in.tricks or 1)
-        apart = told_apart(loop, lead_in.after if loop.lead_in.tricks else start)
+        apart = told_apart(loop, position_after(game.deal, loop.lead_in.tricks))
         yield "telling every card apart", apart.first_repeat
     else:
         (last,) = deque(tricks_from(start), maxlen=1)

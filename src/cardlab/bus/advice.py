@@ -2,7 +2,6 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Unpack
@@ -152,8 +151,8 @@ def advise(
 ) -> Advice:
     """What to guess with `table` showing, when the earlier cards `seen` are out of the deck."""
     resolved = read_rules(rules, house_rules, "empty")
-    showing = _read(*table)
-    earlier = _read(seen)
+    showing = read_cards(*(card for card in table if card is not None))
+    earlier = read_cards(() if seen is None else seen)
     _check_ranks(resolved, showing + earlier)
     if not earlier and resolved.shuffle != "card":
         _with_suits(resolved, showing)  # a card named twice is a likelier slip than a lost tie
@@ -169,14 +168,6 @@ def advise(
     for note in notes:
         _log.warning(note)
     return advice_at(view, BestPlay(), tuple(notes))
-
-
-def _read(*groups: object) -> tuple[Card, ...]:
-    """`advise("3♦", "9s")` and `advise(["3♦", "9s"])` mean the same."""
-    words: list[object] = []
-    for group in groups:
-        words += group if isinstance(group, Iterable) and not isinstance(group, str) else [group]
-    return read_cards([str(word) for word in words if word is not None])
 
 
 def _check_ranks(rules: Rules, cards: tuple[Card, ...]) -> None:

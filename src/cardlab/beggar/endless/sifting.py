@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from cardlab.beggar.backward.kernel import RING, WRAP, deal_into_rings, play_in_rings
 from cardlab.beggar.decks import Deck
+from cardlab.beggar.fast.deals import next_in_order
 from cardlab.beggar.rows import Bytes, deal_text, penalties
 from cardlab.runs.jit import helper, kernel
 from cardlab.runs.streams import draw_below, stream_key
@@ -53,7 +54,7 @@ def _sift(
             found += 1
         elif cards > MAX_SIFTED_CARDS:
             passed_over += 1
-        if not shuffles and not _next_in_order(deal):
+        if not shuffles and not next_in_order(deal):
             return found, played, passed_over, True
     return found, played, passed_over, False
 
@@ -90,20 +91,3 @@ def _loops(deal: Bytes, hands: Bytes, saved: Bytes) -> tuple[bool, int]:
                 return True, cards
             save_at, saved_leader = 2 * cards, end - top
     return False, cards
-
-
-@helper
-def _next_in_order(deal: Bytes) -> bool:
-    """The next arrangement in dictionary order, if there is one."""
-    rise = last = swap = len(deal) - 1
-    while rise and deal[rise - 1] >= deal[rise]:
-        rise -= 1
-    if not rise:
-        return False
-    while deal[swap] <= deal[rise - 1]:
-        swap -= 1
-    deal[rise - 1], deal[swap] = deal[swap], deal[rise - 1]
-    while rise < last:
-        deal[rise], deal[last] = deal[last], deal[rise]
-        rise, last = rise + 1, last - 1
-    return True

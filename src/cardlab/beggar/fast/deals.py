@@ -4,7 +4,7 @@ import numpy as np
 
 from cardlab.beggar.dealer import REDRAW_STRIDE
 from cardlab.beggar.rows import Bytes
-from cardlab.runs.jit import kernel
+from cardlab.runs.jit import helper, kernel
 from cardlab.runs.streams import GAMMA, Key, mix, start_stream
 
 
@@ -40,18 +40,25 @@ def fetch_deal(
 @kernel
 def list_in_order(deals: Bytes) -> None:
     """Fill each row after the first with the deal of the next rank."""
-    size = deals.shape[1]
+    deal = deals[:1].flatten()
     for game in range(1, len(deals)):
-        pivot = size - 2
-        while pivot > 0 and deals[game - 1, pivot] >= deals[game - 1, pivot + 1]:
-            pivot -= 1
-        for place in range(pivot):
-            deals[game, place] = deals[game - 1, place]
-        # The tail falls, so reversed it rises; the pivot trades with its first greater card.
-        card = deals[game - 1, pivot]
-        traded = False
-        for place in range(pivot + 1, size):
-            moved = deals[game - 1, size + pivot - place]
-            if not traded and moved > card:
-                deals[game, pivot], moved, traded = moved, card, True
-            deals[game, place] = moved
+        next_in_order(deal)
+        for place in range(len(deal)):
+            deals[game, place] = deal[place]
+
+
+@helper
+def next_in_order(deal: Bytes) -> bool:
+    """The next arrangement in dictionary order, if there is one."""
+    rise = last = swap = len(deal) - 1
+    while rise and deal[rise - 1] >= deal[rise]:
+        rise -= 1
+    if not rise:
+        return False
+    while deal[swap] <= deal[rise - 1]:
+        swap -= 1
+    deal[rise - 1], deal[swap] = deal[swap], deal[rise - 1]
+    while rise < last:
+        deal[rise], deal[last] = deal[last], deal[rise]
+        rise, last = rise + 1, last - 1
+    return True

@@ -1,15 +1,14 @@
 """`ledger verify`: test a ledger's games by the plain rules, and some of its chunks by replay."""
 
 import random
-from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from cardlab.beggar.backward.meeting import meeting_point
 from cardlab.beggar.dealer import numbered_deal, ranked_deal
-from cardlab.beggar.game import replay
+from cardlab.beggar.game import Game, replay
 from cardlab.beggar.hunt.results import Census, Hunt, summary
 from cardlab.beggar.hunt.stored import SeedRun, read_runs, tally_json
-from cardlab.beggar.rules import Position, tricks_from
 from cardlab.beggar.tally import Find
 from cardlab.estimate import Json
 from cardlab.files import FilePath
@@ -95,19 +94,14 @@ def _game_faults(run: SeedRun, find: Find) -> Iterator[str]:
         else numbered_deal(job.deck, *find.origin)
     )
     if dealt != find.deal and not (
-        job.backward and _share_an_ending(dealt, find.deal, job.max_cards)
+        job.backward and _share_an_ending(game, replay(dealt, job.max_cards))
     ):
         yield f"{find.deal} is not deal {find.number:,}, nor a relative of it."
 
 
-def _share_an_ending(deal: str, other: str, max_cards: int) -> bool:
-    def ending(deal: str) -> tuple[str, str]:
-        start = Position.of(deal)
-        before, _ = deque([start], 2) + deque((trick.after for trick in tricks_from(start)), 2)
-        return before.hands[before.leader], before.hands[1 - before.leader]
-
-    finish = all(replay(each, max_cards).outcome == "finished" for each in (deal, other))
-    return finish and ending(deal) == ending(other)
+def _share_an_ending(game: Game, other: Game) -> bool:
+    finish = game.outcome == other.outcome == "finished"
+    return finish and meeting_point(game) == meeting_point(other)
 
 
 def _chunk_faults(run: SeedRun, start: int, stop: int, expected: str) -> Iterator[str]:
