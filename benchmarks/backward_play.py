@@ -9,8 +9,9 @@ import numpy as np
 
 from cardlab.beggar.backward.kernel import longest_relatives
 from cardlab.beggar.decks import NAMED
-from cardlab.beggar.fast.chunk import Table
-from cardlab.beggar.jobs import Job
+from cardlab.beggar.engines.compiled import Table
+from cardlab.beggar.engines.job import Job
+from cardlab.beggar.rules import Rules
 from cardlab.runs.chunks import spans
 
 GAMES = 1_000_000_000
@@ -22,7 +23,7 @@ LENGTHS = (3000, 3500)
 
 def long_games():
     """The deals above the lowest threshold, their lengths, and the seconds that all play took."""
-    table = Table(Job(NAMED["standard"], seed=7), BATCH)
+    table = Table(Job(Rules(deck=NAMED["standard"]), seed=7), BATCH)
     table.play(range(1))
     deals, lengths, seconds = [], [], 0.0
     for numbers in spans(0, GAMES, BATCH):

@@ -1,11 +1,12 @@
 """Play, simulate and solve three card games: see `cardlab.beggar`, `.bus` and `.acey`."""
 
 from cardlab.benchmark import bench
-from cardlab.cards import Card
-from cardlab.distribution import Distribution
-from cardlab.errors import InputError, Interrupted
-from cardlab.estimate import Estimate
+from cardlab.core.cards import Card
+from cardlab.core.errors import InputError, Interrupted
+from cardlab.core.version import VERSION
+from cardlab.results.distribution import Distribution
+from cardlab.results.estimate import Estimate
 
-__version__ = "1.0.0"
+__version__ = VERSION
 
 __all__ = ["Card", "Distribution", "Estimate", "InputError", "Interrupted", "bench"]

@@ -9,12 +9,12 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from statistics import median
 
-from cardlab.estimate import Json
-from cardlab.report import Facts, Report, Result, Table
+from cardlab.core.values import Count, Json, counted, whole_number
+from cardlab.display.report import Facts, Report, Table
+from cardlab.results.result import Result
 from cardlab.runs.chunks import read_threads
 from cardlab.runs.progress import Progress, watching
 from cardlab.runs.timing import Workload, signature
-from cardlab.values import Count, counted, whole_number
 
 _GAMES_A_THREAD = 60_000_000
 
@@ -88,7 +88,7 @@ def bench(*, rounds: Count = 3, cluster: bool = False, progress: Progress = Fals
     """Measure everything `rounds` times. `cluster` adds Dask, on this machine's loopback."""
     from cardlab.acey import bench as acey
     from cardlab.beggar import bench as beggar
-    from cardlab.beggar.fast.lanes import INSTRUCTIONS
+    from cardlab.beggar.engines.vector.lanes import INSTRUCTIONS
     from cardlab.bus import bench as bus
 
     turns = whole_number(rounds, "rounds", 1, 100)

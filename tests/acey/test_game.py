@@ -7,7 +7,7 @@ import pytest
 from cardlab import InputError
 from cardlab.acey.events import Ended, Passed, Redealt, Settled, Shuffled, Turned
 from cardlab.acey.game import MAX_HISTORY, Game
-from cardlab.acey.rules import PRESETS
+from cardlab.acey.rules import RULE_BOOK
 from cardlab.acey.systems import KELLY, System
 
 
@@ -27,7 +27,7 @@ def events_of(game, system, moves):
             yield from game.play(game.system_move(system))
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", RULE_BOOK.presets)
 def test_every_preset_plays_to_an_end_and_accounts_for_each_dollar(preset):
     game = Game(preset, seed=3, bankroll=10, goal=30)
     events = list(events_of(game, System("always"), 10_000))

@@ -10,7 +10,7 @@ import pytest
 from cardlab import InputError, acey
 from cardlab.acey.bench import workload
 from cardlab.acey.offers import spreads, unseen_counts
-from cardlab.acey.rules import PRESETS, RANKS, Hand, read_rules
+from cardlab.acey.rules import RANKS, RULE_BOOK, Hand, read_rules
 from cardlab.runs.timing import signature
 
 
@@ -87,7 +87,11 @@ def test_the_planner_agrees_with_brute_force(preset, flags):
 
 @pytest.mark.parametrize(
     "rules",
-    [PRESETS["bank"], PRESETS["in-between"], acey.Rules(payouts=(50, 7, 2), post=10)],
+    [
+        RULE_BOOK.presets["bank"],
+        RULE_BOOK.presets["in-between"],
+        acey.Rules(payouts=(50, 7, 2), post=10),
+    ],
     ids=str,
 )
 def test_dismissing_bets_in_blocks_loses_nothing(rules):

@@ -2,7 +2,7 @@ import pytest
 
 from cardlab import InputError, acey
 from cardlab.acey.money import read_bet, read_raise
-from cardlab.acey.rules import PRESETS, Hand, read_rules
+from cardlab.acey.rules import RULE_BOOK, Hand, read_rules
 
 A, J, Q, K = 1, 11, 12, 13
 
@@ -42,16 +42,16 @@ A, J, Q, K = 1, 11, 12, 13
     ],
 )
 def test_a_third_card_settles_by_the_rule_book(preset, hand, third, stakes_won):
-    shown = Hand(PRESETS[preset], *hand)
+    shown = Hand(RULE_BOOK.presets[preset], *hand)
     assert shown.stakes_won(shown.outcome(third)) == stakes_won
 
 
 def test_ruin_comes_when_no_bet_can_be_covered():
-    assert [PRESETS["bank"].ending(held) for held in (0, 1, 4999, 5000)] == [
+    assert [RULE_BOOK.presets["bank"].ending(held) for held in (0, 1, 4999, 5000)] == [
         "ruin", None, None, "goal",
     ]  # fmt: skip
-    assert [PRESETS["in-between"].ending(held) for held in (1, 2)] == ["ruin", None]
-    assert PRESETS["basic"].ending(10**9) is None
+    assert [RULE_BOOK.presets["in-between"].ending(held) for held in (1, 2)] == ["ruin", None]
+    assert RULE_BOOK.presets["basic"].ending(10**9) is None
 
 
 def test_a_flag_beats_a_file_which_beats_its_preset(tmp_path):

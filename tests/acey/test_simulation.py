@@ -8,12 +8,12 @@ from cardlab import Interrupted, acey
 from cardlab.acey import kernel
 from cardlab.acey.money import MAX_BANKROLL
 from cardlab.acey.offers import Offer
-from cardlab.acey.rules import MAX_PAYOUT, MAX_POST, PRESETS, read_rules
+from cardlab.acey.rules import MAX_PAYOUT, MAX_POST, RULE_BOOK, read_rules
 from cardlab.acey.systems import SYSTEMS, System
 from cardlab.acey.tally import run_compiled, run_plainly
 
 HOUSES = [
-    *((preset, {}) for preset in PRESETS),
+    *((preset, {}) for preset in RULE_BOOK.presets),
     ("in-between", {"shuffle": "empty", "post": 4}),
     ("in-between", {"ante": 2, "decks": "endless"}),
     ("red-dog", {"shuffle": "empty", "decks": 2}),

@@ -6,9 +6,10 @@ import pytest
 
 from cardlab.beggar.dealer import numbered_deal, rank_of, ranked_deal
 from cardlab.beggar.decks import NAMED, read_deck
-from cardlab.beggar.fast.chunk import Table
-from cardlab.beggar.jobs import Job
+from cardlab.beggar.engines.compiled import Table
+from cardlab.beggar.engines.job import Job
 from cardlab.beggar.rows import deal_text
+from cardlab.beggar.rules import Rules
 
 STANDARD = NAMED["standard"]
 
@@ -29,7 +30,7 @@ def test_deal_numbers_never_change(deck, seed, number, deal):
 
 
 def compiled_rows(deck, seed, numbers):
-    table = Table(Job(deck, seed, max_cards=1), len(numbers))
+    table = Table(Job(Rules(deck=deck), seed, max_cards=1), len(numbers))
     return table.rows(table.play(numbers), np.arange(len(numbers)))
 
 

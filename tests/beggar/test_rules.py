@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from cardlab import InputError, beggar
 from cardlab.beggar.dealer import ranked_deal
-from cardlab.beggar.decks import read_deck
+from cardlab.beggar.decks import PENALTY, read_deck
 from cardlab.beggar.loops import Length, Loop
-from cardlab.beggar.rules import PENALTY, Position, dealt, play_trick, tricks_from
+from cardlab.beggar.rules import Position, dealt, play_trick, tricks_from
 
 deals = st.lists(st.text("---JQKA5", min_size=1, max_size=9), min_size=2, max_size=6).map("/".join)
 

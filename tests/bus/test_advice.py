@@ -5,8 +5,8 @@ import pytest
 from bus.oracle import Oracle
 
 from cardlab import Card, InputError, bus
-from cardlab.bus.settings import TIES
-from cardlab.cards import SUITS
+from cardlab.bus.rules import TIES
+from cardlab.core.cards import SUITS
 
 PACK = bus.Rules().pack
 

@@ -7,7 +7,7 @@ from bus.oracle import Oracle
 
 from cardlab import InputError, bus
 from cardlab.bus.players import PLAYERS
-from cardlab.bus.settings import TIES
+from cardlab.bus.rules import TIES
 
 
 @pytest.mark.parametrize("shuffle", ["attempt", "card"])

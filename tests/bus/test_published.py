@@ -7,7 +7,7 @@ import pytest
 
 from cardlab import Card, bus
 from cardlab.bus.players import dumb
-from cardlab.cards import SUITS
+from cardlab.core.cards import SUITS
 
 
 def test_classic():

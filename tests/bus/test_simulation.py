@@ -12,7 +12,7 @@ from cardlab.bus.game import Game
 from cardlab.bus.kernel import play_rides
 from cardlab.bus.players import PLAYERS, dumb, smart
 from cardlab.bus.ride import Ride
-from cardlab.bus.settings import SHUFFLES, TIES
+from cardlab.bus.rules import SHUFFLES, TIES
 from cardlab.bus.tables import tabulate
 from cardlab.bus.tally import compiled
 from cardlab.runs.seeds import seed_key

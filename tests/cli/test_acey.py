@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from cardlab import acey
-from cardlab.acey.rules import PRESETS
+from cardlab.acey.rules import RULE_BOOK
 
 
 def test_odds_as_json(cli):
@@ -92,7 +92,7 @@ def test_going_broke_offers_another_game(cli):
     assert again.out.endswith("You leave with $100 after 0 deals.\nThanks for playing.\n")
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", RULE_BOOK.presets)
 def test_every_preset_can_be_played_to_an_end(cli, preset):
     flags = ("--rules", preset, "--bankroll", 4, "--goal", 8, "--seed", 2, "--coach")
     outcome = cli("acey", "play", *flags, typed="low\nall\n" * 40)

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from cardlab.acey.game import Game as AceyGame
-from cardlab.acey.rules import PRESETS
+from cardlab.acey.rules import RULE_BOOK
 from cardlab.bus.game import Game as BusGame
 from cardlab.web import limits
 from cardlab.web.refusals import RefusedError
@@ -16,7 +16,7 @@ def move(ask, kind, state, played):
     return ask(f"{kind}/games/{state['id']}/moves", move=played, turn=state["turn"])
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", RULE_BOOK.presets)
 def test_acey_ducey_is_the_librarys_game(ask, preset):
     twin, state = AceyGame(preset, seed=11), ask("acey/games", rules=preset, seed=11)
     for _ in range(40):

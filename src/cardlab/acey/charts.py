@@ -8,12 +8,12 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter, PercentFormatter
 
-from cardlab import plots
 from cardlab.acey.offers import Offer, Spread
 from cardlab.acey.rules import Rules
-from cardlab.distribution import Distribution
+from cardlab.display import plots
+from cardlab.results.distribution import Distribution
 
-GREEN, RED, BLUE, GOLD, _, GREY = plots.COLOURS
+GREEN, RED, BLUE, GOLD, _, GREY = plots.COLOURS[:6]
 
 _CURVES = {"chance": ("reaches the goal", GREEN), "ruin": ("ruined", RED)}
 _FATES = {"goal": _CURVES["chance"], "ruin": _CURVES["ruin"], None: ("unfinished", GREY)}
@@ -97,7 +97,7 @@ def draw_games(
     above.set_ylim(bottom=0)
     _in_dollars(above.yaxis)
     above.legend(frameon=False, ncols=4, loc="lower left", bbox_to_anchor=(0, 1))
-    plots.draw_chances(length, below)
+    length.plot(below)
 
 
 def _in_dollars(axis: Axis) -> None:

@@ -1,7 +1,7 @@
 """Seeded cards in plain Python: game number i of a seed gets the cards that the kernel deals."""
 
 from cardlab.acey.rules import RANKS
-from cardlab.cards import SUITS, Card
+from cardlab.core.cards import SUITS, Card
 from cardlab.runs.seeds import GAMMA, mixed, stream_start
 
 SEED_PURPOSE = "acey"

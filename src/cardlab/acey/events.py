@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 from cardlab.acey.money import dollars
 from cardlab.acey.rules import Ending, Outcome
-from cardlab.cards import Card
-from cardlab.estimate import Json
-from cardlab.values import counted
+from cardlab.core.cards import Card
+from cardlab.core.values import Json, counted
 
 
 def card_json(card: Card) -> Json:

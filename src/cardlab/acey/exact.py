@@ -16,12 +16,13 @@ from cardlab.acey.offers import (
     unseen_counts,
     with_best_pair_call,
 )
-from cardlab.acey.rules import ACE_CALLS, PAIR_CALLS, Hand, Rules, RulesGiven, read_rules
-from cardlab.cards import ACE, RANK_LABELS, Card, Cards, read_cards
-from cardlab.errors import InputError
-from cardlab.estimate import Json, chance_text, number_json, number_text
-from cardlab.report import Facts, Report, Result, Table
-from cardlab.values import choice, counted
+from cardlab.acey.rules import ACE_CALLS, PAIR_CALLS, Hand, Rules, RulesSource, read_rules
+from cardlab.core.cards import ACE, RANK_LABELS, Card, Cards, read_cards
+from cardlab.core.errors import InputError
+from cardlab.core.values import Json, choice, counted
+from cardlab.display.report import Facts, Report, Table
+from cardlab.results.estimate import chance_text, number_json, number_text
+from cardlab.results.result import Result
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -140,7 +141,7 @@ class TableOdds(Result):
 
 
 @overload
-def odds(*, rules: RulesGiven = None, **flags: object) -> TableOdds: ...
+def odds(*, rules: RulesSource = None, **flags: object) -> TableOdds: ...
 @overload
 def odds(
     first: Cards | int,
@@ -148,14 +149,14 @@ def odds(
     *cards: Cards | int,
     seen: Cards = (),
     call: str | None = None,
-    rules: RulesGiven = None,
+    rules: RulesSource = None,
     **flags: object,
 ) -> HandOdds: ...
 def odds(
     *cards: Cards | int,
     seen: Any = (),
     call: Any = None,
-    rules: RulesGiven = None,
+    rules: RulesSource = None,
     **flags: object,
 ) -> HandOdds | TableOdds:
     """The exact odds on two cards, or with no cards the table of every spread.

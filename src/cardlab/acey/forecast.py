@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING, Any
 
 from cardlab.acey.money import dollars
 from cardlab.acey.offers import spreads
-from cardlab.acey.rules import Rules, RulesGiven, read_open_rules
+from cardlab.acey.rules import Rules, RulesSource, read_open_rules
 from cardlab.acey.systems import BettingFunction, System, read_system
 from cardlab.acey.wording import ROUNDING, computed_chance, journey
-from cardlab.errors import InputError
-from cardlab.estimate import Json, number_json
-from cardlab.report import Facts, Report, Result
+from cardlab.core.errors import InputError
+from cardlab.core.values import Count, Json, counted, whole_number
+from cardlab.display.report import Facts, Report
+from cardlab.results.estimate import number_json
+from cardlab.results.result import Result
 from cardlab.runs.progress import Listener, Progress, watching
-from cardlab.values import Count, counted, whole_number
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -83,7 +84,7 @@ def outlook(
     *,
     deals: Count | None = None,
     stake: Count | None = None,
-    rules: RulesGiven = None,
+    rules: RulesSource = None,
     progress: Progress = False,
     **flags: object,
 ) -> Outlook:

@@ -27,17 +27,16 @@ from cardlab.acey.rules import (
     Ending,
     Hand,
     Outcome,
-    RulesGiven,
+    RulesSource,
     read_open_rules,
 )
 from cardlab.acey.systems import KELLY, System
 from cardlab.acey.taunts import taunt
 from cardlab.acey.wording import bet_in_words
-from cardlab.cards import ACE, Card
-from cardlab.errors import InputError, quoted
-from cardlab.estimate import Json
+from cardlab.core.cards import ACE, Card
+from cardlab.core.errors import InputError, quoted
+from cardlab.core.values import Count, Json, choice
 from cardlab.runs.seeds import read_seed
-from cardlab.values import Count, choice
 
 MAX_HISTORY = 2000
 
@@ -83,7 +82,7 @@ class Game:
 
     def __init__(
         self,
-        rules: RulesGiven = None,
+        rules: RulesSource = None,
         *,
         seed: Count | None = None,
         number: int = 0,

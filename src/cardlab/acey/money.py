@@ -2,8 +2,8 @@
 
 import re
 
-from cardlab.errors import InputError, quoted
-from cardlab.values import whole_number
+from cardlab.core.errors import InputError, quoted
+from cardlab.core.values import whole_number
 
 # Also where a simulated game without a goal stops, far short of overflowing 64 bits.
 MAX_BANKROLL = 10**12

@@ -11,9 +11,10 @@ from fractions import Fraction
 from functools import cached_property
 
 from cardlab.acey.rules import OUTCOMES, PAIR_CALLS, RANKS, Hand, Rules
-from cardlab.cards import ACE, RANK_LABELS, SUITS
-from cardlab.errors import listed
-from cardlab.estimate import Json, Number, number_json
+from cardlab.core.cards import ACE, RANK_LABELS, SUITS
+from cardlab.core.errors import listed
+from cardlab.core.values import Json
+from cardlab.results.estimate import Number, number_json
 
 
 @dataclass(frozen=True)

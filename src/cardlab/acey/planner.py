@@ -6,15 +6,16 @@ from typing import TYPE_CHECKING, Any
 from cardlab.acey.exact import HandOdds, offer_facts, read_hand
 from cardlab.acey.money import dollars
 from cardlab.acey.offers import Offer, spreads
-from cardlab.acey.rules import Rules, RulesGiven, read_open_rules
+from cardlab.acey.rules import Rules, RulesSource, read_open_rules
 from cardlab.acey.systems import KELLY, Situation
 from cardlab.acey.wording import bet_in_words, computed_chance, journey
-from cardlab.cards import Cards
-from cardlab.errors import InputError
-from cardlab.estimate import Json, number_json
-from cardlab.report import Facts, Report, Result, Table
+from cardlab.core.cards import Cards
+from cardlab.core.errors import InputError
+from cardlab.core.values import Count, Json, counted, whole_number
+from cardlab.display.report import Facts, Report, Table
+from cardlab.results.estimate import number_json
+from cardlab.results.result import Result
 from cardlab.runs.progress import Progress, watching
-from cardlab.values import Count, counted, whole_number
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -161,7 +162,7 @@ class Advice(Result):
 
 
 def plan(
-    deals: Count, *, rules: RulesGiven = None, progress: Progress = False, **flags: object
+    deals: Count, *, rules: RulesSource = None, progress: Progress = False, **flags: object
 ) -> Plan:
     """The best chance of reaching the goal within `deals` deals, passed ones included.
 
@@ -190,7 +191,7 @@ def advise(
     deals: Count | None = None,
     seen: Cards = (),
     call: str | None = None,
-    rules: RulesGiven = None,
+    rules: RulesSource = None,
     progress: Progress = False,
     **flags: object,
 ) -> Advice:

@@ -1,19 +1,17 @@
 """The rules of Acey Ducey. Play, odds, plans and the kernels' tables all come from here."""
 
-import dataclasses
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any, Literal
+from typing import Literal
 
 from cardlab.acey.money import dollars, read_dollars
-from cardlab.cards import ACE, KING
-from cardlab.errors import InputError, listed, quoted
-from cardlab.estimate import Json
-from cardlab.files import FilePath
-from cardlab.rulefiles import RuleBook
-from cardlab.values import choice, counted, spelt_plainly, whole_number
+from cardlab.core.cards import ACE, KING
+from cardlab.core.errors import InputError, RuleError, listed, quoted
+from cardlab.core.files import FilePath
+from cardlab.core.rules import HouseRules, RuleBook, documented, number_from, rule
+from cardlab.core.values import counted, whole_number
 
 # With MAX_BANKROLL, these keep the kernel's exact Kelly bet within 64 bits.
 MAX_DECKS = 100
@@ -35,76 +33,172 @@ PAIR_CALLS: tuple[PairCall, ...] = ("higher", "lower")
 OUTCOMES: tuple[Outcome, ...] = ("win", "lose", "post", "push")
 
 
-def _or_none(read: Callable[[Any], int], word: str) -> Callable[[Any], int | None]:
-    def read_or_none(value: object) -> int | None:
-        if value is None or (isinstance(value, str) and spelt_plainly(value) in (word, "none")):
-            return None
-        try:
-            return read(value)
-        except InputError as error:
-            raise InputError(f"{error} It may also be '{word}'.") from None
-
-    return read_or_none
-
-
-def _read_payouts(value: object) -> tuple[int, ...]:
+def _read_payouts(value: object, name: str) -> tuple[int, ...]:
     amounts = re.split(r"\s*[,;]\s*|\s+", value.strip()) if isinstance(value, str) else value
     if not isinstance(amounts, Sequence):
         amounts = [amounts]
     if not 1 <= len(amounts) <= WIDEST_SPREAD:
         raise InputError(
-            f"payouts must be 1 to {WIDEST_SPREAD} numbers such as 5,4,2,1, not {quoted(value)}."
+            f"{name} must be 1 to {WIDEST_SPREAD} numbers such as 5,4,2,1, not {quoted(value)}."
         )
     return tuple(whole_number(amount, "A payout", 1, MAX_PAYOUT) for amount in amounts)
 
 
-_READERS: Mapping[str, Callable[[Any], Any]] = {
-    "bankroll": partial(read_dollars, name="bankroll"),
-    "goal": _or_none(partial(read_dollars, name="goal", least=2), "none"),
-    "decks": _or_none(partial(whole_number, name="decks", least=1, most=MAX_DECKS), "endless"),
-    "shuffle": partial(choice, name="shuffle", choices=("deal", "empty")),
-    "ace": partial(choice, name="ace", choices=("low", "high", "call")),
-    "post": partial(whole_number, name="post", least=1, most=MAX_POST),
-    "pair": partial(choice, name="pair", choices=("redeal", "call", "push")),
-    "pair_post": partial(whole_number, name="pair-post", least=1, most=MAX_POST),
-    "pair_payout": partial(whole_number, name="pair-payout", least=1, most=MAX_PAYOUT),
-    "adjacent": partial(choice, name="adjacent", choices=("play", "push")),
-    "payouts": _read_payouts,
-    "ante": partial(read_dollars, name="ante", least=0),
-}
+def _ace_in_words(rules: "Rules") -> str:
+    if rules.ace == "call":
+        return "You call a first ace low or high; any later ace is high."
+    return f"Aces are {rules.ace}."
 
 
+def _pair_in_words(rules: "Rules") -> str:
+    return {
+        "redeal": "A pair is dealt again.",
+        "call": "On a pair you call higher or lower.",
+        "push": "A pair is a push, so your stake comes back.",
+    }[rules.pair]
+
+
+def _payouts_in_words(rules: "Rules") -> str:
+    *narrow, wide = rules.payouts
+    by_spread = [f"{pays} to 1 with {between}" for between, pays in enumerate(narrow, 1)]
+    if not narrow:
+        return f"A third card between the first two pays {wide} to 1."
+    return f"A win pays by the ranks between: {', '.join(by_spread)}, and {wide} to 1 with more."
+
+
+@documented
 @dataclass(frozen=True, kw_only=True)
-class Rules:
-    """House rules. The defaults are those of the `bank` preset."""
+class Rules(HouseRules):
+    """House rules of Acey Ducey. The defaults are those of the `bank` preset."""
 
-    name: str = "custom"
-    bankroll: int = 100
-    goal: int | None = 5000
-    # None is an endless deck: every draw has 13 equally likely ranks.
-    decks: int | None = None
-    # Before every deal, or only when fewer than three cards remain.
-    shuffle: Literal["deal", "empty"] = "deal"
-    ace: Literal["low", "high", "call"] = "low"
-    # Stakes lost in all when the third card matches one of the first two.
-    post: int = 1
-    pair: Literal["redeal", "call", "push"] = "redeal"
-    # Three of a kind costs `pair_post` stakes on a called pair, and wins on a pushed one.
-    pair_post: int = 3
-    pair_payout: int = 11
-    adjacent: Literal["play", "push"] = "play"
-    # For 1, 2, ... ranks between; the last also serves for every wider spread.
-    payouts: tuple[int, ...] = (1,)
-    # With an ante every deal is staked, and the only bet is a raise of the same size.
-    ante: int = 0
+    bankroll: int = rule(
+        100,
+        read=read_dollars,
+        label="Bankroll",
+        help="Dollars to start with.",
+        sentence=lambda rules: f"You start with {dollars(rules.bankroll)}.",
+    )
+    goal: int | None = rule(
+        5000,
+        read=partial(read_dollars, least=2),
+        none="none",
+        label="Goal",
+        help="Dollars that break the bank.",
+        sentence=lambda rules: f"You win on reaching {dollars(rules.goal)}." if rules.goal else "",
+    )
+    decks: int | None = rule(
+        None,
+        read=number_from(1, MAX_DECKS),
+        none="endless",
+        label="Decks",
+        help="Real decks, or 13 equally likely ranks.",
+        brief=lambda rules: (
+            counted(rules.decks, "deck") if rules.decks else "13 equally likely ranks"
+        ),
+        sentence=lambda rules: (
+            f"The cards come from {counted(rules.decks, 'deck')}."
+            if rules.decks
+            else "Every card is one of 13 equally likely ranks."
+        ),
+    )
+    shuffle: Literal["deal", "empty"] = rule(
+        "deal",
+        choices={"deal": "Every deal", "empty": "When empty"},
+        label="Shuffle",
+        help="For every deal, or when under three cards remain.",
+        brief=lambda rules: "dealt to the end" if rules.shuffle == "empty" else "",
+        sentence=lambda rules: (
+            "They are shuffled only when under three remain." if rules.shuffle == "empty" else ""
+        ),
+    )
+    ace: Literal["low", "high", "call"] = rule(
+        "low",
+        choices={"low": "Low", "high": "High", "call": "Called"},
+        label="Ace",
+        help="With call, a first ace is the player's choice.",
+        brief=lambda rules: "first ace called" if rules.ace == "call" else f"ace {rules.ace}",
+        sentence=_ace_in_words,
+    )
+    post: int = rule(
+        1,
+        read=number_from(1, MAX_POST),
+        label="A match costs",
+        help="Stakes lost in all when the third card matches one of the first two.",
+        brief=lambda rules: f"a match costs {rules.post} stakes" if rules.post > 1 else "",
+        sentence=lambda rules: f"Matching either card costs {counted(rules.post, 'stake')}.",
+    )
+    pair: Literal["redeal", "call", "push"] = rule(
+        "redeal",
+        choices={"redeal": "Dealt again", "call": "Called", "push": "Push"},
+        label="Pairs",
+        help="A pair is dealt again, is called higher or lower, or pushes.",
+        brief=lambda rules: {
+            "call": f"pairs called (a third costs {rules.pair_post})",
+            "push": f"pairs push (a third pays {rules.pair_payout})",
+        }.get(rules.pair, ""),
+        sentence=_pair_in_words,
+    )
+    pair_post: int = rule(
+        3,
+        read=number_from(1, MAX_POST),
+        label="Three alike cost",
+        help="Stakes lost to three of a kind, where pairs are called.",
+        sentence=lambda rules: (
+            f"Three alike cost {counted(rules.pair_post, 'stake')}." if rules.pair == "call" else ""
+        ),
+    )
+    pair_payout: int = rule(
+        11,
+        read=number_from(1, MAX_PAYOUT),
+        label="Three alike pay",
+        help="Stakes won by three of a kind, where pairs push.",
+        sentence=lambda rules: (
+            f"Three alike pay {rules.pair_payout} to 1." if rules.pair == "push" else ""
+        ),
+    )
+    adjacent: Literal["play", "push"] = rule(
+        "play",
+        choices={"play": "Played", "push": "Push"},
+        label="Adjacent cards",
+        help="Whether two cards with no rank between are played, or push.",
+        brief=lambda rules: "adjacent cards push" if rules.adjacent == "push" else "",
+        sentence=lambda rules: "Adjacent cards are a push." if rules.adjacent == "push" else "",
+    )
+    payouts: tuple[int, ...] = rule(
+        (1,),
+        read=_read_payouts,
+        is_list=True,
+        label="Payouts",
+        metavar="5,4,2,1",
+        help="Stakes won with 1, 2, ... ranks between. The last serves every wider spread.",
+        brief=lambda rules: (
+            f"pays {listed(map(str, rules.payouts))} to 1" if rules.payouts != (1,) else ""
+        ),
+        sentence=_payouts_in_words,
+    )
+    ante: int = rule(
+        0,
+        read=partial(read_dollars, least=0),
+        label="Ante",
+        help="Dollars staked on every deal. The only bet is then a raise of the same size.",
+        brief=lambda rules: f"{dollars(rules.ante)} ante" if rules.ante else "",
+        sentence=lambda rules: (
+            f"Every deal stakes {dollars(rules.ante)}, and you may raise by as much again."
+            if rules.ante
+            else ""
+        ),
+    )
 
     def __post_init__(self) -> None:
-        for field, read in _READERS.items():
-            object.__setattr__(self, field, read(getattr(self, field)))
+        super().__post_init__()
         if self.decks is None and self.shuffle == "empty":
-            raise InputError("An endless deck is never empty. Set decks, or shuffle every deal.")
+            raise RuleError(
+                "An endless deck is never empty. Set <decks> to a number, or <shuffle> to deal.",
+                "decks",
+                "shuffle",
+            )
         if self.ace == "call" and (self.pair == "push" or len(self.payouts) > 1):
-            raise InputError("Where pairs push or payouts vary, the ace must be low or high.")
+            raise RuleError("Where pairs push or payouts vary, <ace> must be low or high.", "ace")
 
     @cached_property
     def least_bankroll(self) -> int:
@@ -128,26 +222,6 @@ class Rules:
         if self.ante:
             return self.ante if coverable >= 2 * self.ante else 0
         return coverable
-
-    def to_json(self) -> Json:
-        return dataclasses.asdict(self) | {"payouts": list(self.payouts)}
-
-    def __str__(self) -> str:
-        clauses = [
-            "13 equally likely ranks" if self.decks is None else counted(self.decks, "deck"),
-            "dealt to the end" if self.shuffle == "empty" else "",
-            "first ace called" if self.ace == "call" else f"ace {self.ace}",
-            f"a match costs {self.post} stakes" if self.post > 1 else "",
-            {
-                "redeal": "",
-                "call": f"pairs called (a third costs {self.pair_post})",
-                "push": f"pairs push (a third pays {self.pair_payout})",
-            }[self.pair],
-            "adjacent cards push" if self.adjacent == "push" else "",
-            f"pays {listed(map(str, self.payouts))} to 1" if self.payouts != (1,) else "",
-            f"{dollars(self.ante)} ante" if self.ante else "",
-        ]
-        return f"{self.name}: {', '.join(filter(None, clauses))}"
 
 
 @dataclass(frozen=True)
@@ -223,14 +297,15 @@ class Hand:
         return HIGH_ACE if rank == ACE and self.rules.ace != "low" else rank
 
 
-PRESETS = {
-    rules.name: rules
-    for rules in (
-        Rules(name="bank"),
-        Rules(name="basic", ace="high", goal=None),
-        Rules(name="deck", decks=1),
-        Rules(name="shoe", decks=1, shuffle="empty"),
-        Rules(name="in-between", decks=1, ace="call", post=2, pair="call"),
+RULE_BOOK = RuleBook(
+    {
+        Rules(name="bank"): "Bank: 13 equally likely ranks",
+        Rules(name="basic", ace="high", goal=None): "Basic: as in 1978, no goal",
+        Rules(name="deck", decks=1): "Deck: 52 real cards",
+        Rules(name="shoe", decks=1, shuffle="empty"): "Shoe: dealt to the end",
+        Rules(
+            name="in-between", decks=1, ace="call", post=2, pair="call"
+        ): "In-between: calls and doubles",
         Rules(
             name="red-dog",
             decks=1,
@@ -239,22 +314,24 @@ PRESETS = {
             adjacent="push",
             payouts=(5, 4, 2, 1),
             ante=1,
-        ),
-    )
-}
+        ): "Red Dog: the casino game",
+    }
+)
 
 # A preset's name, a TOML file, or the rules themselves.
-RulesGiven = Rules | FilePath | None
+RulesSource = Rules | FilePath | None
 
-read_rules = RuleBook(PRESETS, _READERS).resolve
+read_rules = RULE_BOOK.resolve
 
 
-def read_open_rules(given: RulesGiven, flags: Mapping[str, object]) -> Rules:
+def read_open_rules(given: RulesSource, flags: Mapping[str, object]) -> Rules:
     """Rules under which there is still something to play for."""
     rules = read_rules(given, flags)
     if rules.goal is not None and rules.bankroll >= rules.goal:
-        raise InputError(
+        raise RuleError(
             f"A bankroll of {dollars(rules.bankroll)} is already at the goal of "
-            f"{dollars(rules.goal)}. Raise the goal, or set it to 'none'."
+            f"{dollars(rules.goal)}. Lower <bankroll>, or raise <goal> or set it to 'none'.",
+            "bankroll",
+            "goal",
         )
     return rules

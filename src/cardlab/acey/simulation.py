@@ -4,17 +4,18 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from cardlab.acey.money import MAX_BANKROLL, dollars
-from cardlab.acey.rules import Rules, RulesGiven, read_open_rules
+from cardlab.acey.rules import Rules, RulesSource, read_open_rules
 from cardlab.acey.systems import BettingFunction, System, read_system
 from cardlab.acey.tally import run_compiled, run_plainly
 from cardlab.acey.wording import journey
-from cardlab.distribution import Distribution
-from cardlab.estimate import Estimate, Json, chance_text, number_json, share
-from cardlab.report import Facts, Report, Result, summary_table
+from cardlab.core.values import Count, Json, counted, whole_number
+from cardlab.display.report import Facts, Report
+from cardlab.results.distribution import Distribution, histogram, summary_table
+from cardlab.results.estimate import Estimate, chance_text, number_json, share
+from cardlab.results.result import Result
 from cardlab.runs.chunks import read_games, read_threads
 from cardlab.runs.progress import Progress
 from cardlab.runs.seeds import read_seed
-from cardlab.values import Count, counted, whole_number
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -75,7 +76,7 @@ class Simulation(Result):
             [
                 Facts(facts),
                 summary_table(self.length),
-                self.length,
+                histogram(self.length),
                 f"Seed {self.seed}; {self.games_per_second:,.0f} games a second. "
                 f"Rules {self.rules}.",
             ],
@@ -99,7 +100,7 @@ def simulate(
     *,
     deals: Count | None = None,
     stake: Count | None = None,
-    rules: RulesGiven = None,
+    rules: RulesSource = None,
     seed: Count | None = None,
     threads: Count | None = None,
     progress: Progress = False,

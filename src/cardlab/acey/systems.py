@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from cardlab.acey.money import dollars, read_dollars
 from cardlab.acey.offers import Offer, OnOffer
 from cardlab.acey.rules import Rules
-from cardlab.errors import InputError
-from cardlab.estimate import Json
-from cardlab.values import Count, choice
+from cardlab.core.errors import InputError
+from cardlab.core.values import Count, Json, choice
 
 SYSTEMS = ("kelly", "half-kelly", "flat", "bold", "always")
 

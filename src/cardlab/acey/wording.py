@@ -2,7 +2,7 @@
 
 from cardlab.acey.money import dollars
 from cardlab.acey.rules import Rules
-from cardlab.estimate import chance_text
+from cardlab.results.estimate import chance_text
 
 # Chances computed in floating point are trusted to this, and no closer.
 ROUNDING = 1e-9

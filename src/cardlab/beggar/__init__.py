@@ -1,21 +1,23 @@
 """Beggar-my-neighbour: check any deal, and measure how long games last."""
 
 from cardlab.beggar import ledger
-from cardlab.beggar.backward.family import relatives
-from cardlab.beggar.backward.known import identify
-from cardlab.beggar.backward.unplay import predecessors
 from cardlab.beggar.catalogue import records
-from cardlab.beggar.checking import check
-from cardlab.beggar.endless.forging import forge
+from cardlab.beggar.commands.census import census
+from cardlab.beggar.commands.check import check
+from cardlab.beggar.commands.forge import forge
+from cardlab.beggar.commands.identify import identify
+from cardlab.beggar.commands.narrate import narrate
+from cardlab.beggar.commands.play import play
+from cardlab.beggar.commands.predecessors import predecessors
+from cardlab.beggar.commands.relatives import relatives
+from cardlab.beggar.commands.search import search
+from cardlab.beggar.commands.simulate import simulate
 from cardlab.beggar.game import Game
-from cardlab.beggar.hunt.enumeration import census
-from cardlab.beggar.hunt.searching import search
-from cardlab.beggar.playing import play
-from cardlab.beggar.simulation import simulate
-from cardlab.beggar.telling.narration import narrate
+from cardlab.beggar.rules import Rules
 
 __all__ = [
     "Game",
+    "Rules",
     "census",
     "check",
     "forge",

@@ -1,7 +1,8 @@
 """This game's part of `cardlab bench`."""
 
 from cardlab.beggar.decks import NAMED
-from cardlab.beggar.jobs import Job
+from cardlab.beggar.engines.job import Job
+from cardlab.beggar.rules import Rules
 from cardlab.runs.chunks import run_chunks
 from cardlab.runs.timing import Workload
 
@@ -10,7 +11,7 @@ _BASELINE_GAMES = 250_000
 
 
 def baseline() -> Workload:
-    from cardlab.beggar.fast.baseline import cards_played
+    from cardlab.beggar.engines.baseline import cards_played
 
     label = "Baseline: compiled, card by card"
     return Workload("baseline", label, lambda: cards_played(_BASELINE_GAMES), _BASELINE_GAMES)
@@ -18,7 +19,9 @@ def baseline() -> Workload:
 
 def workload(deck: str) -> Workload:
     def run() -> object:
-        tally = run_chunks(Job(NAMED[deck], seed=1), _GAMES, size=_GAMES // 4, threads=1).tally
+        tally = run_chunks(
+            Job(Rules(deck=NAMED[deck]), seed=1), _GAMES, size=_GAMES // 4, threads=1
+        ).tally
         return [sorted(tally.cards.items()), sorted(tally.tricks.items()), tally.wins, tally.loops]
 
     return Workload(f"beggar-{deck}", f"Beggar-my-neighbour, {deck}", run, _GAMES)

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from cardlab.beggar.decks import Deck
 from cardlab.beggar.game import Game, draw_lengths, games_columns, replay
-from cardlab.estimate import Json
-from cardlab.report import Report, Result, Table
+from cardlab.core.values import Json
+from cardlab.display.report import Report, Table
+from cardlab.results.result import Result
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

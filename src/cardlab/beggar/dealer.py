@@ -4,8 +4,8 @@ Users store seeds and deal numbers, so neither meaning may change. A different r
 would be a new version beside this one.
 """
 
-from cardlab.beggar.decks import Deck
-from cardlab.beggar.rules import CARDS, PLAIN, dealt
+from cardlab.beggar.decks import CARDS, PLAIN, Deck
+from cardlab.beggar.rules import dealt
 from cardlab.runs.seeds import GAMMA, mixed, stream_start
 
 DEALER_VERSION = 1

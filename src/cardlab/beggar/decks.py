@@ -6,9 +6,13 @@ from collections.abc import Sequence, Sized
 from dataclasses import dataclass
 from typing import Self
 
-from cardlab.beggar.rules import CARDS, MAX_PLAYERS
-from cardlab.errors import InputError, listed, quoted, suggestion
-from cardlab.values import Count, counted, spelt_plainly, whole_number
+from cardlab.core.errors import InputError, listed, quoted, suggestion
+from cardlab.core.values import counted, spelt_plainly, whole_number
+
+# A card's place in this string is its penalty.
+CARDS = "-JQKA56789"
+PLAIN = CARDS[0]
+PENALTY = {card: penalty for penalty, card in enumerate(CARDS)}
 
 MAX_DECK_CARDS = 1000
 
@@ -61,7 +65,7 @@ NAMED = {"standard": Deck((36, 4, 4, 4, 4)), "camicia": Deck((28, 4, 4, 4))}
 DeckLike = Deck | str | Sequence[int]
 
 
-def read_deck(deck: DeckLike) -> Deck:
+def read_deck(deck: DeckLike, name: str = "deck") -> Deck:
     if isinstance(deck, Deck):
         return deck
     parts: Sequence[object]
@@ -71,7 +75,7 @@ def read_deck(deck: DeckLike) -> Deck:
         parts = re.split(r"\s*[,;]\s*|\s+", str(deck).strip(" \t\n\"'()[]"))
         if not all(re.fullmatch(r"-?\d+", str(part)) for part in parts):
             raise InputError(
-                f"deck must be {', '.join(NAMED)}, or counts such as 36,4,4,4,4 (plain cards, "
+                f"{name} must be {', '.join(NAMED)}, or counts such as 36,4,4,4,4 (plain cards, "
                 f"then those with penalty 1, 2, ...), not {quoted(deck)}."
                 + suggestion(spelt_plainly(deck), NAMED)
             )
@@ -83,13 +87,6 @@ def read_deck(deck: DeckLike) -> Deck:
     if not 2 <= sum(counts) <= MAX_DECK_CARDS:
         raise InputError(f"A deck has 2 to {MAX_DECK_CARDS:,} cards, not {sum(counts):,}.")
     return Deck.trimmed(counts)
-
-
-def read_players(players: Count, deck: Deck | None = None) -> int:
-    count = whole_number(players, "players", 2, MAX_PLAYERS)
-    if deck and deck.size < count:
-        raise InputError(f"{count} players cannot share a deck of {deck.size} cards.")
-    return count
 
 
 def deck_warning(deal: str, expected: Deck | None = None) -> str | None:

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from cardlab.beggar.loops import DEFAULT_MAX_CARDS, Length, Loop, Outcome, fate, told_apart
 from cardlab.beggar.rules import Position, Trick, tricks_from
-from cardlab.errors import InputError
-from cardlab.estimate import Json
-from cardlab.report import Facts, Report, Result, Table
-from cardlab.values import counted
+from cardlab.core.errors import InputError
+from cardlab.core.values import Json, counted
+from cardlab.display.report import Facts, Report, Table
+from cardlab.results.result import Result
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -99,7 +99,7 @@ class Game(Result):
         return Table(["Trick", "Hands after it", "To", "Pile"], rows, align="rlrl")
 
     def _draw(self, figure: "Figure") -> None:
-        from cardlab import plots
+        from cardlab.display import plots
 
         shown = self._length_shown()
         every = -(-shown.tricks // _MOST_POINTS)
@@ -195,7 +195,7 @@ def draw_lengths(
     figure: "Figure", title: str, games: Iterable[Game], names: Sequence[str] = ()
 ) -> None:
     """A bar for each game if they have names; otherwise their lengths, longest first."""
-    from cardlab import plots
+    from cardlab.display import plots
 
     lengths = [game.cards for game in games]
     ax = plots.style(figure.add_subplot(), "Cards", "" if names else "Games at least this long")

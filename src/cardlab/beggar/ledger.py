@@ -1,10 +1,10 @@
 """`ledger show`, `ledger verify` and `ledger merge`."""
 
-from cardlab.beggar.hunt.auditing import verify
 from cardlab.beggar.hunt.results import Census, Hunt, summary
 from cardlab.beggar.hunt.stored import SeedRun, job_json, read_runs
-from cardlab.errors import InputError, listed
-from cardlab.files import FilePath
+from cardlab.beggar.hunt.verify import verify
+from cardlab.core.errors import InputError, listed
+from cardlab.core.files import FilePath
 from cardlab.runs.ledger import MAX_SEEDS, Ledger
 
 __all__ = ["merge", "show", "verify"]

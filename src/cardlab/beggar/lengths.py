@@ -5,13 +5,22 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from cardlab.beggar.engines.job import Job
+from cardlab.beggar.engines.tally import Tally
 from cardlab.beggar.game import Game, games_table, replay
-from cardlab.beggar.jobs import Job
-from cardlab.beggar.tally import Tally
-from cardlab.distribution import Distribution, distribution_json, played, stacked_columns
-from cardlab.estimate import Json, Number, chance_text, number_json, share
-from cardlab.report import Block, Facts, Report, Result, Table, summary_table
-from cardlab.values import counted
+from cardlab.core.values import Json, counted
+from cardlab.display.report import Block, Facts, Report, Table
+from cardlab.results.distribution import (
+    Distribution,
+    distribution_json,
+    draw_distributions,
+    histogram,
+    played,
+    stacked_columns,
+    summary_table,
+)
+from cardlab.results.estimate import Number, chance_text, number_json, share
+from cardlab.results.result import Result
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -140,14 +149,12 @@ class Lengths(Result):
             [
                 Facts(self._facts()),
                 summary_table(self.cards, self.tricks),
-                self.cards,
+                histogram(self.cards),
                 *self._game_tables(),
                 Table(["First endless deals"], [[deal] for deal in endless]) if endless else None,
             ],
         )
 
     def _draw(self, figure: "Figure") -> None:
-        from cardlab import plots
-
         title = f"{self._title()} ({self.deck} deck, {self.players} players)"
-        plots.draw_distributions(figure, title, self.cards, self.tricks)
+        draw_distributions(figure, title, self.cards, self.tricks)

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from cardlab.beggar.rules import Position, play_trick, tricks_from
+from cardlab.core.values import Count, whole_number
 
 Outcome = Literal["finished", "loop", "undecided"]
 
 DEFAULT_MAX_CARDS = 10_000_000
+MAX_MAX_CARDS = 100_000_000
 
 
 @dataclass(frozen=True)
@@ -114,3 +116,7 @@ def told_apart(loop: Loop, entry: Position) -> Loop:
             place, length = moved_from.pop(place), length + 1
         periods = math.lcm(periods, length)
     return Loop(loop.lead_in, Length(periods * loop.period.cards, periods * loop.period.tricks))
+
+
+def read_max_cards(max_cards: Count) -> int:
+    return whole_number(max_cards, "max-cards", 1, MAX_MAX_CARDS)

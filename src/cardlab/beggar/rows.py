@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from cardlab.beggar.rules import CARDS, dealt
+from cardlab.beggar.decks import CARDS
+from cardlab.beggar.rules import dealt
 
 Bytes = NDArray[np.uint8]
 Numbers = NDArray[np.int64]

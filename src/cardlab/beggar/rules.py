@@ -8,12 +8,67 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
-# A card's place in this string is its penalty.
-CARDS = "-JQKA56789"
-PLAIN = CARDS[0]
-PENALTY = {card: penalty for penalty, card in enumerate(CARDS)}
+from cardlab.beggar.decks import NAMED, PENALTY, PLAIN, Deck, read_deck
+from cardlab.core.errors import InputError, RuleError
+from cardlab.core.files import FilePath
+from cardlab.core.rules import HouseRules, RuleBook, documented, number_from, rule
+from cardlab.core.values import Count, whole_number
 
 MAX_PLAYERS = 6
+
+
+@documented
+@dataclass(frozen=True, kw_only=True)
+class Rules(HouseRules):
+    """House rules of Beggar-my-neighbour. The defaults are those of the `standard` preset."""
+
+    deck: Deck = rule(
+        NAMED["standard"],
+        read=read_deck,
+        is_list=True,
+        label="Deck",
+        metavar="DECK",
+        help=f"{', '.join(NAMED)}, or counts: plain cards, then penalty 1, 2, ... (36,4,4,4,4).",
+        brief=lambda rules: f"deck {rules.deck}",
+        sentence=lambda rules: (
+            f"The deck has {rules.deck.size:,} cards, "
+            f"{rules.deck.size - rules.deck.counts[0]:,} of which make the next player pay."
+        ),
+    )
+    players: int = rule(
+        2,
+        read=number_from(2, MAX_PLAYERS),
+        label="Players",
+        help=f"From 2 to {MAX_PLAYERS}.",
+        brief=lambda rules: f"{rules.players} players",
+        sentence=lambda rules: f"{rules.players} players lay cards in turn.",
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.deck.size < self.players:
+            raise RuleError(
+                f"{self.players} <players> cannot share a deck of {self.deck.size} cards.",
+                "players",
+            )
+
+
+RULE_BOOK = RuleBook(
+    {
+        Rules(name="standard"): "Standard: 52 cards",
+        Rules(name="camicia", deck=NAMED["camicia"]): "Camicia: the 40-card Italian game",
+    }
+)
+
+# What a caller may pass for the rules: a preset's name, a TOML file or the rules themselves.
+RulesSource = Rules | FilePath | None
+
+
+def read_players(players: Count, deck: Deck | None = None) -> int:
+    count = whole_number(players, "players", 2, MAX_PLAYERS)
+    if deck and deck.size < count:
+        raise InputError(f"{count} players cannot share a deck of {deck.size} cards.")
+    return count
 
 
 @dataclass(frozen=True, slots=True)

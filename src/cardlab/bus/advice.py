@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any
 
 from cardlab.bus.casino import BestPlay, best_moves
 from cardlab.bus.rules import (
@@ -16,13 +16,13 @@ from cardlab.bus.rules import (
     read_rules,
     times_the_stake,
 )
-from cardlab.bus.settings import HouseRules
 from cardlab.bus.view import View, spread
-from cardlab.cards import SUITS, Card, Cards, read_cards
-from cardlab.errors import InputError, listed
-from cardlab.estimate import Json, chance_text, number_json
-from cardlab.report import Facts, Report, Result, Table
-from cardlab.values import counted
+from cardlab.core.cards import SUITS, Card, Cards, read_cards
+from cardlab.core.errors import InputError, listed
+from cardlab.core.values import Json, counted
+from cardlab.display.report import Facts, Report, Table
+from cardlab.results.estimate import chance_text, number_json
+from cardlab.results.result import Result
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -147,7 +147,7 @@ def advice_at(view: View, best_play: BestPlay, notes: tuple[str, ...] = ()) -> A
 
 
 def advise(
-    *table: Cards, seen: Cards = (), rules: RulesSource = None, **house_rules: Unpack[HouseRules]
+    *table: Cards, seen: Cards = (), rules: RulesSource = None, **house_rules: object
 ) -> Advice:
     """What to guess with `table` showing, when the earlier cards `seen` are out of the deck."""
     resolved = read_rules(rules, house_rules, "empty")

@@ -4,9 +4,16 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from cardlab.bus.rules import QUESTIONS, Rules
-from cardlab.distribution import Distribution, stacked_columns
-from cardlab.estimate import Json, Number, chance_text, number_json, number_text
-from cardlab.report import Block, Facts, Result, summary_table
+from cardlab.core.values import Json
+from cardlab.display.report import Block, Facts
+from cardlab.results.distribution import (
+    Distribution,
+    draw_distributions,
+    stacked_columns,
+    summary_table,
+)
+from cardlab.results.estimate import Number, chance_text, number_json, number_text
+from cardlab.results.result import Result
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -55,7 +62,5 @@ class Answer(Result):
         return [facts, Facts(chances)]
 
     def _draw(self, figure: "Figure") -> None:
-        from cardlab import plots
-
         title = f"Ride the Bus, {self.player} player\n{self.rules}"
-        plots.draw_distributions(figure, title, self.cards, self.drinks)
+        draw_distributions(figure, title, self.cards, self.drinks)

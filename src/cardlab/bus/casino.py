@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from cardlab.bus.rules import CASH_OUT, INSIDE_OR_OUTSIDE, SUIT
 from cardlab.bus.view import View, best_of
-from cardlab.cards import Card
+from cardlab.core.cards import Card
 
 
 def branches(view: View) -> list[tuple[Card, tuple[str, ...], Fraction]]:

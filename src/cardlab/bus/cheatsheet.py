@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any
 
 from cardlab.bus.advice import Option, best_options, in_words, options_at
 from cardlab.bus.casino import BestPlay
@@ -19,11 +19,12 @@ from cardlab.bus.rules import (
     read_rules,
     times_the_stake,
 )
-from cardlab.bus.settings import HouseRules
 from cardlab.bus.view import View
-from cardlab.cards import SUITS, Card
-from cardlab.estimate import Json, number_json
-from cardlab.report import Block, Facts, Report, Result, Table
+from cardlab.core.cards import SUITS, Card
+from cardlab.core.values import Json
+from cardlab.display.report import Block, Facts, Report, Table
+from cardlab.results.estimate import number_json
+from cardlab.results.result import Result
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -124,7 +125,7 @@ class Chart(Result):
         drawing.draw_chart(figure, str(self.rules), panels, footer)
 
 
-def chart(rules: RulesSource = None, **house_rules: Unpack[HouseRules]) -> Chart:
+def chart(rules: RulesSource = None, **house_rules: object) -> Chart:
     """The best move at every table, for a player who does not count earlier cards."""
     resolved = read_rules(rules, house_rules, "attempt")
     best_play = BestPlay()

@@ -4,21 +4,21 @@ import itertools
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any
 
 from cardlab.bus.answer import Answer
 from cardlab.bus.exact import odds
 from cardlab.bus.players import PLAYERS, Player, is_built_in, read_player, smart
 from cardlab.bus.rules import RulesSource, read_rules
-from cardlab.bus.settings import HouseRules
 from cardlab.bus.simulation import Simulation, simulate
-from cardlab.errors import InputError, Interrupted
-from cardlab.estimate import Estimate, Json, Number, chance_text, number_text
-from cardlab.report import Facts, Report, Result, Table
+from cardlab.core.errors import InputError, Interrupted
+from cardlab.core.values import Count, Json
+from cardlab.display.report import Facts, Report, Table
+from cardlab.results.estimate import Estimate, Number, chance_text, number_text
+from cardlab.results.result import Result
 from cardlab.runs.chunks import read_threads
 from cardlab.runs.progress import Progress
 from cardlab.runs.seeds import read_seed
-from cardlab.values import Count
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -112,7 +112,7 @@ def compare(
     seed: Count | None = None,
     threads: Count | None = None,
     progress: Progress = False,
-    **house_rules: Unpack[HouseRules],
+    **house_rules: object,
 ) -> Comparison:
     """Each player under each rule set; with neither given, the built-in players.
 

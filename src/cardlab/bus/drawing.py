@@ -6,13 +6,13 @@ from collections.abc import Mapping, Sequence
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from cardlab import plots
 from cardlab.bus.advice import Option, best_options, in_words
 from cardlab.bus.answer import Answer
 from cardlab.bus.cheatsheet import Line
 from cardlab.bus.rules import CASH_OUT, GUESSES, QUESTIONS, times_the_stake
+from cardlab.display import plots
 
-_GREEN, _RED, _BLUE, _GOLD, _, _GREY = plots.COLOURS
+_GREEN, _RED, _BLUE, _GOLD, _, _GREY = plots.COLOURS[:6]
 _DASHES = ("-", "--", ":", "-.")
 
 
@@ -61,7 +61,7 @@ def draw_comparison(figure: Figure, labels: Sequence[str], results: Sequence[Ans
         distributions = [getattr(result, quantity) for result in results]
         styles = itertools.product(_DASHES, plots.COLOURS)
         for label, each, (dashes, colour) in zip(labels, distributions, styles, strict=False):
-            plots.draw_tail(each, ax, colour, label)
+            each.plot(ax, tail=True, label=label, color=colour)
             ax.lines[-1].set_linestyle(dashes)
         ax.set_yscale("linear")
         ax.set(xlim=(0, max(each.ppf(0.99) for each in distributions) + 1), ylim=(0, 1.02))

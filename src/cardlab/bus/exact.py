@@ -4,7 +4,7 @@ import logging
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING
 
 from cardlab.bus.answer import Answer
 from cardlab.bus.attempt import Attempt, follow, total
@@ -13,13 +13,12 @@ from cardlab.bus.cheatsheet import Chart, chart
 from cardlab.bus.players import Player, is_built_in, memory_warning, read_player
 from cardlab.bus.renewal import Renewal
 from cardlab.bus.rules import STAGES, SUIT, Rules, RulesSource, read_rules, times_the_stake
-from cardlab.bus.settings import HouseRules
 from cardlab.bus.working import Working, work_out
-from cardlab.distribution import Distribution
-from cardlab.errors import InputError
-from cardlab.estimate import Json, Number, chance_text, number_json
-from cardlab.report import Facts, Report, Table
-from cardlab.values import Count, counted, whole_number
+from cardlab.core.errors import InputError
+from cardlab.core.values import Count, Json, counted, whole_number
+from cardlab.display.report import Facts, Report, Table
+from cardlab.results.distribution import Distribution, histogram
+from cardlab.results.estimate import Number, chance_text, number_json
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -97,7 +96,7 @@ class Odds(Answer):
             blocks.append(Table(["Payout", "Chance"], rows, "Under best play", "rl"))
             blocks += self.policy.blocks()
         elif not self.working and not tail:
-            blocks.append(self.cards)
+            blocks.append(histogram(self.cards))
         if self.working:
             blocks += self.working.blocks()
         kind = "approximate" if self.approximate else "exact"
@@ -132,7 +131,7 @@ def odds(
     player: str | Player = "dumb",
     explain: bool = False,
     at_least: Count | None = None,
-    **house_rules: Unpack[HouseRules],
+    **house_rules: object,
 ) -> Odds:
     """Exact odds, by default with a shuffle before each attempt.
 

@@ -3,20 +3,18 @@
 import dataclasses
 import functools
 from fractions import Fraction
-from typing import Unpack
 
 from cardlab.bus.advice import Advice, advice_at, best_options
 from cardlab.bus.casino import BestPlay
 from cardlab.bus.exact import Odds, odds
 from cardlab.bus.ride import Event, Ride, seeded_draw
 from cardlab.bus.rules import CASH_OUT, Rules, RulesSource, read_rules
-from cardlab.bus.settings import HouseRules
 from cardlab.bus.summary import PoorGuess, Summary
 from cardlab.bus.view import View
-from cardlab.errors import InputError
-from cardlab.estimate import Json, number_json
+from cardlab.core.errors import InputError
+from cardlab.core.values import Count, Json, choice
+from cardlab.results.estimate import number_json
 from cardlab.runs.seeds import read_seed
-from cardlab.values import Count, choice
 
 
 @functools.lru_cache(maxsize=16)
@@ -38,7 +36,7 @@ class Game:
         rules: RulesSource = None,
         *,
         seed: Count | None = None,
-        **house_rules: Unpack[HouseRules],
+        **house_rules: object,
     ) -> None:
         self.seed = read_seed(seed)
         resolved = read_rules(rules, house_rules, "empty")

@@ -5,9 +5,9 @@ from typing import Protocol
 
 from cardlab.bus.rules import RANK_STAGES, SUIT
 from cardlab.bus.view import View, best_of, chances_among
-from cardlab.cards import SUITS, Card
-from cardlab.errors import InputError, listed, quoted
-from cardlab.values import choice
+from cardlab.core.cards import SUITS, Card
+from cardlab.core.errors import InputError, listed, quoted
+from cardlab.core.values import choice
 
 
 class Player(Protocol):

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import cached_property
 
-from cardlab.distribution import LARGEST_UNLISTED_TAIL
-from cardlab.estimate import Number
+from cardlab.results.distribution import LARGEST_UNLISTED_TAIL
+from cardlab.results.estimate import Number
 
 # What an attempt adds to the total, and the chance that it does.
 Costs = Iterable[tuple[int, Fraction]]

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from cardlab.bus.players import Player, guesses_of
 from cardlab.bus.rules import CASH_OUT, MAX_RIDE_CARDS, STAGES, Rules, times_the_stake
 from cardlab.bus.view import View
-from cardlab.cards import Card
-from cardlab.errors import InputError
-from cardlab.estimate import Json
+from cardlab.core.cards import Card
+from cardlab.core.errors import InputError
+from cardlab.core.values import Json, choice, counted
 from cardlab.runs.seeds import seed_key
-from cardlab.values import choice, counted
 
 # Returns a random whole number below its argument.
 Draw = Callable[[int], int]

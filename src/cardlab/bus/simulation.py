@@ -4,19 +4,17 @@ import logging
 import math
 from collections import Counter
 from dataclasses import dataclass
-from typing import Unpack
 
 from cardlab.bus.answer import Answer
 from cardlab.bus.players import Player, is_built_in, memory_warning, read_player
 from cardlab.bus.rules import COLOUR, STAGES, SUIT, Rules, RulesSource, read_rules
-from cardlab.bus.settings import HouseRules
-from cardlab.distribution import Distribution
-from cardlab.estimate import Estimate, Json
-from cardlab.report import Report
+from cardlab.core.values import Count, Json
+from cardlab.display.report import Report
+from cardlab.results.distribution import Distribution, histogram
+from cardlab.results.estimate import Estimate
 from cardlab.runs.chunks import read_games, read_threads, run_chunks
 from cardlab.runs.progress import Progress
 from cardlab.runs.seeds import read_seed
-from cardlab.values import Count
 
 _USUAL_GAMES, _USUAL_PYTHON_GAMES = 1_000_000, 10_000
 _CHUNK, _PYTHON_CHUNK = 1 << 15, 50
@@ -42,8 +40,8 @@ class Simulation(Answer):
             ("Games", f"{self.games:,}, at {self.games_per_second:,.0f} a second"),
             ("Seed", str(self.seed)),
         )
-        histogram = None if self.rules.payouts else self.cards
-        return Report("Ride the Bus: simulated odds", [*blocks, histogram])
+        bars = None if self.rules.payouts else histogram(self.cards)
+        return Report("Ride the Bus: simulated odds", [*blocks, bars])
 
 
 def simulate(
@@ -54,7 +52,7 @@ def simulate(
     seed: Count | None = None,
     threads: Count | None = None,
     progress: Progress = False,
-    **house_rules: Unpack[HouseRules],
+    **house_rules: object,
 ) -> Simulation:
     """Play games, by default a million on a deck that is shuffled when empty.
 

@@ -8,10 +8,11 @@ from cardlab.bus.attempt import total
 from cardlab.bus.exact import Odds
 from cardlab.bus.rules import Rules, times_the_stake
 from cardlab.bus.view import spread
-from cardlab.cards import Card
-from cardlab.estimate import Json, Number, number_json
-from cardlab.report import Block, Facts, Report, Result, Table
-from cardlab.values import counted
+from cardlab.core.cards import Card
+from cardlab.core.values import Json, counted
+from cardlab.display.report import Block, Facts, Report, Table
+from cardlab.results.estimate import Number, number_json
+from cardlab.results.result import Result
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardlab.bus.players import Player, smart
-from cardlab.bus.rules import MAX_RIDE_CARDS, STAGES, SUIT, Rules
-from cardlab.bus.settings import MAX_RANKS
+from cardlab.bus.rules import MAX_RANKS, MAX_RIDE_CARDS, STAGES, SUIT, Rules
 from cardlab.bus.view import View
-from cardlab.cards import SUITS, Card
+from cardlab.core.cards import SUITS, Card
 
 # Where the situations with one, two and three cards on the table begin.
 _AFTER_ONE = 1

@@ -15,8 +15,8 @@ from cardlab.bus.players import Player, is_built_in
 from cardlab.bus.ride import Ride, seeded_draw
 from cardlab.bus.rules import MAX_RIDE_CARDS, Rules
 from cardlab.bus.tables import BANKED, tabulate
-from cardlab.errors import InputError
-from cardlab.estimate import Estimate, share
+from cardlab.core.errors import InputError
+from cardlab.results.estimate import Estimate, share
 from cardlab.runs.streams import stream_key
 
 # A row a game: its misses at each stage, then the right answers that it ended with.

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Self
 
 from cardlab.bus.rules import GUESSES, QUESTIONS, RANK_STAGES, STAGES, Rules
-from cardlab.cards import SUITS, Card
+from cardlab.core.cards import SUITS, Card
 
 _SUIT_PLACES: dict[str | None, int] = {suit: place for place, suit in enumerate(SUITS)}
 

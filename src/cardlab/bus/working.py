@@ -7,9 +7,10 @@ from fractions import Fraction
 from cardlab.bus.advice import in_words
 from cardlab.bus.attempt import Attempt, Spot, total
 from cardlab.bus.rules import COLOUR, HIGHER_OR_LOWER, INSIDE_OR_OUTSIDE, STAGES, SUIT, Rules
-from cardlab.cards import SUITS
-from cardlab.estimate import Json, chance_text, fraction_text, number_json, number_text
-from cardlab.report import Block, Table
+from cardlab.core.cards import SUITS
+from cardlab.core.values import Json
+from cardlab.display.report import Block, Table
+from cardlab.results.estimate import chance_text, fraction_text, number_json, number_text
 
 
 @dataclass(frozen=True)

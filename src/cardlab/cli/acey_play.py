@@ -10,13 +10,13 @@ from cardlab.acey.events import Called, Ended, Event, Passed, Settled, Turned
 from cardlab.acey.game import Game
 from cardlab.acey.money import dollars
 from cardlab.acey.rules import Rules
-from cardlab.cards import Card
 from cardlab.cli import screen
 from cardlab.cli.tabletop import PlayerLeft, ask, drawn_cards, yes_or_no
-from cardlab.errors import InputError
-from cardlab.estimate import chance_text
-from cardlab.layout import show_block
-from cardlab.values import counted
+from cardlab.core.cards import Card
+from cardlab.core.errors import InputError
+from cardlab.core.values import counted
+from cardlab.display.terminal import show_block
+from cardlab.results.estimate import chance_text
 
 _PLEAS = ("odds", "o", "hint", "help", "coach", "?")
 _GAUGE_WIDTH = 20

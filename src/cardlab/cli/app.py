@@ -7,12 +7,13 @@ from typing import Annotated, Any
 
 import typer
 
-import cardlab
 from cardlab.cli import acey, beggar, bench, bus, screen, serve
 from cardlab.cli.options import examples
 from cardlab.cli.output import BAD_INPUT, INTERRUPTED
-from cardlab.errors import InputError
-from cardlab.files import reason
+from cardlab.cli.rule_flags import flag
+from cardlab.core.errors import InputError, RuleError
+from cardlab.core.files import reason
+from cardlab.core.version import VERSION
 
 _HELP_FLAGS = ["--help", "-h"]
 
@@ -31,7 +32,7 @@ app.command(epilog=examples("bench --cluster"))(bench.bench)
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        print(f"cardlab {cardlab.__version__}")
+        print(f"cardlab {VERSION}")
         raise typer.Exit
 
 
@@ -65,7 +66,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         _hide_python_types(command)
         return command.main(arguments, prog_name="cardlab", standalone_mode=False) or 0
     except InputError as error:
-        screen.tell("error", str(error), "bold red")
+        message = error.spelt(flag) if isinstance(error, RuleError) else str(error)
+        screen.tell("error", message, "bold red")
         return BAD_INPUT
     except typer.TyperException as error:
         _explain_usage(error)

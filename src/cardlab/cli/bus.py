@@ -6,21 +6,21 @@ import typer
 
 from cardlab import bus
 from cardlab.bus.game import Game
+from cardlab.bus.rules import RULE_BOOK
 from cardlab.cli import bus_play
 from cardlab.cli.options import (
-    AsJson,
+    CardsCommand,
     Coach,
-    CsvFile,
     Games,
-    PlotFile,
     Seed,
     Threads,
     command_group,
     examples,
 )
-from cardlab.cli.output import respond
-from cardlab.cli.rule_flags import CardsCommand, rule_flags, rule_option
+from cardlab.cli.output import shows_result
+from cardlab.cli.rule_flags import rule_flags
 from cardlab.cli.screen import wants_progress
+from cardlab.results.result import Result
 
 app = command_group(
     "Ride the Bus: exact odds, simulation, advice and a game to play.",
@@ -29,66 +29,39 @@ app = command_group(
     "bus play",
 )
 
-_RULES_HELP = "classic (the default), schedule-1, or a TOML file."
 _PLAYER_HELP = "dumb, observant, smart or random."
 
-with_rule_flags = rule_flags(
-    {
-        "rules": ("NAME|FILE", _RULES_HELP),
-        "ties": ("RULE", "lose, win, higher-inside or redraw."),
-        "shuffle": ("WHEN", "attempt (before each), empty, or card (after each)."),
-        "ace": ("low|high", "Where the ace ranks."),
-        "drinks": ("1,1,1,1", "Drinks for a miss at each question."),
-        "decks": ("N", "Decks shuffled together."),
-        "ranks": ("N", "Ranks in a deck; 8 is 32 cards, 7 to ace."),
-        "payouts": ("2,3,4,20", "Total payout after each right answer, or none."),
-    }
-)
 Player = Annotated[str, typer.Option("--player", metavar="NAME", help=_PLAYER_HELP)]
 
 
 @app.command(epilog=examples("bus odds --at-least 676", "bus odds --rules schedule-1"))
-@with_rule_flags
+@shows_result("plot", "csv")
+@rule_flags(RULE_BOOK)
 def odds(
     explain: Annotated[bool, typer.Option("--explain", help="Show the working.")] = False,
     at_least: Annotated[
         str | None, typer.Option(metavar="N", help="The chance of N cards or more.")
     ] = None,
     player: Player = "dumb",
-    as_json: AsJson = False,
-    plot: PlotFile = None,
-    csv: CsvFile = None,
-    **house: Any,
-) -> None:
+    **house_rules: Any,
+) -> Result:
     """Exact odds, by default with a shuffle before each attempt."""
-    respond(
-        lambda: bus.odds(player=player, explain=explain, at_least=at_least, **house),
-        as_json,
-        plot,
-        csv,
-    )
+    return bus.odds(player=player, explain=explain, at_least=at_least, **house_rules)
 
 
 @app.command(epilog=examples("bus simulate --games 1e7 --player smart --plot smart.png"))
-@with_rule_flags
+@shows_result("plot", "csv")
+@rule_flags(RULE_BOOK)
 def simulate(
     games: Games = "1e6",
     player: Player = "dumb",
     seed: Seed = None,
     threads: Threads = None,
-    as_json: AsJson = False,
-    plot: PlotFile = None,
-    csv: CsvFile = None,
-    **house: Any,
-) -> None:
+    **house_rules: Any,
+) -> Result:
     """Play many games, by default on a deck that is shuffled when empty."""
-    respond(
-        lambda: bus.simulate(
-            games, player=player, seed=seed, threads=threads, progress=wants_progress(), **house
-        ),
-        as_json,
-        plot,
-        csv,
+    return bus.simulate(
+        games, player=player, seed=seed, threads=threads, progress=wants_progress(), **house_rules
     )
 
 
@@ -97,7 +70,8 @@ def simulate(
         "bus compare --player dumb --player smart", "bus compare --rules classic --rules ours.toml"
     )
 )
-@with_rule_flags
+@shows_result("plot", "csv")
+@rule_flags(RULE_BOOK, repeated=True)
 def compare(
     player: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help=f"Repeat: {_PLAYER_HELP}")
@@ -107,28 +81,16 @@ def compare(
     ] = None,
     seed: Seed = None,
     threads: Threads = None,
-    rules: Annotated[
-        list[str] | None, rule_option("rules", "NAME|FILE", f"Repeat: {_RULES_HELP}")
-    ] = None,
-    as_json: AsJson = False,
-    plot: PlotFile = None,
-    csv: CsvFile = None,
-    **house: Any,
-) -> None:
+    **house_rules: Any,
+) -> Result:
     """Players or rule sets side by side: exact where possible, else simulated."""
-    respond(
-        lambda: bus.compare(
-            player,
-            rules,
-            games=games,
-            seed=seed,
-            threads=threads,
-            progress=wants_progress(),
-            **house,
-        ),
-        as_json,
-        plot,
-        csv,
+    return bus.compare(
+        player,
+        games=games,
+        seed=seed,
+        threads=threads,
+        progress=wants_progress(),
+        **{name: values if name == "rules" else values[-1] for name, values in house_rules.items()},
     )
 
 
@@ -136,7 +98,8 @@ def compare(
     cls=CardsCommand,
     epilog=examples('bus advise 3d 9s --seen "Kh 10c"', "bus advise 9 --rules schedule-1"),
 )
-@with_rule_flags
+@shows_result("plot", "csv")
+@rule_flags(RULE_BOOK)
 def advise(
     table: Annotated[
         list[str] | None,
@@ -146,26 +109,22 @@ def advise(
         list[str] | None,
         typer.Option(metavar="CARDS", help="Earlier cards, not those on the table."),
     ] = None,
-    as_json: AsJson = False,
-    plot: PlotFile = None,
-    csv: CsvFile = None,
-    **house: Any,
-) -> None:
+    **house_rules: Any,
+) -> Result:
     """The best move, and the exact chance of each option."""
-    respond(lambda: bus.advise(table or (), seen=seen or (), **house), as_json, plot, csv)
+    return bus.advise(table or (), seen=seen or (), **house_rules)
 
 
 @app.command(epilog=examples("bus chart --ace high --plot chart.pdf"))
-@with_rule_flags
-def chart(
-    as_json: AsJson = False, plot: PlotFile = None, csv: CsvFile = None, **house: Any
-) -> None:
+@shows_result("plot", "csv")
+@rule_flags(RULE_BOOK)
+def chart(**house_rules: Any) -> Result:
     """A one-page cheat sheet."""
-    respond(lambda: bus.chart(**house), as_json, plot, csv)
+    return bus.chart(**house_rules)
 
 
 @app.command(epilog=examples("bus play", "bus play --rules schedule-1 --coach"))
-@with_rule_flags
-def play(coach: Coach = False, seed: Seed = None, **house: Any) -> None:
+@rule_flags(RULE_BOOK)
+def play(coach: Coach = False, seed: Seed = None, **house_rules: Any) -> None:
     """Play in the terminal."""
-    bus_play.play(Game(seed=seed, **house), coach=coach)
+    bus_play.play(Game(seed=seed, **house_rules), coach=coach)

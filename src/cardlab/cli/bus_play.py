@@ -9,14 +9,14 @@ from cardlab.bus.advice import in_words
 from cardlab.bus.game import Game
 from cardlab.bus.ride import Event
 from cardlab.bus.rules import CASH_OUT, STAGES, times_the_stake
-from cardlab.cards import SUIT_SIGNS, Card, without_invisibles
 from cardlab.cli import screen
 from cardlab.cli.tabletop import PlayerLeft, ask, drawn_cards, yes_or_no
-from cardlab.errors import InputError, listed
-from cardlab.layout import show_block
-from cardlab.report import report_of
+from cardlab.core.cards import SUIT_SIGNS, Card, without_invisibles
+from cardlab.core.errors import InputError, listed
+from cardlab.core.values import counted, spelt_plainly
+from cardlab.display.terminal import show_block
+from cardlab.results.result import report_of
 from cardlab.runs.seeds import MAX_SEED
-from cardlab.values import counted, spelt_plainly
 
 _HINT = "hint"
 _SHORTCUTS = {"?": _HINT, "help": _HINT, "$": CASH_OUT, "between": "inside", "in-between": "inside"}

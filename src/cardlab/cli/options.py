@@ -1,15 +1,18 @@
 """Flags that several commands share. They stay text: the library reads and checks them."""
 
-from pathlib import Path
-from typing import Annotated
+import inspect
+import re
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
-AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
-PlotFile = Annotated[
-    Path | None, typer.Option("--plot", metavar="FILE", help="Save a plot: PNG, SVG or PDF.")
-]
-CsvFile = Annotated[Path | None, typer.Option("--csv", metavar="FILE", help="Save a table.")]
+from cardlab.core.errors import InputError
+
+Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
+
 Coach = Annotated[bool, typer.Option("--coach", help="Show the odds before every move.")]
 Games = Annotated[str, typer.Option("--games", metavar="N", help="Games to play, such as 1e6.")]
 Seed = Annotated[
@@ -28,3 +31,32 @@ def command_group(summary: str, *example_commands: str) -> typer.Typer:
 def examples(*commands: str) -> str:
     """The `epilog` of a command's help."""
     return "\n\n".join(f"Example: cardlab {command}" for command in commands)
+
+
+def add_options(command: Command, options: Mapping[str, object]) -> list[str]:
+    """Show Typer more options than a wrapped command declares, and return the new names."""
+    parameters = inspect.signature(command).parameters
+    own = [each for each in parameters.values() if each.kind is not each.VAR_KEYWORD]
+    added = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=option)
+        for name, option in options.items()
+        if name not in parameters
+    ]
+    command.__signature__ = inspect.Signature(own + added)  # type: ignore[attr-defined]
+    command.__annotations__ = {each.name: each.annotation for each in own + added}
+    return [each.name for each in added]
+
+
+class CardsCommand(TyperCommand):
+    """For cards as arguments beside `--seen`, whose second card would pass for one of them."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        words = [part for word in args for part in re.split("(?<=^--seen)=", word)]
+        for flag, value, following in zip(words, words[1:], words[2:], strict=False):
+            is_list = re.search(r"[^\s,][\s,]+[^\s,]", value)
+            if flag == "--seen" and not is_list and not following.startswith("-"):
+                raise InputError(
+                    'Put quotes round the cards after --seen, as in --seen "Kh 10c", '
+                    "and give the cards on the table before it."
+                )
+        return super().parse_args(ctx, args)

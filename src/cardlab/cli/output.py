@@ -1,40 +1,78 @@
 """Every command ends here: check the output paths, compute, then show and save the result."""
 
+import functools
 import json
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TypeVar
+from typing import Annotated, Any, Literal
 
 import typer
 
 from cardlab.cli import screen
-from cardlab.errors import InputError, Interrupted
-from cardlab.files import SQLITE_START, as_path, check_writable, write_csv
-from cardlab.report import Result, report_of
-
-Shown = TypeVar("Shown", bound=Result)
+from cardlab.cli.options import Command, Decorator, add_options
+from cardlab.core.errors import InputError, Interrupted
+from cardlab.core.files import SQLITE_START, as_path, check_writable, write_csv
+from cardlab.results.result import Result, report_of
 
 CHECK_FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
+_OPTIONS = {
+    "as_json": Annotated[bool | None, typer.Option("--json", help="Print one JSON object.")],
+    "plot": Annotated[
+        Path | None, typer.Option("--plot", metavar="FILE", help="Save a plot: PNG, SVG or PDF.")
+    ],
+    "csv": Annotated[Path | None, typer.Option("--csv", metavar="FILE", help="Save a table.")],
+}
 
-def respond(
-    compute: Callable[[], Shown],
-    as_json: bool,
-    plot: Path | None = None,
-    csv: Path | None = None,
-    *,
-    reads: Path | None = None,
-) -> Shown:
-    """`reads` is the command's own input or ledger, which no output may replace."""
-    check_outputs(plot, csv, reads)
-    interrupted = False
+
+def shows_result(
+    *files: Literal["plot", "csv"], passes: Callable[[Any], bool] = lambda result: True
+) -> Decorator:
+    """For a command that returns a `Result`: add the output flags, and show and save it.
+
+    `files` are the kinds of file that it can save. A result that fails `passes` exits with 1.
+    """
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def with_output(
+            as_json: bool, plot: Path | None = None, csv: Path | None = None, **arguments: Any
+        ) -> None:
+            check_outputs(plot, csv, _input_files(arguments))
+            result, interrupted = _compute(functools.partial(command, **arguments))
+            _show_and_save(result, as_json, plot, csv)
+            if interrupted:
+                raise typer.Exit(INTERRUPTED)
+            if not passes(result):
+                raise typer.Exit(CHECK_FAILED)
+
+        add_options(with_output, {name: _OPTIONS[name] for name in ("as_json", *files)})
+        return with_output
+
+    return decorate
+
+
+def _input_files(arguments: Mapping[str, Any]) -> list[Path]:
+    """The command's own input, ledgers and rule files, which no output may replace."""
+    return [
+        Path(each)
+        for name, value in arguments.items()
+        for each in (value if isinstance(value, list) else [value])
+        if isinstance(each, Path) or (name == "rules" and each and os.path.isfile(each))  # noqa: PTH113
+    ]
+
+
+def _compute(command: Callable[[], Result]) -> tuple[Result, bool]:
     try:
-        result = compute()
+        return command(), False
     except Interrupted as interruption:
-        result, interrupted = interruption.partial, True
         screen.tell("interrupted", "this is the part that was finished.", "yellow")
+        return interruption.partial, True
+
+
+def _show_and_save(result: Result, as_json: bool, plot: Path | None, csv: Path | None) -> None:
     try:
         if as_json:
             print(json.dumps(result.to_json(), allow_nan=False))
@@ -47,18 +85,15 @@ def respond(
         if csv:
             write_csv(result.columns(), csv.expanduser())
         if plot:
-            from cardlab import plots
+            from cardlab.display import plots
 
-            plots.save(result, plot.expanduser())
-    if interrupted:
-        raise typer.Exit(INTERRUPTED)
-    return result
+            plots.save(result.plot, plot.expanduser())
 
 
-def check_outputs(plot: Path | None, csv: Path | None, reads: Path | None) -> None:
+def check_outputs(plot: Path | None, csv: Path | None, inputs: list[Path]) -> None:
     if plot and plot.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise InputError(f"A plot's name must end in .png, .svg or .pdf, which {plot} does not.")
-    taken = {as_path(reads).resolve()} if reads else set()
+    taken = {as_path(path).resolve() for path in inputs}
     for path in [as_path(output) for output in (plot, csv) if output]:
         if str(path) == "-":
             raise InputError("Name a file to write, not -. For standard output, use --json.")

@@ -9,8 +9,8 @@ import sys
 from rich.console import Console
 from rich.text import Text
 
-from cardlab.layout import UNLIMITED_WIDTH, literal_console, printable, show_report
-from cardlab.report import Report
+from cardlab.display.report import Report
+from cardlab.display.terminal import UNLIMITED_WIDTH, literal_console, printable, show_report
 
 _PLAIN_SIGNS = {
     "♣": "c", "♦": "d", "♥": "h", "♠": "s", "±": "+/-", "×": "x", "█": "#", "░": ":", "─": "-",

@@ -8,7 +8,7 @@ import typer
 
 from cardlab.cli import screen
 from cardlab.cli.options import examples
-from cardlab.values import whole_number
+from cardlab.core.values import whole_number
 
 EXAMPLES = examples("serve", "serve --host 0.0.0.0 --port 8000 --no-browser")
 

@@ -7,9 +7,9 @@ from typing import TypeVar
 from rich.console import Console
 from rich.text import Text
 
-from cardlab.cards import SUIT_SIGNS, Card
-from cardlab.errors import InputError
-from cardlab.layout import printable
+from cardlab.core.cards import SUIT_SIGNS, Card
+from cardlab.core.errors import InputError
+from cardlab.display.terminal import printable
 
 Answer = TypeVar("Answer")
 

@@ -8,21 +8,25 @@ import contextlib
 import itertools
 import math
 import os
+import sys
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
-from typing import Generic, Protocol, Self, TypeVar
+from typing import Any, Generic, Protocol, Self, TypeVar
 
-from cardlab.errors import Interrupted
+from cardlab.core.errors import Interrupted
+from cardlab.core.values import Count, whole_number
 from cardlab.runs.progress import Progress, watching
-from cardlab.values import Count, whole_number
 
 MAX_GAMES = 10**18
 MAX_THREADS = 1024
 # Ctrl-C has to wait for the chunks that have begun.
 CHUNK_SECONDS = 0.15
+
+# Python in a browser has none.
+_HAS_THREADS = sys.platform != "emscripten"
 
 
 class Mergeable(Protocol):
@@ -55,7 +59,7 @@ class Run(Generic[Tally]):
 
 
 @dataclass(frozen=True)
-class Crew:
+class Workers:
     """Who computes chunks: the threads of this process, or a cluster, whose size may change."""
 
     executor: Executor
@@ -63,11 +67,20 @@ class Crew:
     chunk_seconds: float = CHUNK_SECONDS
 
 
+class _InlineExecutor(Executor):
+    """Runs each call as it is submitted."""
+
+    def submit(self, fn: Callable[..., Answer], /, *args: Any, **kwargs: Any) -> Future[Answer]:
+        future: Future[Answer] = Future()
+        future.set_result(fn(*args, **kwargs))
+        return future
+
+
 @contextlib.contextmanager
-def local_crew(threads: Count | None) -> Iterator[Crew]:
-    workers = read_threads(threads)
-    with ThreadPoolExecutor(workers) as pool:
-        yield Crew(pool, lambda: workers)
+def local_workers(threads: Count | None) -> Iterator[Workers]:
+    count = read_threads(threads)
+    with ThreadPoolExecutor(count) if _HAS_THREADS else _InlineExecutor() as pool:
+        yield Workers(pool, lambda: count)
 
 
 def read_games(games: Count) -> int:
@@ -149,9 +162,9 @@ def run_chunks(
 
     `work` must accept an empty range: that call compiles the kernel, outside the timing.
     """
-    with local_crew(threads) as crew, watching(progress) as tell:
+    with local_workers(threads) as workers, watching(progress) as tell:
         start = Run(work(range(0)), 0, 0.0)
-        run = extend(start, work, games, size, crew, lambda now, *_: tell(now.games, games))
+        run = extend(start, work, games, size, workers, lambda now, *_: tell(now.games, games))
     if run.interrupted and not run.games:
         raise KeyboardInterrupt
     return run
@@ -162,14 +175,14 @@ def extend(
     work: Callable[[range], Tally],
     stop: int,
     size: int,
-    crew: Crew,
+    workers: Workers,
     after_chunk: Callable[[Run[Tally], range, Tally], None],
     deadline: float = math.inf,
 ) -> Run[Tally]:
     """Carry `run` on to game `stop`, the deadline or Ctrl-C, whichever comes first."""
     started = time.perf_counter() - run.seconds
     chunks = spans(run.games, stop, size)
-    answers = in_order(work, chunks, crew.executor, lambda: 2 * crew.threads() + 1, deadline)
+    answers = in_order(work, chunks, workers.executor, lambda: 2 * workers.threads() + 1, deadline)
     try:
         with contextlib.closing(answers):
             for chunk, tally in answers:

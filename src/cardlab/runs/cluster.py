@@ -8,23 +8,23 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from typing import Any
 
-from cardlab.errors import InputError, quoted
-from cardlab.runs.chunks import Crew, local_crew
-from cardlab.values import Count
+from cardlab.core.errors import InputError, quoted
+from cardlab.core.values import Count
+from cardlab.runs.chunks import Workers, local_workers
 
 _CONNECT_SECONDS = 10
 _RECOUNT_SECONDS = 2
 _log = logging.getLogger("cardlab")
 
 
-def crew_for(
+def workers_for(
     work: Callable[[range], object], threads: Count | None, scheduler: str | None
-) -> contextlib.AbstractContextManager[Crew]:
+) -> contextlib.AbstractContextManager[Workers]:
     if scheduler is None:
-        return local_crew(threads)
+        return local_workers(threads)
     if threads is not None:
         raise InputError("On a cluster each worker sets its own threads, so leave out threads.")
-    return _cluster_crew(work, scheduler.strip())
+    return _cluster_workers(work, scheduler.strip())
 
 
 @contextlib.contextmanager
@@ -55,7 +55,7 @@ def _dask() -> Any:
 
 
 @contextlib.contextmanager
-def _cluster_crew(work: Callable[[range], object], address: str) -> Iterator[Crew]:
+def _cluster_workers(work: Callable[[range], object], address: str) -> Iterator[Workers]:
     # Dask hangs on some malformed addresses, and given none would start a cluster of its own.
     port = re.fullmatch(r"(?:(?:tcp|tls|wss?)://)?(?:[\w.-]+|\[[\w:.%]+\]):(\d{1,5})", address)
     if not (port and 0 < int(port[1]) < 2**16):
@@ -69,12 +69,12 @@ def _cluster_crew(work: Callable[[range], object], address: str) -> Iterator[Cre
         raise InputError(f"Cannot reach a Dask scheduler at {quoted(address)}: {error}") from None
     with _without_tracebacks(), client:
         try:
-            _vet_workers(client, work)
+            _check_workers(client, work)
             threads = _ThreadCount(client)
             if not threads():
                 _log.info("Waiting for workers to join the cluster.")
             # Longer chunks on a larger cluster, so that one process can merge them all.
-            yield Crew(client.get_executor(pure=False), threads, max(0.5, threads() / 100))
+            yield Workers(client.get_executor(pure=False), threads, max(0.5, threads() / 100))
         except InputError:
             raise
         except (Exception, CancelledError) as error:
@@ -100,7 +100,7 @@ def _without_tracebacks() -> Iterator[None]:
         dask_log.removeFilter(is_plain)
 
 
-def _vet_workers(client: Any, work: Callable[[range], object]) -> None:
+def _check_workers(client: Any, work: Callable[[range], object]) -> None:
     """An empty chunk on every worker: it compiles there, and is refused by a wrong version."""
     trials = {
         client.submit(work, range(0), workers=[name], allow_other_workers=True, pure=False): name

@@ -13,9 +13,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from cardlab.errors import InputError
-from cardlab.estimate import Json
-from cardlab.files import SQLITE_START, FilePath, as_path, check_writable, reason
+from cardlab.core.errors import InputError
+from cardlab.core.files import SQLITE_START, FilePath, as_path, check_writable, reason
+from cardlab.core.values import Json
 
 FORMAT_VERSION = 1
 MAX_SEEDS = 1000

@@ -2,8 +2,9 @@
 
 import hashlib
 import secrets
+from collections.abc import Callable
 
-from cardlab.values import Count, whole_number
+from cardlab.core.values import Count, whole_number
 
 MAX_SEED = 2**128 - 1
 
@@ -34,3 +35,15 @@ def mixed(word: int) -> int:
     word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9 % _WORD
     word = (word ^ word >> 27) * 0x94D049BB133111EB % _WORD
     return word ^ word >> 31
+
+
+def stream(seed: int, purpose: str, game: int) -> Callable[[int], int]:
+    """A game's `draw(bound)`, which gives the numbers that `streams.draw_below` gives a kernel."""
+    state = stream_start(seed, purpose, game)
+
+    def draw(bound: int) -> int:
+        nonlocal state
+        state += GAMMA
+        return (mixed(state) >> 16) * bound >> 48
+
+    return draw

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 from cardlab import bus
 from cardlab.bus.rules import GUESSES, STAGES, Rules
-from cardlab.cards import Card, read_cards
-from cardlab.errors import InputError, quoted
-from cardlab.estimate import Json
-from cardlab.values import choice
+from cardlab.core.cards import Card, read_cards
+from cardlab.core.errors import InputError, quoted
+from cardlab.core.values import Json, choice
 from cardlab.web.refusals import blaming
 
 

@@ -8,9 +8,9 @@ from fastapi.responses import HTMLResponse
 from fastapi.routing import APIRoute
 from fastapi.staticfiles import StaticFiles
 
-import cardlab
-from cardlab.acey.rules import PRESETS as ACEY_PRESETS
-from cardlab.bus.rules import PRESETS as BUS_PRESETS
+from cardlab.acey.rules import RULE_BOOK as ACEY_RULES
+from cardlab.bus.rules import RULE_BOOK as BUS_RULES
+from cardlab.core.version import VERSION
 from cardlab.web.guard import Audience, Guard
 from cardlab.web.house import House
 from cardlab.web.replies import Problem, explain_failures, reply
@@ -27,7 +27,7 @@ _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 def create_app(house: House, audience: Audience) -> FastAPI:
     app = FastAPI(
         title="cardlab",
-        version=cardlab.__version__,
+        version=VERSION,
         summary="Play and solve Acey Ducey, Ride the Bus and Beggar-my-neighbour.",
         openapi_url="/api/openapi.json",
         # FastAPI's own viewers load from the internet.
@@ -53,8 +53,8 @@ def _api() -> APIRouter:
         """The rules of each preset, by name, under `acey` and `bus`."""
         return reply(
             {
-                "acey": {name: rules.to_json() for name, rules in ACEY_PRESETS.items()},
-                "bus": {name: rules.to_json() for name, rules in BUS_PRESETS.items()},
+                "acey": {name: rules.to_json() for name, rules in ACEY_RULES.presets.items()},
+                "bus": {name: rules.to_json() for name, rules in BUS_RULES.presets.items()},
             }
         )
 

@@ -2,8 +2,8 @@
 
 from cardlab import beggar
 from cardlab.beggar.decks import Deck, deck_warning
-from cardlab.beggar.playing import read_deal
-from cardlab.estimate import Json
+from cardlab.beggar.notation.deal import read_deal
+from cardlab.core.values import Json
 from cardlab.web import limits
 from cardlab.web.refusals import blaming, hold_to
 from cardlab.web.worker import Allowance

@@ -5,9 +5,9 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
-from cardlab.errors import InputError
+from cardlab.core.errors import InputError
+from cardlab.core.values import choice, whole_number
 from cardlab.runs.seeds import read_seed
-from cardlab.values import choice, whole_number
 from cardlab.web.refusals import RefusedError, blaming
 
 Rules = TypeVar("Rules")

@@ -10,7 +10,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from cardlab.errors import quoted
+from cardlab.core.errors import quoted
 from cardlab.web import limits
 from cardlab.web.refusals import RefusedError
 from cardlab.web.replies import refusal

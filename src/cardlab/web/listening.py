@@ -6,7 +6,7 @@ import os
 import socket
 from dataclasses import dataclass
 
-from cardlab.errors import InputError, quoted
+from cardlab.core.errors import InputError, quoted
 from cardlab.web.guard import Audience
 
 # Reserved for documentation: a route to it is looked up, and nothing is sent.

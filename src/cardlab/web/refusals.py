@@ -4,8 +4,8 @@ import contextlib
 from collections.abc import Iterator
 from http import HTTPStatus
 
-from cardlab.errors import InputError
-from cardlab.estimate import Json
+from cardlab.core.errors import InputError
+from cardlab.core.values import Json
 
 
 class RefusedError(Exception):

@@ -8,8 +8,8 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
-from cardlab.errors import InputError, quoted
-from cardlab.estimate import Json
+from cardlab.core.errors import InputError, quoted
+from cardlab.core.values import Json
 from cardlab.web.refusals import RefusedError
 
 _NOT_AN_OBJECT = "The body must be a JSON object, sent as application/json."

@@ -8,8 +8,7 @@ from dataclasses import dataclass, field
 from http import HTTPStatus
 from typing import Any, Protocol
 
-from cardlab.estimate import Json
-from cardlab.values import spoken_duration
+from cardlab.core.values import Json, spoken_duration
 from cardlab.web import limits
 from cardlab.web.refusals import RefusedError, blaming
 

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from http import HTTPStatus
 from typing import Any
 
-from cardlab.errors import InputError
+from cardlab.core.errors import InputError
 from cardlab.web import limits
 from cardlab.web.refusals import RefusedError
 

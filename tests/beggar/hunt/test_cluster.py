@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from cardlab import InputError, beggar
-from cardlab.beggar.hunt import searching
+from cardlab.beggar.commands import search as searching
 from cardlab.runs import cluster
 
 distributed = pytest.importorskip("distributed")

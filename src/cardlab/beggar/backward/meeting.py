@@ -1,8 +1,11 @@
 """Where games meet: on a cycle, or in the position before the last trick. Seats are ignored."""
 
+import functools
 from collections.abc import Iterable, Iterator
 
-from cardlab.beggar.game import Game
+from cardlab.beggar.catalogue import entries_by_name
+from cardlab.beggar.decks import Deck
+from cardlab.beggar.game import Game, by_cards
 from cardlab.beggar.rules import Position, Trick, play_trick, tricks_from
 
 
@@ -39,3 +42,14 @@ def meeting_point(game: Game) -> str | None:
     if game.outcome == "finished":
         return leader_first(position_after(game.deal, game.tricks - 1))
     return None
+
+
+@functools.lru_cache(maxsize=16)
+def catalogued(deck: Deck) -> dict[str | None, tuple[str, ...]]:
+    """The names of a deck's entries, by their meeting points."""
+    entries = [entry for entry in entries_by_name().values() if Deck.of(entry.deal) == deck]
+    names: dict[str | None, tuple[str, ...]] = {}
+    for entry in sorted(entries, key=lambda entry: by_cards(entry.game)):
+        point = meeting_point(entry.game)
+        names[point] = (*names.get(point, ()), entry.name)
+    return names

@@ -5,14 +5,8 @@ Seats are ignored here: a position is written as a deal is, with the leader's ha
 
 from collections.abc import Iterator
 
-from cardlab.beggar.playing import DealLike, read_deal
-from cardlab.beggar.rules import PENALTY, PLAIN
-from cardlab.errors import InputError
-
-
-def predecessors(position: DealLike) -> tuple[str, ...]:
-    """Every position that becomes this one in a trick. Each is written leader first."""
-    return tuple(positions_before(for_two(read_deal(position))))
+from cardlab.beggar.decks import PENALTY, PLAIN
+from cardlab.core.errors import InputError
 
 
 def for_two(deal: str) -> str:

@@ -6,9 +6,9 @@ from typing import Any, Literal
 from cardlab.beggar.decks import Deck
 from cardlab.beggar.game import Game, games_columns
 from cardlab.beggar.loops import Length
-from cardlab.estimate import Json
-from cardlab.report import Facts, Report, Result, Table
-from cardlab.values import counted, spoken_duration
+from cardlab.core.values import Json, counted, spoken_duration
+from cardlab.display.report import Facts, Report, Table
+from cardlab.results.result import Result
 
 Stop = Literal["time", "full", "exhausted", "gaps", "interrupted"]
 

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from cardlab.beggar.backward.meeting import leader_first
-from cardlab.beggar.decks import Deck
+from cardlab.beggar.decks import CARDS, Deck
 from cardlab.beggar.endless.breeding import Piece
-from cardlab.beggar.rules import CARDS, Trick
+from cardlab.beggar.rules import Trick
 
 SMALLEST_PIECE = "--"
 

@@ -9,8 +9,8 @@ from cardlab.beggar.decks import Deck
 from cardlab.beggar.endless.breeding import MAX_PIECE_CARDS, Nursery
 from cardlab.beggar.endless.finds import Stop
 from cardlab.beggar.endless.joining import SMALLEST_PIECE, Shelf, cards_for_pieces, pieces_in
-from cardlab.beggar.endless.sifting import Sieve
-from cardlab.beggar.endless.vetting import Collection
+from cardlab.beggar.endless.scan import Sieve
+from cardlab.beggar.endless.verify import Collection
 from cardlab.beggar.rules import Position
 from cardlab.runs.seeds import seed_key
 

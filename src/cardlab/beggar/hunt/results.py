@@ -6,15 +6,15 @@ from functools import cached_property
 from cardlab.beggar.catalogue import Entry, records
 from cardlab.beggar.dealer import numbered_deal
 from cardlab.beggar.decks import Deck
+from cardlab.beggar.engines.tally import Find
 from cardlab.beggar.game import games_table
 from cardlab.beggar.hunt.stored import SeedRun, pooled
-from cardlab.beggar.hunt.tail import Tail
 from cardlab.beggar.lengths import Lengths
-from cardlab.beggar.tally import Find
-from cardlab.errors import listed
-from cardlab.estimate import Estimate, Json, number_json
-from cardlab.report import Block, Facts
-from cardlab.values import counted, spoken_duration
+from cardlab.beggar.tail import Tail
+from cardlab.core.errors import listed
+from cardlab.core.values import Json, counted, spoken_duration
+from cardlab.display.report import Block, Facts
+from cardlab.results.estimate import Estimate, number_json
 
 _SEEDS_SHOWN = 4
 

@@ -5,16 +5,16 @@ from collections import Counter
 from dataclasses import asdict, dataclass, replace
 
 from cardlab.beggar.dealer import DEALER_VERSION
-from cardlab.beggar.decks import Deck, read_deck
-from cardlab.beggar.jobs import Backward, Job
-from cardlab.beggar.playing import read_max_cards
-from cardlab.beggar.tally import Find, Tally
-from cardlab.errors import InputError
-from cardlab.estimate import Json
+from cardlab.beggar.decks import Deck
+from cardlab.beggar.engines.job import Backward, Job
+from cardlab.beggar.engines.tally import Find, Tally
+from cardlab.beggar.loops import read_max_cards
+from cardlab.beggar.rules import Rules
+from cardlab.core.errors import InputError
+from cardlab.core.values import Json, whole_number
 from cardlab.runs.chunks import MAX_GAMES
 from cardlab.runs.ledger import DamagedError, Ledger, Row
 from cardlab.runs.seeds import MAX_SEED
-from cardlab.values import whole_number
 
 _HISTOGRAMS = ("cards", "tricks", "gains")
 _LISTS = ("longest", "most_tricks", "endless")
@@ -87,7 +87,7 @@ def read_runs(ledger: Ledger) -> list[SeedRun]:
 
 def _read_run(settings: Json, row: Row) -> SeedRun:
     job = Job(
-        read_deck(settings["deck"]),
+        Rules(deck=settings["deck"]),
         None if row.seed == "" else whole_number(row.seed, "its seed", 0, MAX_SEED),
         max_cards=read_max_cards(settings["max_cards"]),
         leaderboard=whole_number(settings["leaderboard"], "its leaderboard", 1, 1000),

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from cardlab import acey
 from cardlab.acey.game import Game
-from cardlab.acey.rules import PRESETS, Rules, read_open_rules
+from cardlab.acey.rules import RULE_BOOK, Rules, read_open_rules
 from cardlab.acey.systems import SYSTEMS, read_system
 from cardlab.web import limits
 from cardlab.web.forms import Amount, Amounts, Form, Seeded, house_rules
@@ -37,7 +37,7 @@ class AceyRules(Form):
     ante: Amount | None = None
 
     def read_rules(self) -> Rules:
-        preset = PRESETS[self.one_of("rules", PRESETS)]
+        preset = RULE_BOOK.presets[self.one_of("rules", RULE_BOOK.presets)]
         flags = self.model_dump(include=set(AceyRules.model_fields) - {"rules"}, exclude_none=True)
         rules = house_rules(partial(read_open_rules, preset), flags)
         hold_to(limits.MAX_DECKS, rules.decks, "decks", "decks")

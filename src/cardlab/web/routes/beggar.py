@@ -7,7 +7,8 @@ from pydantic import Field
 
 from cardlab import beggar
 from cardlab.beggar.dealer import numbered_deal
-from cardlab.beggar.decks import Deck, read_deck, read_players
+from cardlab.beggar.decks import Deck, read_deck
+from cardlab.beggar.rules import read_players
 from cardlab.web import beggar_answers, limits
 from cardlab.web.forms import Amount, Form, Seeded
 from cardlab.web.house import quickly, slowly

@@ -10,8 +10,8 @@ from pydantic import Field
 from cardlab import bus
 from cardlab.bus.game import Game
 from cardlab.bus.players import PLAYERS
-from cardlab.bus.rules import PRESETS, Rules, read_rules
-from cardlab.cards import Card, read_cards
+from cardlab.bus.rules import RULE_BOOK, Rules, read_rules
+from cardlab.core.cards import Card, read_cards
 from cardlab.web import adviser, limits
 from cardlab.web.forms import Amount, Amounts, Form, Seeded, house_rules
 from cardlab.web.house import house_of, quickly, slowly
@@ -34,7 +34,7 @@ class BusRules(Form):
     payouts: Amounts | None = None
 
     def read_rules(self, usual_shuffle: str = "empty") -> Rules:
-        preset = PRESETS[self.one_of("rules", PRESETS)]
+        preset = RULE_BOOK.presets[self.one_of("rules", RULE_BOOK.presets)]
         flags = self.model_dump(include=set(BusRules.model_fields) - {"rules"}, exclude_none=True)
         rules = house_rules(partial(read_rules, preset, usual_shuffle=usual_shuffle), flags)
         hold_to(limits.MAX_DECKS, rules.decks, "decks", "decks")

@@ -1,0 +1,1 @@
+"""A job and a range of deal numbers in, a tally out."""

@@ -1,0 +1,1 @@
+"""Kernels that play many games at once, one in each lane of a vector."""

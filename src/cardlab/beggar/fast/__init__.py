@@ -1,1 +1,0 @@
-"""The compiled ways to play many deals. Importing any module here loads Numba."""

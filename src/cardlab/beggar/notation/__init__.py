@@ -1,0 +1,1 @@
+"""Reading deals, lists of deals and the counts claimed for them."""

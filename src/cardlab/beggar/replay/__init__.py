@@ -1,0 +1,1 @@
+"""A game card by card, for watching and narrating."""

@@ -1,0 +1,128 @@
+"""The table after each card, and the words for what has just happened. Seats count from 0."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from cardlab.beggar.decks import PENALTY, PLAIN
+from cardlab.beggar.loops import DEFAULT_MAX_CARDS, Length, Loop, fate
+from cardlab.beggar.rules import Position, Trick, tricks_from
+from cardlab.core.errors import InputError
+from cardlab.core.values import counted
+
+_SPOKEN = {PLAIN: "a plain card", "J": "a jack", "Q": "a queen", "K": "a king", "A": "an ace"}
+
+
+@dataclass(frozen=True)
+class Frame:
+    """`turn` counts cards from 1. The pile is still on the table, even if `taker` has won it."""
+
+    turn: int
+    trick: int
+    hands: tuple[str, ...]
+    pile: str
+    seats: tuple[int, ...]
+    # Who lays the next card of this trick or, after its last card, who takes the pile.
+    follower: int | None
+    taker: int | None
+    ends_game: bool
+
+    @property
+    def hands_after(self) -> tuple[str, ...]:
+        """Once a pile that is won has gone under its winner's hand."""
+        return tuple(hand + self.pile * (at == self.taker) for at, hand in enumerate(self.hands))
+
+    @property
+    def owed(self) -> int:
+        """How many cards are still to be paid for the last court card."""
+        played = self.pile.rstrip(PLAIN)
+        return PENALTY[played[-1]] - (len(self.pile) - len(played)) if played else 0
+
+
+def frames_from(position: Position) -> Iterator[Frame]:
+    """Every frame to the end of the game, which may never come."""
+    played = Length(0, 0)
+    for trick in tricks_from(position):
+        yield from _frames_of(trick, position, played)
+        position, played = trick.after, Length(played.cards + len(trick.pile), played.tricks + 1)
+
+
+def _frames_of(trick: Trick, before: Position, played: Length) -> Iterator[Frame]:
+    hands = list(before.hands)
+    for laid, seat in enumerate(trick.seats, 1):
+        hands[seat] = hands[seat][1:]
+        is_last = laid == len(trick.pile)
+        yield Frame(
+            turn=played.cards + laid,
+            trick=played.tricks + 1,
+            hands=tuple(hands),
+            pile=trick.pile[:laid],
+            seats=trick.seats[:laid],
+            follower=None if is_last else trick.seats[laid],
+            taker=trick.winner if is_last else None,
+            ends_game=is_last and trick.after.is_over,
+        )
+
+
+def frame_at(deal: str, turn: int) -> tuple[Frame, Loop | None]:
+    """Whole periods are skipped, not played. The loop is given once the game has repeated."""
+    position = Position.of(deal)
+    found = fate(position, min(turn, DEFAULT_MAX_CARDS))
+    if turn > found.length.cards and not found.loop:
+        if found.outcome == "finished":
+            raise InputError(
+                f"This game ends at turn {found.length.cards:,}, before turn {turn:,}."
+            )
+        raise InputError(
+            f"This game neither ends nor repeats within {DEFAULT_MAX_CARDS:,} cards, "
+            "and later turns cannot be told."
+        )
+    cards = tricks = 0
+    if found.loop and found.end:
+        lead_in, period = found.loop.lead_in, found.loop.period
+        laps = (turn - 1 - lead_in.cards) // period.cards
+        cards, tricks = lead_in.cards + laps * period.cards, lead_in.tricks + laps * period.tricks
+        position = found.end
+    for trick in tricks_from(position):
+        if cards + len(trick.pile) >= turn:
+            break
+        position, cards, tricks = trick.after, cards + len(trick.pile), tricks + 1
+    frames = list(_frames_of(trick, position, Length(cards, tricks)))
+    return frames[turn - cards - 1], found.loop
+
+
+def lap_of(turn: int, loop: Loop | None) -> int:
+    """Laps of a loop count from 1; before the first it is 0."""
+    if loop is None or turn <= loop.lead_in.cards:
+        return 0
+    return (turn - 1 - loop.lead_in.cards) // loop.period.cards + 1
+
+
+def told(frame: Frame) -> str:
+    """What was laid, and what follows from it."""
+    seat, card = frame.seats[-1], frame.pile[-1]
+    is_payment = card == PLAIN and bool(frame.pile.strip(PLAIN))
+    verb = "leads" if len(frame.pile) == 1 else "pays" if is_payment else "lays"
+    action = f"{player(seat)} {verb} {_SPOKEN.get(card, f'a penalty-{card} card')}"
+    if not frame.hands[seat]:
+        action += ", their last"
+    return " ".join(filter(None, [f"{action}.", _consequence(frame)]))
+
+
+def _consequence(frame: Frame) -> str:
+    if frame.taker is not None:
+        takes = f"{player(frame.taker)} takes the pile of {counted(len(frame.pile), 'card')}"
+        if not frame.ends_game:
+            return f"{takes}."
+        paid_in_full = frame.pile.strip(PLAIN) and not frame.owed
+        return f"{'' if paid_in_full else 'Nobody can follow. '}{takes} and wins the game!"
+    if frame.follower is None or not frame.owed:
+        return ""
+    if frame.pile[-1] != PLAIN:
+        return f"{player(frame.follower)} owes {counted(frame.owed, 'card')}."
+    if frame.follower == frame.seats[-1]:
+        return f"{frame.owed} more to pay."
+    return f"{player(frame.follower)} takes over the debt of {counted(frame.owed, 'card')}."
+
+
+def player(seat: int) -> str:
+    return f"Player {seat + 1}"

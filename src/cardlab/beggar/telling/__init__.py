@@ -1,1 +1,0 @@
-"""A game told card by card: the frames that `watch` draws, and the posts of `narrate`."""

@@ -1,0 +1,123 @@
+"""Reading text as people save it, and writing files that are safe to open."""
+
+import codecs
+import contextlib
+import csv
+import io
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import IO, Any, BinaryIO
+
+from cardlab.core.errors import InputError, quoted
+
+FilePath = str | os.PathLike[str]
+
+SQLITE_START = b"SQLite format 3\0"
+
+# UTF-32 comes first, because its little-endian mark begins with UTF-16's.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_NOT_TEXT = {
+    b"PK\x03\x04": "a spreadsheet workbook, a word-processor document or a zip archive",
+    b"\xd0\xcf\x11\xe0": "an old Excel or Word file",
+    b"%PDF": "a PDF",
+    b"{\\rtf": "a rich-text document",
+    b"\x1f\x8b": "compressed",
+    SQLITE_START: "a database or a ledger",
+}
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def as_path(path: FilePath) -> Path:
+    try:
+        return Path(path).expanduser()
+    except (TypeError, RuntimeError):
+        raise InputError(f"{quoted(path)} is not the path of a file.") from None
+
+
+def read_text(path: FilePath, most_bytes: int) -> str:
+    try:
+        with as_path(path).open("rb") as file:
+            return read_stream(file, str(path), most_bytes)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {reason(error)}.") from error
+
+
+def read_stream(file: IO[Any], name: str, most_bytes: int) -> str:
+    """The text, from whichever encoding it was saved in, with its lines ending in \\n."""
+    data: bytes | str = file.read(most_bytes + 1)
+    if isinstance(data, str):
+        data = data.encode(errors="replace")
+    if len(data) > most_bytes:
+        raise InputError(f"{name} is larger than the limit of {most_bytes:,} bytes.")
+    for start, kind in _NOT_TEXT.items():
+        if data.startswith(start):
+            raise InputError(f"{name} is {kind}. Save it as plain text or CSV.")
+    for encoding in _likely_encodings(data):
+        with contextlib.suppress(UnicodeDecodeError):
+            text = data.decode(encoding)
+            if "\0" not in text:
+                return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+    raise InputError(f"{name} is not text in an encoding that cardlab knows. Save it as UTF-8.")
+
+
+def _likely_encodings(data: bytes) -> list[str]:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return [encoding]
+    if b"\0" in data[:200]:
+        even, odd = data[0:200:2].count(0), data[1:200:2].count(0)
+        return ["utf-16-le" if odd > even else "utf-16-be"]
+    return ["utf-8", "cp1252"]
+
+
+def reason(error: Exception) -> str:
+    return (getattr(error, "strerror", None) or str(error)).lower().rstrip(".")
+
+
+def check_writable(path: Path) -> None:
+    """Refuse an output path before the work starts, and leave what is there untouched."""
+    try:
+        if path.exists():
+            if not path.is_fifo():  # opening a pipe would wait for its reader, then end it
+                path.open("ab").close()
+        elif not path.parent.is_dir():
+            raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
+        elif not path.is_symlink():
+            path.touch(exist_ok=False)
+            path.unlink()
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {reason(error)}.") from error
+
+
+@contextlib.contextmanager
+def writing(path: Path) -> Iterator[BinaryIO]:
+    """A buffer that reaches `path` only once it is whole, so a failed drawing spoils no file."""
+    buffer = io.BytesIO()
+    yield buffer
+    try:
+        path.write_bytes(buffer.getvalue())
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {reason(error)}.") from error
+
+
+def write_csv(columns: Mapping[str, Sequence[object]], path: Path) -> None:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(map(_as_text, columns))
+    writer.writerows(map(_as_text, row) for row in zip(*columns.values(), strict=True))
+    # Without a byte-order mark, Excel reads suit signs in the system's own code page.
+    encoding = "ascii" if text.getvalue().isascii() else "utf-8-sig"
+    with writing(path) as file:
+        file.write(text.getvalue().encode(encoding, errors="replace"))
+
+
+def _as_text(cell: object) -> object:
+    """An apostrophe stops a spreadsheet from running a deal such as --J-Q as a formula."""
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell

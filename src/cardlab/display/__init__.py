@@ -1,0 +1,1 @@
+"""Reports as plain data, and their renderers. It knows no game and no kind of result."""

@@ -1,0 +1,57 @@
+"""A report: the blocks of plain data in which a result describes itself to every renderer."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Labelled values, one a line."""
+
+    rows: Sequence[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Table:
+    """`align` has a letter for each column, l or r; by default only the first is at the left."""
+
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    title: str = ""
+    align: str = ""
+
+    def at_left(self, column: int) -> bool:
+        return self.align[column] == "l" if self.align else column == 0
+
+
+@dataclass(frozen=True)
+class Histogram:
+    """Ranges of what `name` counts, each with its chance."""
+
+    name: str
+    bars: Sequence[tuple[str, float]]
+
+    def as_table(self, bar_width: int) -> Table:
+        """The tallest bar is `bar_width` characters long, and 0 leaves the bars out."""
+        scale = bar_width / max(chance for _, chance in self.bars)
+        rows = [[label, f"{p:.1%}", "█" * round(p * scale)] for label, p in self.bars]
+        columns = 3 if bar_width else 2
+        headings = [self.name.capitalize(), "Chance", ""]
+        return Table(headings[:columns], [row[:columns] for row in rows], align="rrl"[:columns])
+
+
+# A string is a paragraph.
+Block = str | Facts | Table | Histogram
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    blocks: Sequence[Block | None]
+
+
+def round_step(at_least: float) -> int:
+    """The least of 1, 2, 5, 10, 20, ... that reaches `at_least`."""
+    scale = int(10 ** max(0, math.floor(math.log10(at_least))))
+    return next(step * scale for step in (1, 2, 5, 10) if step * scale >= at_least)

@@ -1,0 +1,49 @@
+"""The base of every command's answer."""
+
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, Any
+
+from cardlab.core.errors import InputError
+from cardlab.core.values import Json
+from cardlab.display.html import as_html
+from cardlab.display.report import Report
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Result(ABC):
+    """A frozen answer. The command line, the web routes and notebooks all show the same one."""
+
+    @abstractmethod
+    def to_json(self) -> Json:
+        """What `--json` prints, as plain dictionaries and lists."""
+
+    @abstractmethod
+    def _report(self) -> Report: ...
+
+    def columns(self) -> dict[str, list[Any]]:
+        """What `--csv` writes, in a form that `pandas.DataFrame` accepts."""
+        raise InputError("This result is not a table.")
+
+    def plot(self, figure: "Figure | None" = None) -> None:
+        """Draw what `--plot` saves, on `figure` or on a new pyplot figure."""
+        from cardlab.display import plots
+
+        self._draw(figure or plots.new_figure())
+
+    def _draw(self, figure: "Figure") -> None:
+        raise InputError("This result has nothing to plot.")
+
+    def __str__(self) -> str:
+        from cardlab.display.terminal import as_text
+
+        return as_text(self._report())
+
+    def _repr_html_(self) -> str:
+        return as_html(self._report())
+
+
+def report_of(result: Result) -> Report:
+    """For cardlab's own displays; the layout is no part of the public interface."""
+    return result._report()

@@ -1,0 +1,48 @@
+"""Keeping a run in a ledger as it grows."""
+
+import logging
+import time
+from collections.abc import Callable
+from typing import Generic
+
+from cardlab.core.values import Json
+from cardlab.runs.chunks import Run, Tally
+from cardlab.runs.ledger import BusyError, Ledger, Row, digest
+
+KEPT_AUDITS = 64
+
+_SAVE_SECONDS = 1.5
+_log = logging.getLogger("cardlab")
+
+
+class Checkpointer(Generic[Tally]):
+    """Call `note` after each chunk, and `save` at the end, however the run ends."""
+
+    def __init__(self, ledger: Ledger, row: Row, encode: Callable[[Tally], Json]) -> None:
+        self._ledger, self._seed, self._encode = ledger, row.seed, encode
+        self._audits = sorted(row.audits, key=lambda audit: self._lot(audit[0]))
+        self._unsaved: Run[Tally] | None = None
+        self._saved_at = time.monotonic()
+
+    def note(self, run: Run[Tally], chunk: range, tally: Tally) -> None:
+        self._unsaved = run
+        # The chunks with the lowest lots are a fair sample of all, however long the run grows.
+        audits = self._audits
+        if len(audits) < KEPT_AUDITS or self._lot(chunk.start) < self._lot(audits[-1][0]):
+            audits = [*audits, (chunk.start, chunk.stop, digest(self._encode(tally)))]
+            self._audits = sorted(audits, key=lambda audit: self._lot(audit[0]))[:KEPT_AUDITS]
+        if time.monotonic() > self._saved_at + _SAVE_SECONDS:
+            try:
+                self.save()
+            except BusyError as error:
+                _log.warning("%s The run goes on, and will try again.", error)
+            self._saved_at = time.monotonic()
+
+    def save(self) -> None:
+        if run := self._unsaved:
+            tally = self._encode(run.tally)
+            self._ledger.save(Row(self._seed, run.games, run.seconds, tally, sorted(self._audits)))
+            self._unsaved = None
+
+    def _lot(self, start: int) -> str:
+        return digest([self._seed, start])

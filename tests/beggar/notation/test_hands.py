@@ -1,0 +1,128 @@
+import contextlib
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from cardlab import InputError, beggar
+from cardlab.beggar.decks import deck_warning, read_deck
+from cardlab.beggar.notation.deal import read_deal
+
+A, B = "K-KK----K-A-----JAA--Q--J-", "---Q---Q-J-----J------AQ--"
+
+
+def ranks(hand, suits=("",), gap=" "):
+    plain = ["10", "2", "5", "9", "7"]
+    cards = [plain[at % 5] if card == "-" else card for at, card in enumerate(hand)]
+    return gap.join(card + suits[at % len(suits)] for at, card in enumerate(cards))
+
+
+def digits(hand):
+    return hand.translate(str.maketrans("-JQKA", "01234"))
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        f"{A}/{B}",
+        f" {A} / {B}\n",
+        f"{A} {B}",
+        f"{A}\t{B}",
+        f"{A}\r\n\r\n{B}\r\n",
+        [A, B],
+        f"Player 1: {A} Player 2: {B}",
+        f"Player 1: {A}\nPlayer 2: {B}",
+        f"Player 2: {B}\nPlayer 1: {A}",
+        ["Player", "1:", A, "Player", "2:", B],
+        f"1: {A} 2: {B}",
+        f"Player 1 {A} Player 2 {B}",
+        f"p1:{A}, p2:{B}",
+        A + B,
+        f"{A}/{B}".lower(),
+        f"{A}/{B}".replace("-", "C"),
+        f"{A}/{B}".replace("-", "\u2212"),
+        f"\ufeff“{A}/{B}”",
+        f"'{A}/{B}",
+        f"('{A}', '{B}')",
+        f"{' '.join(A)} / {' '.join(B)}",
+        " ".join(A + B),
+        "\n".join(A + B),
+        f"{ranks(A)} / {ranks(B)}",
+        f"{ranks(A)} / {ranks(B)}".split(),
+        f"{ranks(A, gap='')} {ranks(B, gap='')}",
+        [ranks(A, "♦♣"), ranks(B, ["♥\ufe0f", "♠"])],
+        f"{ranks(A, 'cdhs', ', ')}\n{ranks(B, 'SHDC', ',')}",
+        ranks(A + B),
+        ranks(A + B).replace("10", "T"),
+        f"1: {ranks(A)} 2: {ranks(B)}",
+        f"{digits(A)}-{digits(B)}",
+        f"{digits(A)}|{digits(B)}",
+        f"{digits(A)} {digits(B)}",
+        digits(A + B),
+        "Mann-Wu 2007",
+    ],
+)
+def test_every_form_reads_alike(written):
+    assert read_deal(written) == f"{A}/{B}"
+
+
+def test_penalty_digits_are_not_forty_plain_cards():
+    game = beggar.play("00302020303100000310-00100200002000000010")
+    assert (game.outcome, game.loop.period.cards) == ("loop", 546)
+
+
+def test_jokers_and_more_players():
+    assert read_deal("--5J/-Q5-/K-") == "--5J/-Q5-/K-"
+    assert read_deal("J5/Q5", read_deck("0,1,1,0,0,2")) == "J5/Q5"
+    assert [len(hand) for hand in read_deal(A + B, players=3).split("/")] == [18, 17, 17]
+
+
+@pytest.mark.parametrize(
+    ("written", "cause"),
+    [
+        ("", "empty"),
+        (f"{A}/", "Hand 2 has no cards"),
+        (A, "one hand of 26"),
+        (f"{A}/{B}".replace("---", "—"), "character 5 of the deal: a word processor"),
+        ("--J–/-Q", "word processor"),
+        ("--J-\n-X-Q", "line 2, character 2 of the deal: 'X' is not a card"),
+        ("10 J 3 / 4 11 Q", "character 12 of the deal: '11' is not a card"),
+        ("10-J-3/4-Q", "cannot be mixed"),
+        ("1234/4321", "ranks or penalties"),
+        ("1010-2103", "ranks or penalties"),
+        ("J5/Q7", "ranks or penalties"),
+        ("JC 5C / QC KC", "plain card or clubs"),
+        ("JC--/--Q", "one more or a suit"),
+        (f"{A}/{B}\n{B}/{A}", "another deal"),
+        (f"{A}/{B} {B}/{A}", "another deal"),
+        (f"{ranks(A + '--')}; {ranks(B[2:])}", "Uneven gaps"),
+        (f"Player 1: {A} Player 3: {B}", "labelled 1, 3"),
+        (f"{A} Player 2: {B}", "before the first"),
+        (f"{A} - {B}", "a hand of its own, or no hand at all"),
+        ("J/-/-/-/-/-/-", "7 hands"),
+        ("-" * 1000 + "/J", "1,000 cards"),
+        ("-" * 30_000, "20,000 characters"),
+        ("casela-2024", "Did you mean 'casella-2024'"),
+        (7, "is text"),
+    ],
+)
+def test_what_is_unclear_is_refused_with_its_cause(written, cause):
+    with pytest.raises(InputError, match=re.escape(cause)):
+        read_deal(written)
+
+
+def test_an_unknown_deck_is_played_with_a_warning(caplog):
+    assert beggar.play(f"{A}/{B.replace('J', 'A')}").outcome == "finished"
+    assert caplog.messages == ["This is not the standard deck: 2 jacks missing; 2 aces extra."]
+    assert deck_warning(f"{A}/{B}") is None
+    assert deck_warning("J-/--", read_deck("3,1")) is None
+
+
+@settings(max_examples=500)
+@given(st.text("-JQKAC0125T /|,\n:p♦—sd'\ufe0f", max_size=14) | st.text(max_size=8))
+def test_any_text_is_refused_or_read_stably(text):
+    with contextlib.suppress(InputError):
+        deal = read_deal(text)
+        assert re.fullmatch(r"[-JQKA5-9]+(/[-JQKA5-9]+){1,5}", deal)
+        assert read_deal(deal, beggar.decks.Deck.of(deal)) == deal
