@@ -59,7 +59,14 @@ class Deck:
         return next((name for name, deck in NAMED.items() if deck == self), self.spelt_out)
 
 
-NAMED = {"standard": Deck((36, 4, 4, 4, 4)), "camicia": Deck((28, 4, 4, 4))}
+NAMED = {
+    "standard": Deck((36, 4, 4, 4, 4)),
+    "camicia": Deck((28, 4, 4, 4)),
+    "piquet": Deck((16, 4, 4, 4, 4)),
+    "jass": Deck((20, 4, 4, 4, 4)),
+}
+# The decks that a deal is taken to be meant for, unless another is named.
+USUAL = (NAMED["standard"], NAMED["camicia"])
 
 # What a caller may pass for a deck: "camicia", "28,4,4,4" or (28, 4, 4, 4).
 DeckLike = Deck | str | Sequence[int]
@@ -90,15 +97,14 @@ def read_deck(deck: DeckLike, name: str = "deck") -> Deck:
 
 
 def deck_warning(deal: str, expected: Deck | None = None) -> str | None:
-    """How a deal differs from `expected`, or else from the nearest named deck."""
+    """How a deal differs from `expected`, or else from the nearest usual deck."""
 
     def surplus(deck: Deck) -> list[int]:
         return [deal.count(card) - deck.cards.count(card) for card in CARDS]
 
-    candidates = [expected] if expected else list(NAMED.values())
-    if Deck.of(deal) in candidates:
+    if Deck.of(deal) in ([expected] if expected else NAMED.values()):
         return None
-    nearest = min(candidates, key=lambda deck: sum(map(abs, surplus(deck))))
+    nearest = expected or min(USUAL, key=lambda deck: sum(map(abs, surplus(deck))))
     differences = list(zip(surplus(nearest), _CARD_NAMES, strict=True))
     missing = [counted(-count, name) for count, name in differences if count < 0]
     extra = [counted(count, name) for count, name in differences if count > 0]

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from cardlab.beggar.loops import DEFAULT_MAX_CARDS, Length, Loop, Outcome, fate, told_apart
-from cardlab.beggar.rules import Position, Trick, tricks_from
+from cardlab.beggar.rules import STANDARD, Position, Rules, Trick, tricks_from
 from cardlab.core.errors import InputError
 from cardlab.core.values import Json, counted
 from cardlab.display.report import Facts, Report, Table
@@ -27,6 +27,7 @@ class Game(Result):
     """A looping game's `cards` and `tricks` count the lead-in and one period.
 
     `winner` counts seats from 1. `history` has an entry for each trick, if they were asked for.
+    `rules` are those that it was played by; its deck and players are those of `deal`.
     """
 
     deal: str
@@ -38,6 +39,7 @@ class Game(Result):
     history: tuple[Json, ...] | None = field(default=None, repr=False, compare=False)
     # With every card told apart: the same loop with plain cards alike, which is all that is drawn.
     _plain_loop: Loop | None = field(default=None, repr=False)
+    rules: Rules = field(default=STANDARD, repr=False, compare=False, kw_only=True)
 
     def to_json(self) -> Json:
         shape: Json = {
@@ -64,7 +66,8 @@ class Game(Result):
         )
 
     def _replayed(self) -> Iterator[Trick]:
-        return itertools.islice(tricks_from(Position.of(self.deal)), self._length_shown().tricks)
+        tricks = tricks_from(Position.of(self.deal), self.rules)
+        return itertools.islice(tricks, self._length_shown().tricks)
 
     def _report(self) -> Report:
         hands = [(f"Player {seat}", hand) for seat, hand in enumerate(self.deal.split("/"), 1)]
@@ -121,18 +124,33 @@ class Game(Result):
 
 
 def replay(
-    deal: str, max_cards: int = DEFAULT_MAX_CARDS, *, distinct: bool = False, listed: bool = False
+    deal: str,
+    max_cards: int = DEFAULT_MAX_CARDS,
+    rules: Rules = STANDARD,
+    *,
+    distinct: bool = False,
+    listed: bool = False,
 ) -> Game:
     """Play a deal that is already in standard form."""
     start = Position.of(deal)
-    found = fate(start, max_cards)
+    found = fate(start, max_cards, rules)
     length, loop, plain_loop = found.length, found.loop, None
     if distinct and loop and found.end:
-        loop, plain_loop = told_apart(loop, found.end), loop
+        loop, plain_loop = told_apart(loop, found.end, rules), loop
         length = loop.first_repeat
     winner = found.end.leader + 1 if found.end and not loop else None
-    history = _history(tricks_from(start), found.length) if listed else None
-    return Game(deal, found.outcome, length.cards, length.tricks, winner, loop, history, plain_loop)
+    history = _history(tricks_from(start, rules), found.length) if listed else None
+    return Game(
+        deal,
+        found.outcome,
+        length.cards,
+        length.tricks,
+        winner,
+        loop,
+        history,
+        plain_loop,
+        rules=rules,
+    )
 
 
 def _history(tricks: Iterable[Trick], length: Length) -> tuple[Json, ...]:

@@ -6,7 +6,7 @@ from collections import deque
 from dataclasses import dataclass
 from typing import Literal
 
-from cardlab.beggar.rules import Position, play_trick, tricks_from
+from cardlab.beggar.rules import STANDARD, Position, Rules, picked_up, play_trick, tricks_from
 from cardlab.core.values import Count, whole_number
 
 Outcome = Literal["finished", "loop", "undecided"]
@@ -45,7 +45,7 @@ class Fate:
     loop: Loop | None = None
 
 
-def fate(start: Position, max_cards: int = DEFAULT_MAX_CARDS) -> Fate:
+def fate(start: Position, max_cards: int = DEFAULT_MAX_CARDS, rules: Rules = STANDARD) -> Fate:
     """Undecided unless the game ends, or first repeats, within `max_cards`.
 
     This is Brent's method: each position is compared with one saved position, which moves up
@@ -54,27 +54,27 @@ def fate(start: Position, max_cards: int = DEFAULT_MAX_CARDS) -> Fate:
     position = saved = start
     cards = tricks = saved_cards = saved_tricks = 0
     while True:
-        trick = play_trick(position)
+        trick = play_trick(position, rules)
         if cards + len(trick.pile) > max_cards:
             break
         position, cards, tricks = trick.after, cards + len(trick.pile), tricks + 1
         if position.is_over:
             return Fate("finished", Length(cards, tricks), position)
         if position == saved:
-            return _looping(start, Length(cards - saved_cards, tricks - saved_tricks))
+            return _looping(start, Length(cards - saved_cards, tricks - saved_tricks), rules)
         if tricks >= 2 * saved_tricks:
             saved, saved_cards, saved_tricks = position, cards, tricks
     # Brent's method notices late. If the game has already repeated, this position is on the loop.
-    if period := _period_through(position, max_cards):
-        looping = _looping(start, period)
+    if period := _period_through(position, max_cards, rules):
+        looping = _looping(start, period, rules)
         if looping.length.cards <= max_cards:
             return looping
     return Fate("undecided", Length(max_cards, tricks + (cards < max_cards)))
 
 
-def _period_through(position: Position, max_cards: int) -> Length | None:
+def _period_through(position: Position, max_cards: int, rules: Rules) -> Length | None:
     cards = 0
-    for tricks, trick in enumerate(tricks_from(position), 1):
+    for tricks, trick in enumerate(tricks_from(position, rules), 1):
         cards += len(trick.pile)
         if cards > max_cards:
             break
@@ -83,21 +83,21 @@ def _period_through(position: Position, max_cards: int) -> Length | None:
     return None
 
 
-def _looping(start: Position, period: Length) -> Fate:
+def _looping(start: Position, period: Length, rules: Rules) -> Fate:
     """Two replays, a period apart, meet where the loop begins."""
     behind = ahead = start
     for _ in range(period.tricks):
-        ahead = play_trick(ahead).after
+        ahead = play_trick(ahead, rules).after
     cards = tricks = 0
     while behind != ahead:
-        trick = play_trick(behind)
-        behind, ahead = trick.after, play_trick(ahead).after
+        trick = play_trick(behind, rules)
+        behind, ahead = trick.after, play_trick(ahead, rules).after
         cards, tricks = cards + len(trick.pile), tricks + 1
     loop = Loop(Length(cards, tricks), period)
     return Fate("loop", loop.first_repeat, behind, loop)
 
 
-def told_apart(loop: Loop, entry: Position) -> Loop:
+def told_apart(loop: Loop, entry: Position, rules: Rules = STANDARD) -> Loop:
     """The loop when no two cards are alike.
 
     One period permutes the cards, so all are home after the least common multiple of that
@@ -105,8 +105,9 @@ def told_apart(loop: Loop, entry: Position) -> Loop:
     """
     numbers = itertools.count()
     hands = [deque(next(numbers) for _ in hand) for hand in entry.hands]
-    for trick in itertools.islice(tricks_from(entry), loop.period.tricks):
-        hands[trick.winner].extend([hands[seat].popleft() for seat in trick.seats])
+    for trick in itertools.islice(tricks_from(entry, rules), loop.period.tricks):
+        pile = [hands[seat].popleft() for seat in trick.seats]
+        hands[trick.winner].extend(picked_up(pile, rules))
     moved_from = dict(enumerate(itertools.chain(*hands)))
     periods = 1
     while moved_from:

@@ -4,17 +4,19 @@ A hand is a string with its top card at the left. Only a card's penalty matters,
 cards are written alike.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Literal, Self, TypeVar
 
 from cardlab.beggar.decks import NAMED, PENALTY, PLAIN, Deck, read_deck
 from cardlab.core.errors import InputError, RuleError
 from cardlab.core.files import FilePath
-from cardlab.core.rules import HouseRules, RuleBook, documented, number_from, rule
-from cardlab.core.values import Count, whole_number
+from cardlab.core.rules import HouseRules, RuleBook, declarations, documented, number_from, rule
+from cardlab.core.values import Count, Json, whole_number
 
-MAX_PLAYERS = 6
+MAX_PLAYERS = 10
+
+AnyCard = TypeVar("AnyCard")
 
 
 @documented
@@ -43,6 +45,29 @@ class Rules(HouseRules):
         brief=lambda rules: f"{rules.players} players",
         sentence=lambda rules: f"{rules.players} players lay cards in turn.",
     )
+    pile: Literal["played", "reversed"] = rule(
+        "played",
+        choices={"played": "First card first", "reversed": "Last card first"},
+        label="A won pile goes under",
+        help="A won pile goes under the hand with its first card first, or its last card first.",
+        brief=lambda rules: "pile reversed" if rules.pile == "reversed" else "",
+        sentence=lambda rules: (
+            "A won pile goes under the winner's hand, with the card that was laid "
+            f"{'last' if rules.pile == 'reversed' else 'first'} on top."
+        ),
+    )
+    ending: Literal["draw", "empty"] = rule(
+        "draw",
+        choices={"draw": "When they cannot lay a card", "empty": "When they lay their last card"},
+        label="A player loses",
+        help="A player loses when they cannot lay a card, or (two players) on laying their last.",
+        brief=lambda rules: "ending empty" if rules.ending == "empty" else "",
+        sentence=lambda rules: (
+            "Whoever lays their last card loses at once, whatever it is."
+            if rules.ending == "empty"
+            else "A player who has to lay a card and has none is out. The last one in wins."
+        ),
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -51,11 +76,30 @@ class Rules(HouseRules):
                 f"{self.players} <players> cannot share a deck of {self.deck.size} cards.",
                 "players",
             )
+        if self.ending == "empty" and self.players > 2:
+            raise RuleError(f"<ending> empty is for two players, not {self.players}.", "ending")
 
+    @property
+    def changes_to_play(self) -> Json:
+        """The rules that differ from the standard ones, apart from the deck and the players."""
+        return {
+            name: getattr(self, name)
+            for name in _RULES_OF_PLAY
+            if getattr(self, name) != getattr(STANDARD, name)
+        }
+
+    def require_standard_play(self, purpose: str) -> None:
+        """Refuse any change to play. `purpose` starts the message, as in "Backward play"."""
+        for name, value in self.changes_to_play.items():
+            raise RuleError(f"{purpose} needs the standard rules, not <{name}> {value}.", name)
+
+
+_RULES_OF_PLAY = [name for name in declarations(Rules) if name not in ("deck", "players")]
+STANDARD = Rules(name="standard")
 
 RULE_BOOK = RuleBook(
     {
-        Rules(name="standard"): "Standard: 52 cards",
+        STANDARD: "Standard: 52 cards",
         Rules(name="camicia", deck=NAMED["camicia"]): "Camicia: the 40-card Italian game",
     }
 )
@@ -93,9 +137,9 @@ class Position:
 
 @dataclass(frozen=True, slots=True)
 class Trick:
-    """`pile` is the cards in the order laid, and `seats` is who laid each.
+    """`pile` is the cards in the order laid, `seats` who laid each, and `debts` what was then owed.
 
-    The last trick of a game is not `finished` if a player had to lay a card and could not.
+    The last trick of a game is not `finished` if a player went out before it was paid for.
     """
 
     pile: str
@@ -103,42 +147,55 @@ class Trick:
     winner: int
     finished: bool
     after: Position
+    debts: tuple[int, ...]
 
 
-def play_trick(position: Position) -> Trick:
+def play_trick(position: Position, rules: Rules = STANDARD) -> Trick:
     hands = list(position.hands)
     # The players who are still in, in turn order; the first is the one to lay.
     turn = [seat for seat in range(len(hands)) if hands[seat]]
     while turn[0] != position.leader:
         turn.append(turn.pop(0))
-    pile, seats = "", []
+    pile, seats, debts = "", [], []
     challenger, owed = None, 0
+    last_card_loses = rules.ending == "empty"
 
     while len(turn) > 1 and (challenger is None or owed):
         seat = turn[0]
-        if not hands[seat]:
+        hand = hands[seat]
+        if not hand:
             turn.pop(0)  # out; the next player takes over whatever is still owed
             continue
-        card, hands[seat] = hands[seat][0], hands[seat][1:]
+        card, hands[seat] = hand[0], hand[1:]
+        is_payment = owed and card == PLAIN
+        if is_payment:
+            owed -= 1
+        elif card != PLAIN:
+            challenger, owed = seat, PENALTY[card]
         pile += card
         seats.append(seat)
-        if card != PLAIN:
-            challenger, owed = seat, PENALTY[card]
-        elif owed:
-            owed -= 1
-            continue
-        turn.append(turn.pop(0))
+        debts.append(owed)
+        if last_card_loses and not hands[seat]:
+            turn.pop(0)
+        elif not is_payment:
+            turn.append(turn.pop(0))
 
-    finished = len(turn) > 1
-    winner = challenger if finished and challenger is not None else turn[0]
-    hands[winner] += pile
-    return Trick(pile, tuple(seats), winner, finished, Position(tuple(hands), winner))
+    paid_to = None if owed else challenger
+    winner = turn[0] if paid_to is None else paid_to
+    hands[winner] += "".join(picked_up(pile, rules))
+    after = Position(tuple(hands), winner)
+    return Trick(pile, tuple(seats), winner, paid_to is not None, after, tuple(debts))
 
 
-def tricks_from(position: Position) -> Iterator[Trick]:
+def picked_up(pile: Sequence[AnyCard], rules: Rules) -> Sequence[AnyCard]:
+    """A won pile, in the order in which it goes under the winner's hand."""
+    return pile[::-1] if rules.pile == "reversed" else pile
+
+
+def tricks_from(position: Position, rules: Rules = STANDARD) -> Iterator[Trick]:
     """Every trick to the end of the game, which may never come."""
     while not position.is_over:
-        trick = play_trick(position)
+        trick = play_trick(position, rules)
         yield trick
         position = trick.after
 

@@ -100,7 +100,7 @@ def test_jokers_and_more_players():
         (f"Player 1: {A} Player 3: {B}", "labelled 1, 3"),
         (f"{A} Player 2: {B}", "before the first"),
         (f"{A} - {B}", "a hand of its own, or no hand at all"),
-        ("J/-/-/-/-/-/-", "7 hands"),
+        ("J" + "/-" * 10, "11 hands"),
         ("-" * 1000 + "/J", "1,000 cards"),
         ("-" * 30_000, "20,000 characters"),
         ("casela-2024", "Did you mean 'casella-2024'"),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NoReturn
 
-from cardlab.beggar.decks import CARDS, MAX_DECK_CARDS, NAMED, PLAIN, Deck
+from cardlab.beggar.decks import CARDS, MAX_DECK_CARDS, PLAIN, USUAL, Deck
 from cardlab.beggar.rules import MAX_PLAYERS, dealt
 from cardlab.core.cards import read_cards, without_invisibles
 from cardlab.core.errors import InputError, quoted
@@ -228,7 +228,7 @@ class _Reader:
         return "".join(card.label if card.label.isalpha() else PLAIN for card in cards)
 
     def _shared_out(self, cards: str, deck: Deck | None, players: int) -> list[str]:
-        if len(cards) not in [each.size for each in ([deck] if deck else NAMED.values())]:
+        if len(cards) not in [each.size for each in ([deck] if deck else USUAL)]:
             raise InputError(
                 f"This is one hand of {len(cards):,}, and not a whole deck to share out. "
                 + _HOW_TO_DIVIDE

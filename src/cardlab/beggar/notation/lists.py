@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterator
 
-from cardlab.beggar.decks import NAMED, Deck
+from cardlab.beggar.decks import USUAL, Deck
 from cardlab.beggar.notation.entry import Listed, is_remark, refuse_ruined
 from cardlab.beggar.notation.line import continues, read_line
 from cardlab.beggar.notation.table import Header
@@ -111,7 +111,7 @@ class _Reader:
         both = f"{first}\n{second}"
         if self._is_deal(both) and not self._is_deal(second):
             listed = read_line(both, self.deck)
-            decks = [self.deck] if self.deck else NAMED.values()
+            decks = [self.deck] if self.deck else USUAL
             whole = any(abs(Deck.of(listed.deal).size - deck.size) <= 2 for deck in decks)
             if whole and listed.deal.count("/") == 1:
                 return listed
