@@ -5,9 +5,11 @@ import statistics
 from collections import Counter
 from fractions import Fraction
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from matplotlib.figure import Figure
 
 from cardlab import Distribution, Estimate, InputError
 from cardlab.display.report import histogram_bars
@@ -76,3 +78,33 @@ def test_users_text_stays_text_in_a_notebook():
     html = Distribution.from_counts({1: 2}, "<script>")._repr_html_()
     assert "<script>" not in html
     assert "&lt;script&gt;" in html
+
+
+def test_numpy_numbers_and_arrays_are_taken_as_by_scipy():
+    die = Distribution.from_counts(dict.fromkeys(range(1, 7), 1), sampled=False)
+    assert die.cdf(np.int64(1)) == die.pmf(np.float32(6)) == Fraction(1, 6)
+    assert [die.pmf(k) for k in (math.inf, -math.inf, 2.5, 10**400)] == [0] * 4
+    assert (die.cdf(math.inf), die.sf(-math.inf)) == (1, 1)
+    assert die.sf(np.array([[0, 3], [6, 9]])).tolist() == [[1, 0.5], [0, 0]]
+    assert die.ppf([0.5, np.float64(1)]).tolist() == [3, 6]
+    assert die.pmf(outcome=2) == Fraction(1, 6)
+    for bad in (math.nan, "3", None):
+        with pytest.raises(InputError, match="takes a number"):
+            die.cdf(bad)
+
+
+@pytest.mark.parametrize("tail", [False, True])
+def test_plots_on_one_axes_take_labels_styles_and_new_colours(tail):
+    ax = Figure().add_subplot()
+    for sides in range(2, 10):
+        die = Distribution.from_counts(dict.fromkeys(range(sides), 1), sampled=False)
+        die.plot(ax, tail=tail, label=f"${sides}$", lw=3)
+    drawn = ax.lines if tail else ax.patches
+    assert len({each.get_color() if tail else each.get_edgecolor() for each in drawn}) == 8
+    assert {each.get_linewidth() for each in drawn} == {3}
+    assert [text.get_text() for text in ax.get_legend().get_texts()][-1] == "$9$"
+
+
+def test_a_vanishing_chance_is_not_given_false_digits():
+    assert chance_text(5e-324) == chance_text(Fraction(1, 10**400)) == "under 1e-100%"
+    assert chance_text(0.0) == "0%"

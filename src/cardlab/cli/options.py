@@ -2,12 +2,14 @@
 
 import inspect
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperCommand
+from typer.core import TyperCommand, TyperGroup
 
+from cardlab.cli import screen
 from cardlab.core.errors import InputError
 
 Command = Callable[..., Any]
@@ -24,8 +26,23 @@ Threads = Annotated[
 ]
 
 
+class CommandGroup(TyperGroup):
+    """Warns when a flag that takes one value is given more than once."""
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        name, command, words = super().resolve_command(ctx, args)
+        given = Counter(word.partition("=")[0] for word in words)
+        for option in command.params if command and not ctx.resilient_parsing else []:
+            takes_one_value = not getattr(option, "is_flag", True) and not option.multiple
+            if takes_one_value and given[flag := option.opts[0]] > 1:
+                screen.tell("warning", f"{flag} is repeated, and only the last is used.", "yellow")
+        return name, command, words
+
+
 def command_group(summary: str, *example_commands: str) -> typer.Typer:
-    return typer.Typer(help=summary, epilog=examples(*example_commands), no_args_is_help=True)
+    return typer.Typer(
+        cls=CommandGroup, help=summary, epilog=examples(*example_commands), no_args_is_help=True
+    )
 
 
 def examples(*commands: str) -> str:

@@ -14,12 +14,18 @@ from cardlab.cli import screen
 from cardlab.cli.options import Command, Decorator, add_options
 from cardlab.core.errors import InputError, Interrupted
 from cardlab.core.files import SQLITE_START, as_path, check_writable, write_csv
-from cardlab.results.result import Result, report_of
+from cardlab.core.values import choice
+from cardlab.results.result import Result, report_of, rows_of
 
 CHECK_FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
+_DOCUMENTS = {"markdown": Result.to_markdown, "latex": Result.to_latex}
 _OPTIONS = {
     "as_json": Annotated[bool | None, typer.Option("--json", help="Print one JSON object.")],
+    "format": Annotated[
+        str | None,
+        typer.Option("--format", metavar="markdown|latex", help="Print the report in this form."),
+    ],
     "plot": Annotated[
         Path | None, typer.Option("--plot", metavar="FILE", help="Save a plot: PNG, SVG or PDF.")
     ],
@@ -38,17 +44,25 @@ def shows_result(
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def with_output(
-            as_json: bool, plot: Path | None = None, csv: Path | None = None, **arguments: Any
+            as_json: bool | None,
+            format: str | None,
+            plot: Path | None = None,
+            csv: Path | None = None,
+            **arguments: Any,
         ) -> None:
+            show = _printer(bool(as_json), format)
             check_outputs(plot, csv, _input_files(arguments))
             result, interrupted = _compute(functools.partial(command, **arguments))
-            _show_and_save(result, as_json, plot, csv)
+            try:
+                _print(show, result)
+            finally:
+                _save(result, plot, csv)
             if interrupted:
                 raise typer.Exit(INTERRUPTED)
             if not passes(result):
                 raise typer.Exit(CHECK_FAILED)
 
-        add_options(with_output, {name: _OPTIONS[name] for name in ("as_json", *files)})
+        add_options(with_output, {name: _OPTIONS[name] for name in ("as_json", "format", *files)})
         return with_output
 
     return decorate
@@ -72,22 +86,32 @@ def _compute(command: Callable[[], Result]) -> tuple[Result, bool]:
         return interruption.partial, True
 
 
-def _show_and_save(result: Result, as_json: bool, plot: Path | None, csv: Path | None) -> None:
+def _printer(as_json: bool, form: str | None) -> Callable[[Result], None]:
+    if as_json and form is not None:
+        raise InputError("Give either --json or --format, not both.")
+    if as_json:
+        return lambda result: print(json.dumps(result.to_json(), allow_nan=False))
+    if form is None:
+        return lambda result: screen.show(report_of(result))
+    document = _DOCUMENTS[choice(form, "--format", _DOCUMENTS)]
+    return lambda result: print(document(result), end="")
+
+
+def _print(show: Callable[[Result], None], result: Result) -> None:
     try:
-        if as_json:
-            print(json.dumps(result.to_json(), allow_nan=False))
-        else:
-            screen.show(report_of(result))
+        show(result)
         sys.stdout.flush()
     except (BrokenPipeError, SystemExit):  # Rich answers a closed pipe by exiting with 1
         screen.discard_output()  # a reader that stops early, such as `head`, is no failure
-    finally:
-        if csv:
-            write_csv(result.columns(), csv.expanduser())
-        if plot:
-            from cardlab.display import plots
 
-            plots.save(result.plot, plot.expanduser())
+
+def _save(result: Result, plot: Path | None, csv: Path | None) -> None:
+    if csv:
+        write_csv(rows_of(result), csv.expanduser())
+    if plot:
+        from cardlab.display import plots
+
+        plots.save(result.plot, plot.expanduser())
 
 
 def check_outputs(plot: Path | None, csv: Path | None, inputs: list[Path]) -> None:

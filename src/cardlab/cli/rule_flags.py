@@ -8,6 +8,7 @@ import typer
 from cardlab.cli.options import Command, Decorator, add_options
 from cardlab.core.errors import listed
 from cardlab.core.rules import RuleBook
+from cardlab.results.sweep import Repeated
 
 
 def flag(rule: str) -> str:
@@ -37,8 +38,10 @@ def rule_flags(book: RuleBook[Any], *, repeated: bool = False) -> Decorator:
         @functools.wraps(command)
         def with_rules(**arguments: Any) -> Any:
             # A flag that was not given must not pass for `--goal none`.
-            unset = [name for name in added if arguments[name] is None]
-            return command(**{name: arguments[name] for name in arguments if name not in unset})
+            given = {name: value for name in added if (value := arguments.pop(name)) is not None}
+            if repeated:
+                given = {name: Repeated(values) for name, values in given.items()}
+            return command(**arguments, **given)
 
         added = add_options(with_rules, options)
         return with_rules

@@ -4,8 +4,11 @@ import codecs
 import contextlib
 import csv
 import io
+import itertools
 import os
-from collections.abc import Iterator, Mapping, Sequence
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import IO, Any, BinaryIO
 
@@ -31,6 +34,8 @@ _NOT_TEXT = {
     b"\x1f\x8b": "compressed",
     SQLITE_START: "a database or a ledger",
 }
+_CSV_BATCH_ROWS = 10_000
+_CSV_BYTES_IN_MEMORY = 1 << 23
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -107,15 +112,23 @@ def writing(path: Path) -> Iterator[BinaryIO]:
         raise InputError(f"Cannot write {path}: {reason(error)}.") from error
 
 
-def write_csv(columns: Mapping[str, Sequence[object]], path: Path) -> None:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(map(_as_text, columns))
-    writer.writerows(map(_as_text, row) for row in zip(*columns.values(), strict=True))
-    # Without a byte-order mark, Excel reads suit signs in the system's own code page.
-    encoding = "ascii" if text.getvalue().isascii() else "utf-8-sig"
-    with writing(path) as file:
-        file.write(text.getvalue().encode(encoding, errors="replace"))
+def write_csv(rows: Iterable[Sequence[object]], path: Path) -> None:
+    """By way of a temporary file, so that memory stays flat and a failed row spoils nothing."""
+    try:
+        with tempfile.SpooledTemporaryFile(_CSV_BYTES_IN_MEMORY) as draft:
+            is_ascii, unwritten = True, iter(rows)
+            while batch := list(itertools.islice(unwritten, _CSV_BATCH_ROWS)):
+                text = io.StringIO()
+                csv.writer(text).writerows(map(_as_text, row) for row in batch)
+                is_ascii = is_ascii and text.getvalue().isascii()
+                draft.write(text.getvalue().encode(errors="replace"))
+            draft.seek(0)
+            with path.open("wb") as file:
+                # Without a byte-order mark, Excel reads suit signs in the system's own code page.
+                file.write(b"" if is_ascii else codecs.BOM_UTF8)
+                shutil.copyfileobj(draft, file)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {reason(error)}.") from error
 
 
 def _as_text(cell: object) -> object:

@@ -72,8 +72,8 @@ def _decimal(value: object, name: str) -> Decimal:
 
 def duration(value: float | str, name: str = "time") -> float:
     """The seconds in 90, 90s, 10m, 2h, 3d or 1h30m."""
-    if isinstance(value, int | float):
-        seconds: float = value
+    if isinstance(value, numbers.Real):
+        seconds = value if isinstance(value, int) else float(value)
     else:
         text = _tidy(value)
         spans = _SPAN.findall(text)

@@ -12,7 +12,7 @@ from matplotlib.cbook import normalize_kwargs
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
-from matplotlib.ticker import MaxNLocator, StrMethodFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 
 from cardlab.core.files import writing
 from cardlab.display.report import round_step
@@ -84,6 +84,30 @@ def style(ax: Axes, across: str, up: str) -> Axes:
     ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
     ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     return ax
+
+
+def as_percentages(ax: Axes, up_to: int) -> None:
+    """Show chances on a plain scale, for outcomes from 0 to `up_to`."""
+    ax.set_yscale("linear")
+    ax.set(xlim=(0, up_to), ylim=(0, 1.02))
+    ax.yaxis.set_major_formatter(PercentFormatter(1))
+
+
+def panels(figure: Figure, count: int) -> list[Axes]:
+    """Side by side."""
+    if not count:
+        figure.text(0.5, 0.5, "There is nothing to draw.", ha="center")
+    figure.set_size_inches(max(_SIZE[0], 4.5 * count), _SIZE[1])
+    return [figure.add_subplot(1, count, place + 1) for place in range(count)]
+
+
+def draw_lines(ax: Axes, lines: Mapping[str, Sequence[tuple[int, float, float]]]) -> None:
+    """Labelled lines through points of (x, y, standard error), with bars of two errors."""
+    for number, (label, points) in enumerate(lines.items()):
+        across, up, errors = zip(*sorted(points), strict=True)
+        bars = [2 * error for error in errors]
+        ax.errorbar(across, up, bars, marker="o", markersize=4, label=label, **nth_look(number))
+    _show_legend(ax)
 
 
 def rows_of_two(figure: Figure, title: str, rows: int) -> list[tuple[Axes, Axes]]:

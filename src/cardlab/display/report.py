@@ -3,6 +3,18 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
+
+
+class Formula(str):
+    """A whole cell or paragraph of mathematics. Markdown and LaTeX show its `latex` instead."""
+
+    latex: str
+
+    def __new__(cls, text: str, latex: str = "") -> Self:
+        formula = super().__new__(cls, text)
+        formula.latex = latex
+        return formula
 
 
 @dataclass(frozen=True)

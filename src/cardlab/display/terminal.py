@@ -2,10 +2,11 @@
 
 import io
 import unicodedata
+from collections.abc import Iterable, Sequence
 from typing import IO
 
 from rich import box
-from rich.console import Console, RenderableType
+from rich.console import Console, JustifyMethod, RenderableType
 from rich.table import Table as RichTable
 from rich.text import Text
 
@@ -15,6 +16,9 @@ from cardlab.display.report import Block, Facts, Report, Table
 UNLIMITED_WIDTH = 100_000
 _PROSE_WIDTH = 100
 _BAR_WIDTH = 44
+_GAP = 2
+# Stands for a space while text is wrapped, since Rich breaks lines even at a no-break space.
+_GLUE = "\ue000"
 
 
 def literal_console(file: IO[str], width: int | None, *, coloured: bool) -> Console:
@@ -52,28 +56,49 @@ def show_report(report: Report, screen: Console) -> None:
 
 def show_block(block: Block, screen: Console) -> None:
     if isinstance(block, str):
-        for line in Text(printable(block)).wrap(screen, min(screen.width, _PROSE_WIDTH)):
-            screen.print(line.plain.rstrip())
+        _show_wrapped(block, screen)
     elif isinstance(block, Table):
         _show_table(block, screen)
     elif isinstance(block, Facts):
-        _show_trimmed(_facts(block), screen)
+        _show_facts(block, screen)
     else:
         _show_table(block.as_table(max(1, min(_BAR_WIDTH, screen.width - 24))), screen)
 
 
-def _facts(facts: Facts) -> RenderableType:
+def _glued(text: str) -> str:
+    """So that no line breaks between an estimate and its error."""
+    return printable(text).replace(" ± ", f"{_GLUE}±{_GLUE}")
+
+
+def _longest_word(texts: Iterable[str]) -> int:
+    return max((len(word) for text in texts for word in text.split()), default=0)
+
+
+def _show_wrapped(text: str, screen: Console, indent: int = 0) -> None:
+    for line in Text(_glued(text)).wrap(screen, min(screen.width, _PROSE_WIDTH) - indent):
+        screen.print(" " * indent + line.plain.rstrip().replace(_GLUE, " "))
+
+
+def _show_facts(facts: Facts, screen: Console) -> None:
+    """Where a value would not fit beside its label, each goes on the line below."""
+    rows = [(printable(label), _glued(value)) for label, value in facts.rows]
+    label_width = max((len(label) for label, _ in rows), default=0)
+    if label_width + _GAP + _longest_word(value for _, value in rows) > screen.width:
+        for label, value in facts.rows:
+            screen.print(Text(printable(label), style="cyan"))
+            _show_wrapped(value, screen, _GAP)
+        return
     grid = RichTable(box=None, show_header=False, pad_edge=False)
     grid.add_column(style="cyan", no_wrap=True)
     grid.add_column(overflow="fold")
-    for label, value in facts.rows:
-        grid.add_row(printable(label), printable(value))
-    return grid
+    for row in rows:
+        grid.add_row(*row)
+    _show_trimmed(grid, screen)
 
 
 def _show_trimmed(renderable: RenderableType, screen: Console) -> None:
     for segments in screen.render_lines(renderable, pad=False):
-        line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
+        line = Text.assemble(*((s.text.replace(_GLUE, " "), s.style or "") for s in segments))
         line.rstrip()
         screen.print(line, soft_wrap=True)
 
@@ -84,9 +109,9 @@ def _show_table(table: Table, screen: Console) -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     if table.title:
         screen.print(Text(printable(table.title), style="bold"), soft_wrap=True)
-    full_width = sum(widths) + 2 * (len(widths) - 1)
+    full_width = sum(widths) + _GAP * (len(widths) - 1)
     if full_width > screen.width and len(rows) <= 1000:
-        _show_trimmed(_folded(table, rows), screen)
+        _show_narrow(table, screen)
         return
     heading, *lines = (
         "  ".join(
@@ -100,8 +125,42 @@ def _show_table(table: Table, screen: Console) -> None:
     screen.file.writelines(f"{line}\n" for line in lines)
 
 
-def _folded(table: Table, rows: list[list[str]]) -> RenderableType:
-    folded = RichTable(
+def _show_narrow(table: Table, screen: Console) -> None:
+    """Cells wrap between words. If that is too wide still, the columns are shown in parts."""
+    columns = [[*map(_glued, column)] for column in zip(table.headings, *table.rows, strict=True)]
+    least = [_longest_word(column) for column in columns]
+    parts = [[0]]
+    for column in range(1, len(columns)):
+        width = sum(least[each] + _GAP for each in parts[-1]) + least[column]
+        if width > screen.width and len(parts[-1]) > 1:
+            parts.append([0])
+        parts[-1].append(column)
+    for part in parts:
+        if part is not parts[0]:
+            screen.print()
+        room = screen.width - _GAP * (len(part) - 1)
+        widths = _fitted_widths([columns[column] for column in part], room)
+        grid = _empty_grid()
+        for column, width in zip(part, widths, strict=True):
+            side: JustifyMethod = "left" if table.at_left(column) else "right"
+            grid.add_column(columns[column][0], justify=side, overflow="fold", width=width)
+        for row in zip(*(columns[column][1:] for column in part), strict=True):
+            grid.add_row(*row)
+        _show_trimmed(grid, screen)
+
+
+def _fitted_widths(columns: Sequence[Sequence[str]], room: int) -> list[int]:
+    """Narrow the widest column that can wrap between words, or failing that the widest."""
+    widths = [max(1, *map(len, column)) for column in columns]
+    least = [_longest_word(column) for column in columns]
+    while sum(widths) > max(room, len(widths)):
+        wrappable = [place for place, width in enumerate(widths) if width > max(1, least[place])]
+        widths[max(wrappable or range(len(widths)), key=widths.__getitem__)] -= 1
+    return widths
+
+
+def _empty_grid() -> RichTable:
+    return RichTable(
         box=box.Box("    \n    \n ── \n    \n    \n    \n    \n    \n"),
         header_style="cyan",
         border_style="dim",
@@ -109,10 +168,3 @@ def _folded(table: Table, rows: list[list[str]]) -> RenderableType:
         padding=(0, 1, 0, 0),
         pad_edge=False,
     )
-    for column, heading in enumerate(rows[0]):
-        folded.add_column(
-            heading, justify="left" if table.at_left(column) else "right", overflow="fold"
-        )
-    for row in rows[1:]:
-        folded.add_row(*row)
-    return folded

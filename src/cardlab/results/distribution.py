@@ -12,6 +12,7 @@ from cardlab.core.errors import InputError
 from cardlab.core.values import Json
 from cardlab.display.html import as_html
 from cardlab.display.report import Histogram, Report, Table, round_step
+from cardlab.results.elementwise import elementwise
 from cardlab.results.estimate import Estimate, Number, number_json, number_text, share
 
 if TYPE_CHECKING:
@@ -74,7 +75,8 @@ class _Weights:
 class Distribution:
     """The chances of whole-number outcomes, such as the cards that a game takes.
 
-    Exact distributions answer with a `Fraction`, and sampled ones with an `Estimate`.
+    Exact distributions answer with a `Fraction`, and sampled ones with an `Estimate`. As in
+    `scipy.stats`, a list or an array of outcomes gets an array of floats.
     """
 
     def __init__(self, law: Law, name: str = "outcome", *, sampled: bool = False) -> None:
@@ -102,19 +104,25 @@ class Distribution:
         """Games by outcome, or None when no games were played."""
         return dict(self._law.pairs) if isinstance(self._law, _Weights) else None
 
+    @elementwise
     def pmf(self, outcome: float) -> Number:
         """The chance of exactly `outcome`."""
-        return self._with_error(self._above(math.ceil(outcome) - 1) - self._above(outcome))
+        if abs(outcome) == math.inf or outcome != int(outcome):
+            return self._with_error(Fraction(0))
+        return self._with_error(self._above(int(outcome) - 1) - self._above(outcome))
 
+    @elementwise
     def cdf(self, outcome: float) -> Number:
         """The chance of `outcome` or less."""
         return self._with_error(1 - self._above(outcome))
 
+    @elementwise
     def sf(self, outcome: float) -> Number:
         """The chance of more than `outcome`."""
         return self._with_error(self._above(outcome))
 
-    def ppf(self, chance: Number) -> int:
+    @elementwise
+    def ppf(self, chance: float) -> int:
         """The least outcome whose cumulative chance reaches `chance`."""
         if not 0 <= chance <= 1 or (chance == 1 and self._law.most is None):
             raise InputError("A quantile needs a chance from 0 to 1; below 1 for an endless tail.")

@@ -1,13 +1,17 @@
 """Numbers that say how well they are known: exact fractions, and estimates with an error."""
 
 import math
+import re
 from decimal import Decimal
 from fractions import Fraction
 from typing import Self
 
 from cardlab.core.values import Json
+from cardlab.display.report import Formula
 
 _LONGEST_FRACTION_SHOWN = 24
+# Far below this a float loses its digits, and then rounds to zero.
+_LEAST_CHANCE_SHOWN = 1e-102
 
 
 class Estimate(float):
@@ -45,6 +49,12 @@ def fraction_text(fraction: Fraction) -> str:
     return top if bottom == "1" else f"{top}/{bottom}"
 
 
+def fraction_formula(fraction: Fraction) -> Formula:
+    """'197/3315', as a cell that Markdown and LaTeX typeset."""
+    text = fraction_text(fraction)
+    return Formula(text, re.sub(r"(\d+)/(\d+)", r"\\frac{\1}{\2}", text))
+
+
 def number_json(number: Number | None) -> Json | None:
     if number is None:
         return None
@@ -71,6 +81,8 @@ def chance_text(chance: Number | None) -> str:
         return "none"
     if isinstance(chance, Estimate):
         return repr(Estimate(100 * chance, 100 * chance.stderr)).replace(" ±", "% ±") + "%"
+    if 0 < chance < _LEAST_CHANCE_SHOWN:
+        return f"under {100 * _LEAST_CHANCE_SHOWN:.0e}%"
     # Near-certainty must not be rounded up to 100%.
     digits = 4 if chance >= 1 else min(15, 3 + max(1, -math.floor(math.log10(1 - chance) + 1)))
     return _with_fraction(f"{100 * float(chance):.{digits}g}%", chance)

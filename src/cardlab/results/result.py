@@ -1,10 +1,13 @@
 """The base of every command's answer."""
 
+import itertools
 from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from cardlab.core.errors import InputError
 from cardlab.core.values import Json
+from cardlab.display.documents import as_latex, as_markdown
 from cardlab.display.html import as_html
 from cardlab.display.report import Report
 
@@ -25,6 +28,19 @@ class Result(ABC):
     def columns(self) -> dict[str, list[Any]]:
         """What `--csv` writes, in a form that `pandas.DataFrame` accepts."""
         raise InputError("This result is not a table.")
+
+    def to_markdown(self) -> str:
+        """What `--format markdown` prints."""
+        return as_markdown(self._report())
+
+    def to_latex(self) -> str:
+        """What `--format latex` prints: part of a document's body, which needs no package."""
+        return as_latex(self._report())
+
+    def _rows(self) -> Iterable[Sequence[object]]:
+        """The CSV's headings and then its rows. A long result yields them one at a time."""
+        columns = self.columns()
+        return itertools.chain([list(columns)], zip(*columns.values(), strict=True))
 
     def plot(self, figure: "Figure | None" = None) -> None:
         """Draw what `--plot` saves, on `figure` or on a new pyplot figure."""
@@ -47,3 +63,7 @@ class Result(ABC):
 def report_of(result: Result) -> Report:
     """For cardlab's own displays; the layout is no part of the public interface."""
     return result._report()
+
+
+def rows_of(result: Result) -> Iterable[Sequence[object]]:
+    return result._rows()

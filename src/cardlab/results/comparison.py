@@ -1,0 +1,171 @@
+"""Results side by side. Each game's `compare` says which of their figures to show."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+
+from cardlab.core.errors import Interrupted
+from cardlab.core.values import Json
+from cardlab.display.report import Facts, Report, Table
+from cardlab.results.distribution import Distribution
+from cardlab.results.estimate import Estimate, Number, number_text
+from cardlab.results.result import Result
+from cardlab.results.sweep import Case, Settings, label_of
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+Answer = TypeVar("Answer", bound=Result)
+
+_FEWEST_POINTS_ON_A_LINE = 3
+
+
+@dataclass(frozen=True)
+class Measure:
+    """One figure of a result: `key` heads it in a CSV, and `heading` in a report or a plot."""
+
+    key: str
+    heading: str
+    value: Number | None
+    text: Callable[[Number], str] = number_text
+    # Whether it is drawn against a swept number.
+    plotted: bool = False
+
+    @property
+    def cell(self) -> str:
+        """Without its fraction, for which a table has no room."""
+        if self.value is None:
+            return ""
+        return self.text(self.value if isinstance(self.value, Estimate) else float(self.value))
+
+
+@dataclass(frozen=True)
+class Comparison(Result, Generic[Answer]):
+    """`labels` says what tells each of `results` from the others."""
+
+    title: ClassVar[str]
+
+    results: tuple[Answer, ...]
+    labels: list[str] = field(hash=False)
+    _settings: tuple[Settings, ...] = field(repr=False, compare=False)
+
+    @abstractmethod
+    def _measures(self, result: Answer) -> Sequence[Measure]:
+        """The same keys for every result, with None where one has no such figure."""
+
+    @abstractmethod
+    def _distributions(self, result: Answer) -> Sequence[Distribution | None]:
+        """Those to overlay, a panel for each name."""
+
+    @abstractmethod
+    def _facts(self, result: Answer) -> Sequence[tuple[str, str]]:
+        """Such as its rules and seed. Those that every result shares are shown once."""
+
+    def to_json(self) -> Json:
+        return {"results": [each.to_json() for each in self.results], "labels": self.labels}
+
+    def columns(self) -> dict[str, list[Any]]:
+        table: dict[str, list[Any]] = {
+            name: [settings[name] for settings in self._settings] for name in self._settings[0]
+        }
+        for column in self._measure_columns():
+            key, values = column[0].key, [measure.value for measure in column]
+            table[key] = [v if v is None or isinstance(v, int) else float(v) for v in values]
+            if not any(isinstance(value, int) for value in values):
+                table[f"{key}_stderr"] = [getattr(value, "stderr", None) for value in values]
+        return table | {"label": list(self.labels)}
+
+    def _measure_columns(self) -> list[tuple[Measure, ...]]:
+        return list(zip(*map(self._measures, self.results), strict=True))
+
+    def _report(self) -> Report:
+        columns = [each for each in self._measure_columns() if any(m.cell for m in each)]
+        rows = [
+            [label, *(column[place].cell for column in columns)]
+            for place, label in enumerate(self.labels)
+        ]
+        table = Table(["", *(column[0].heading for column in columns)], rows)
+        facts = dict.fromkeys(fact for each in self.results for fact in self._facts(each))
+        return Report(self.title, [table, Facts(sorted(facts, key=lambda fact: fact[0]))])
+
+    def _draw(self, figure: "Figure") -> None:
+        from cardlab.display import plots
+
+        plots.titled(figure, self.title)
+        swept = self._swept_number()
+        columns = [
+            column
+            for column in self._measure_columns()
+            if column[0].plotted and any(measure.value is not None for measure in column)
+        ]
+        if swept and columns:
+            for ax, column in zip(plots.panels(figure, len(columns)), columns, strict=True):
+                self._draw_against(ax, swept, column)
+        else:
+            self._overlay(figure)
+
+    def _swept_number(self) -> str | None:
+        """The setting with the most values, among those that are all numbers."""
+        counts = {
+            name: len({settings[name] for settings in self._settings})
+            for name in self._settings[0]
+            if all(isinstance(settings[name], int) for settings in self._settings)
+        }
+        name = max(counts, key=counts.__getitem__, default=None)
+        return name if name and counts[name] >= _FEWEST_POINTS_ON_A_LINE else None
+
+    def _draw_against(self, ax: "Axes", swept: str, column: Sequence[Measure]) -> None:
+        """A line for each combination of the other settings."""
+        from cardlab.display import plots
+
+        lines: dict[str, list[tuple[int, float, float]]] = {}
+        for settings, measure in zip(self._settings, column, strict=True):
+            others = {name: value for name, value in settings.items() if name != swept}
+            if (value := measure.value) is not None:
+                point = int(settings[swept]), float(value), getattr(value, "stderr", 0.0)
+                lines.setdefault(label_of(others), []).append(point)
+        plots.draw_lines(plots.style(ax, swept.capitalize(), column[0].heading), lines)
+
+    def _overlay(self, figure: "Figure") -> None:
+        from cardlab.display import plots
+
+        by_name: dict[str, dict[int, Distribution]] = {}
+        for place, result in enumerate(self.results):
+            for each in filter(None, self._distributions(result)):
+                by_name.setdefault(each.name, {})[place] = each
+        for ax, overlaid in zip(plots.panels(figure, len(by_name)), by_name.values(), strict=True):
+            self._draw_tails(ax, overlaid)
+
+    def _draw_tails(self, ax: "Axes", overlaid: Mapping[int, Distribution]) -> None:
+        """On a plain scale, as far as the longest 99th percentile."""
+        from cardlab.display import plots
+
+        for place, each in overlaid.items():
+            each.plot(ax, tail=True, label=self.labels[place], **plots.nth_look(place))
+        plots.as_percentages(ax, up_to=max(each.ppf(0.99) for each in overlaid.values()) + 1)
+
+
+Compared = TypeVar("Compared", bound=Comparison[Any])
+
+
+def compared(
+    kind: type[Compared], cases: Sequence[Case[Any]], answer: Callable[[Case[Any]], Result]
+) -> Compared:
+    """Answer each case. Ctrl-C raises `Interrupted` with those that were begun."""
+    results: list[Result] = []
+
+    def so_far() -> Compared:
+        done = cases[: len(results)]
+        return kind(tuple(results), [c.label for c in done], tuple(c.settings for c in done))
+
+    try:
+        for case in cases:
+            results.append(answer(case))
+    except KeyboardInterrupt as interruption:
+        results += [interruption.partial] if isinstance(interruption, Interrupted) else []
+        if not results:
+            raise
+        raise Interrupted(so_far()) from None
+    return so_far()

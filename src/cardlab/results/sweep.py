@@ -1,0 +1,131 @@
+"""The cases of a comparison: every combination of the values given, labelled by what differs."""
+
+import itertools
+import math
+import numbers
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic
+
+from cardlab.core.errors import InputError
+from cardlab.core.rules import GameRules, HouseRules, RuleBook, declarations
+from cardlab.core.values import spelt_plainly
+
+MAX_COMPARED = 64
+
+_ONE_NUMBER = re.compile(r"\s*[x×$]?[\d./_]+(e\d+)?[x×]?\s*", re.IGNORECASE)
+
+# What differs in one case, by name. Whole numbers stay numbers, so that they can be plotted.
+Settings = Mapping[str, int | str]
+
+
+class Repeated(list[Any]):
+    """The values of a repeated flag, which are never the parts of one value."""
+
+
+@dataclass(frozen=True)
+class Case(Generic[GameRules]):
+    """`arguments` has one value for each swept argument that is not a rule, such as `player`."""
+
+    rules: GameRules
+    arguments: Mapping[str, Any]
+    settings: Settings
+    label: str
+
+
+def sweep(
+    book: RuleBook[GameRules],
+    rules: object,
+    house_rules: Mapping[str, object],
+    resolve: Callable[[Any, Mapping[str, object]], GameRules] | None = None,
+    **arguments: object,
+) -> list[Case[GameRules]]:
+    """Each of `rules`, `house_rules` and `arguments` may be one value or a list of them.
+
+    `resolve` makes one case's rules, if the game does more than `book.resolve`.
+    """
+    names = [book.rule_named(key) for key in house_rules]
+    rule_values = [
+        values_of(given, is_list=book.rules[name].is_list)
+        for name, given in zip(names, house_rules.values(), strict=True)
+    ]
+    sources, argument_values = values_of(rules), list(map(values_of, arguments.values()))
+    if math.prod(map(len, [sources, *rule_values, *argument_values])) > MAX_COMPARED:
+        raise InputError(f"A comparison holds at most {MAX_COMPARED} results.")
+    rule_sets = [
+        (resolve or book.resolve)(source, dict(zip(names, values, strict=True)))
+        for source, *values in itertools.product(sources, *rule_values)
+    ]
+    combinations = [
+        (rule_set, dict(zip(arguments, values, strict=True)))
+        for rule_set, *values in itertools.product(rule_sets, *argument_values)
+    ]
+    settings = _differences(combinations)
+    return [
+        Case(*combination, differing, label)
+        for combination, differing, label in zip(
+            combinations, settings, _labels(settings), strict=True
+        )
+    ]
+
+
+def values_of(given: object, *, is_list: bool = False) -> list[Any]:
+    """The values to try. Where one value `is_list`, a list of plain numbers is one value."""
+    if not isinstance(given, Iterable) or isinstance(given, str | bytes | os.PathLike | Mapping):
+        return [given]
+    values = list(itertools.islice(given, MAX_COMPARED + 1))
+    if is_list and not isinstance(given, Repeated) and all(map(_is_one_number, values)):
+        return [values]
+    return values or [None]
+
+
+def _is_one_number(value: object) -> bool:
+    is_typed = isinstance(value, str) and _ONE_NUMBER.fullmatch(value) is not None
+    return is_typed or isinstance(value, numbers.Number)
+
+
+def _differences(combinations: Sequence[tuple[HouseRules, Mapping[str, Any]]]) -> list[Settings]:
+    """A rule counts only where it differs under one name, since a name stands for its rules."""
+    cases = [_settings(rules, arguments) for rules, arguments in combinations]
+
+    def differs(name: str) -> bool:
+        groups = 1 if name == "rules" else len({case["rules"] for case in cases})
+        return len({(case["rules"], case[name]) for case in cases}) > groups
+
+    first_arguments = combinations[0][1]
+    kept = [name for name in cases[0] if differs(name)] or [next(iter(first_arguments), "rules")]
+    return [{name: case[name] for name in kept} for case in cases]
+
+
+def _settings(rules: HouseRules, arguments: Mapping[str, Any]) -> Settings:
+    settings: dict[str, int | str] = {"rules": rules.name}
+    for name, declared in declarations(type(rules)).items():
+        value = getattr(rules, name)
+        settings[name] = value if isinstance(value, int) else declared.text(value)
+    for name, value in arguments.items():
+        text = getattr(value, "__name__", type(value).__name__) if callable(value) else str(value)
+        settings[name] = int(text) if re.fullmatch(r"[0-9]{1,18}", text) else text
+        if name == "player" and isinstance(value, str):
+            settings[name] = spelt_plainly(value)
+    return settings
+
+
+def label_of(settings: Settings) -> str:
+    """'classic, decks 2, smart'."""
+    return ", ".join(
+        str(value) if name in ("rules", "player") else f"{name} {value}"
+        for name, value in settings.items()
+    )
+
+
+def _labels(settings: Sequence[Settings]) -> list[str]:
+    """Cases that read alike, such as two lambdas, are numbered."""
+    labels = list(map(label_of, settings))
+    totals = Counter(labels)
+    return [
+        f"{label} ({labels[: place + 1].count(label)})" if totals[label] > 1 else label
+        for place, label in enumerate(labels)
+    ]

@@ -1,0 +1,32 @@
+import pytest
+
+from cardlab import bus
+
+
+def test_formats_print_what_the_library_gives(cli):
+    assert cli("bus", "odds", "--format", "Markdown").out == bus.odds().to_markdown()
+    assert cli("bus", "odds", "--format", "latex").out == bus.odds().to_latex()
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [(["--format", "pdf"], "markdown or latex"), (["--format", "latex", "--json"], "not both")],
+)
+def test_a_bad_format_is_refused(cli, flags, cause):
+    outcome = cli("bus", "odds", *flags)
+    assert (outcome.status, outcome.out) == (2, "")
+    assert cause in outcome.err
+
+
+def test_the_last_of_a_repeated_flag_wins_with_a_warning(cli):
+    outcome = cli("bus", "odds", "--ties", "lose", "--ties=win", "--json")
+    assert outcome.json["rules"]["ties"] == "win"
+    assert "--ties is repeated" in outcome.err
+    assert cli("bus", "advise", "--shuffle", "empty", "--seen", "2h", "--seen", "3h").err == ""
+
+
+def test_a_rule_is_named_as_it_was_typed(cli, tmp_path):
+    assert "--pair-post must be from 1 to 10" in cli("acey", "odds", "--pair-post", "0").err
+    assert "Set --decks to a number, or --shuffle" in cli("acey", "odds", "--shuffle", "empty").err
+    (file := tmp_path / "ours.toml").write_text("pair_post = 0")
+    assert "line 1: pair_post must be" in cli("acey", "odds", "--rules", file).err

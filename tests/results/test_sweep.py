@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+
+from cardlab import InputError, beggar, bus
+from cardlab.acey.rules import RULE_BOOK as ACEY
+from cardlab.beggar.rules import RULE_BOOK as BEGGAR
+from cardlab.bus.rules import RULE_BOOK as BUS
+from cardlab.results.sweep import Repeated, sweep
+
+
+@pytest.mark.parametrize(
+    ("book", "rules", "house_rules", "labels"),
+    [
+        (BUS, None, {"decks": [1, 2, 8]}, ["decks 1", "decks 2", "decks 8"]),
+        (BUS, None, {"decks": np.arange(1, 3)}, ["decks 1", "decks 2"]),
+        (BUS, ["classic", "schedule-1"], {}, ["classic", "schedule-1"]),
+        (BUS, [bus.Rules(ace="high"), bus.Rules()], {}, ["ace high", "ace low"]),
+        (BUS, None, {"drinks": [1, 2, 3, 4]}, ["classic"]),
+        (BUS, None, {"drinks": ["1", "2", "3", "4"]}, ["classic"]),
+        (BUS, None, {"drinks": [[1, 2, 3, 4], "1,1,1,1"]}, ["drinks 1,2,3,4", "drinks 1,1,1,1"]),
+        (ACEY, None, {"payouts": [2, 1]}, ["bank"]),
+        (ACEY, None, {"payouts": Repeated(["2", "1"])}, ["payouts 2", "payouts 1"]),
+        (ACEY, None, {"decks": [1, None]}, ["decks 1", "decks endless"]),
+        (BEGGAR, None, {"deck": ["camicia", (8, 4)]}, ["deck camicia", "deck 8,4"]),
+        (BEGGAR, beggar.Rules(name="ours"), {"deck": (8, 4)}, ["ours"]),
+    ],
+)
+def test_cases_are_labelled_by_what_differs(book, rules, house_rules, labels):
+    assert [case.label for case in sweep(book, rules, house_rules)] == labels
+
+
+def test_every_combination_is_given():
+    cases = sweep(BUS, None, {"ties": ["lose", "win"]}, player=["dumb", "Smart"])
+    assert [(case.rules.ties, case.arguments["player"], case.label) for case in cases] == [
+        ("lose", "dumb", "ties lose, dumb"),
+        ("lose", "Smart", "ties lose, smart"),
+        ("win", "dumb", "ties win, dumb"),
+        ("win", "Smart", "ties win, smart"),
+    ]
+
+
+def test_players_of_one_name_are_numbered():
+    cases = sweep(BUS, None, {}, player=[lambda view: "red", lambda view: "black"])
+    assert [case.label for case in cases] == ["<lambda> (1)", "<lambda> (2)"]
+
+
+def test_too_many_cases_are_refused_at_once():
+    with pytest.raises(InputError, match="at most 64"):
+        sweep(BUS, None, {"decks": range(1, 10**12)})
