@@ -1,32 +1,32 @@
 """Numba's decorators, typed, with a cache that can be trusted. Importing this loads Numba."""
 
+import contextlib
 import functools
 import hashlib
 import logging
-import re
+import pickle
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
+from numba.core import caching, event, registry, serialize
+
+from cardlab.runs.fingerprint import fingerprint
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_PACKAGE = Path(__file__).parent.parent
-_IMPORT = re.compile(r"^from cardlab\.([\w.]+) import", re.MULTILINE)
 _log = logging.getLogger("cardlab")
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL, and is cached on disk."""
-    # Numba notices edits only to the kernel's own file; the name ties it to its imports too.
-    function.__qualname__ += "_" + _fingerprint(function.__module__.removeprefix("cardlab."))
-    compile_with = functools.partial(numba.njit, nogil=True, error_model="numpy")
-    try:
-        return cast(Function, compile_with(cache=True)(function))
-    except RuntimeError:  # no folder is writable, so each process compiles for itself
-        return cast(Function, compile_with()(function))
+    # Numba names cache files after this. By itself it notices edits only to the kernel's own
+    # file, and lets processors of two kinds race for one name.
+    function.__qualname__ += f"_{fingerprint(function.__module__)}_{_processor()}"
+    dispatcher = numba.njit(nogil=True, error_model="numpy")(function)
+    with contextlib.suppress(RuntimeError):  # no folder is writable, so there is no cache
+        dispatcher._cache = _OptionalCache(function)
+    return cast(Function, dispatcher)
 
 
 def helper(function: Function) -> Function:
@@ -35,27 +35,64 @@ def helper(function: Function) -> Function:
 
 
 @functools.cache
-def _fingerprint(module: str) -> str:
-    """A digest of a module and, if it holds compiled code, of the modules that it imports."""
-    try:
-        source = _PACKAGE.joinpath(*module.split(".")).with_suffix(".py").read_text("utf-8")
-    except OSError:
-        return ""
-    imports = _IMPORT.findall(source)
-    if "runs.jit" in imports:
-        source += "".join(map(_fingerprint, imports))
-    return hashlib.blake2b(source.encode(), digest_size=4).hexdigest()
+def _processor() -> str:
+    """A digest of the processor's name and features, as Numba compiles for them."""
+    target = registry.cpu_target.target_context.codegen().magic_tuple()
+    return _digest(repr(target).encode())[:8]
 
 
-class _Announcer(event.Listener):  # type: ignore[misc]
+def _digest(data: bytes) -> str:
+    return hashlib.blake2b(data, digest_size=16).hexdigest()
+
+
+class _OptionalCache(caching.FunctionCache):  # type: ignore[misc]
+    """A cache that cannot be read or written costs a compilation, and nothing else."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._cache_file: Any = _CheckedFiles(self._cache_file)
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # unpickling a damaged file can raise anything
+            with contextlib.suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with contextlib.suppress(Exception):  # saving reads the index too
+            super().save_overload(signature, compiled)
+
+
+class _CheckedFiles:
+    """Numba's cache files with a checksum, since damaged or swapped machine code would crash."""
+
+    def __init__(self, files: Any) -> None:
+        self._files = files
+        self.flush = files.flush
+
+    def save(self, key: object, code: object) -> None:
+        payload = serialize.dumps((key, code))
+        self._files.save(key, (_digest(payload), payload))
+
+    def load(self, key: object) -> object:
+        checksum, payload = self._files.load(key) or (None, b"")
+        if checksum != _digest(payload):
+            return None
+        saved_key, code = pickle.loads(payload)
+        return code if saved_key == key else None
+
+
+class _CompilationNotice(event.Listener):  # type: ignore[misc]
     """Explains the pause, once. Numba sends this event only when its cache has no answer."""
 
-    announced = False
+    given = False
 
     def on_start(self, compilation: Any) -> None:
         dispatcher = compilation.data["dispatcher"]
-        if not self.announced and dispatcher.py_func.__module__.startswith("cardlab."):
-            self.announced = True
+        if not self.given and dispatcher.py_func.__module__.startswith("cardlab."):
+            self.given = True
             _log.info(
                 "Compiling for this processor, which takes some seconds. %s",
                 "Later runs start at once."
@@ -67,4 +104,4 @@ class _Announcer(event.Listener):  # type: ignore[misc]
         pass
 
 
-event.register("numba:compile", _Announcer())
+event.register("numba:compile", _CompilationNotice())
