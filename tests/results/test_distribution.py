@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from matplotlib.figure import Figure
 
 from cardlab import Distribution, Estimate, InputError
-from cardlab.display.report import histogram_bars
+from cardlab.results.distribution import histogram
 from cardlab.results.estimate import chance_text, number_json, share
 
 TEN_SIDES = Distribution.from_counts(dict.fromkeys(range(1, 11), 1), "pips", sampled=False)
@@ -48,7 +48,7 @@ def test_a_sample_agrees_with_the_standard_library(values):
     assert sample.std() == pytest.approx(statistics.stdev(values))
     assert sample.median() == statistics.median_low(values)
     assert sum(sample.columns()["chance"]) == pytest.approx(1)
-    assert sum(chance for _, chance in histogram_bars(sample)) == pytest.approx(1)
+    assert sum(chance for _, chance in histogram(sample).bars) == pytest.approx(1)
 
 
 @pytest.mark.parametrize("figure", [Distribution.mean, Distribution.std, lambda each: each.sf(3)])

@@ -67,7 +67,7 @@ def _decimal(value: object, name: str) -> Decimal:
             return Decimal(text)
     except InvalidOperation:
         pass
-    raise InputError(f"{name} must be a whole number such as 12 or 1e6, not {quoted(value)}.")
+    raise InputError(f"{name} must be a whole number written in digits, not {quoted(value)}.")
 
 
 def duration(value: float | str, name: str = "time") -> float:
@@ -111,7 +111,8 @@ def spoken_duration(seconds: float) -> str:
     amount = seconds / size
     if amount < 0.1:
         return "under 0.1 seconds"
-    return f"{amount:,.0f} {unit}" if amount >= 10 else f"{amount:.1f} {unit}"
+    figure = f"{amount:,.0f}" if amount >= 10 else f"{amount:.1f}".removesuffix(".0")
+    return f"{figure} {unit.removesuffix('s') if figure == '1' else unit}"
 
 
 def counted(count: int, noun: str) -> str:
