@@ -4,10 +4,9 @@ import pytest
 
 from cardlab import Interrupted, beggar
 from cardlab.beggar.decks import Deck, read_deck
-from cardlab.beggar.endless import methods
-from cardlab.beggar.endless import verify as vetting
-from cardlab.beggar.endless.scan import Sieve
-from cardlab.beggar.endless.verify import Collection
+from cardlab.beggar.endless import methods, verify
+from cardlab.beggar.endless.scan import DealScanner
+from cardlab.beggar.endless.verify import VerifiedCycles
 from cardlab.beggar.game import replay
 from cardlab.beggar.rules import dealt
 
@@ -16,7 +15,7 @@ STANDARD = read_deck("standard")
 
 def forged_until(enough, *, seed, from_scratch, most_steps=5000):
     """Counted in steps, so that no test depends on the clock."""
-    finds = Collection(STANDARD)
+    finds = VerifiedCycles(STANDARD)
     for _ in itertools.islice(methods.steps(STANDARD, seed, from_scratch, finds), most_steps):
         if enough(finds):
             return list(finds.cycles.values())
@@ -43,7 +42,7 @@ def test_gentilinis_deck_has_sixteen_endless_deals():
 
 
 def test_shuffled_deals_that_are_called_endless_are():
-    deals = Sieve(read_deck("20,6"), seed=1).sift(5_000_000)
+    deals = DealScanner(read_deck("20,6"), seed=1).scan(5_000_000)
     assert len(set(deals)) > 5
     assert all(replay(deal).loop and Deck.of(deal).counts == (20, 6) for deal in deals)
 
@@ -93,8 +92,8 @@ def test_an_interrupt_keeps_the_finds():
 
 @pytest.mark.parametrize("deck", ["standard", "16,8", "30,10"])
 def test_it_stops_when_it_holds_all_that_it_keeps(deck, monkeypatch):
-    monkeypatch.setattr(vetting, "MAX_FORGED_DEALS", 35)
-    monkeypatch.setattr(vetting, "MAX_CYCLES_WITHOUT_DEALS", 6)
+    monkeypatch.setattr(verify, "MAX_FORGED_DEALS", 35)
+    monkeypatch.setattr(verify, "MAX_CYCLES_WITHOUT_DEALS", 6)
     forged = beggar.forge(deck, time="20s", seed=1)
     assert forged.stopped == "full"
     assert len(forged.deals) <= 35
@@ -103,4 +102,4 @@ def test_it_stops_when_it_holds_all_that_it_keeps(deck, monkeypatch):
 
 def test_a_false_find_is_never_kept():
     with pytest.raises(RuntimeError, match="do not confirm"):
-        Collection(STANDARD).add_position(beggar.play("nessler-2022").deal)
+        VerifiedCycles(STANDARD).add_position(beggar.play("nessler-2022").deal)

@@ -8,7 +8,7 @@ import numpy as np
 
 from cardlab.beggar.backward.meeting import leader_first
 from cardlab.beggar.decks import CARDS, Deck
-from cardlab.beggar.endless.breeding import Piece
+from cardlab.beggar.endless.pieces import Piece
 from cardlab.beggar.rules import Trick
 
 SMALLEST_PIECE = "--"
@@ -38,7 +38,7 @@ def pieces_in(lap: Iterable[Trick]) -> Iterator[str]:
             yield from (part for part in parts if part.startswith(SMALLEST_PIECE))
 
 
-class Shelf:
+class PieceIndex:
     """Endless pieces, by the cards that they use and by their peak."""
 
     def __init__(self, pieces: int, cards: Counts, chance: random.Random) -> None:
@@ -75,7 +75,7 @@ class Shelf:
         return "J".join(chosen) + _CLOSE
 
     def _sharing(self, left: list[int]) -> list[Counts] | None:
-        """Counts on the shelf, one for each piece but the first, that add up to `left`."""
+        """Counts in the index, one for each piece but the first, that add up to `left`."""
         shares: list[Counts] = []
         for wanted in range(self._pieces - 1, 1, -1):
             fitting = self._counts[(self._counts <= left).all(axis=1)]

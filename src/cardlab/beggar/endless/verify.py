@@ -5,7 +5,7 @@ import itertools
 from cardlab.beggar.backward.ancestors import joining_cycle
 from cardlab.beggar.backward.meeting import catalogued, cycle_name, lap_from, leader_first
 from cardlab.beggar.decks import Deck
-from cardlab.beggar.endless.finds import Cycle
+from cardlab.beggar.endless.cycle import Cycle
 from cardlab.beggar.game import Game, by_cards
 from cardlab.beggar.loops import Length, fate
 from cardlab.beggar.rules import Position, Trick, tricks_from
@@ -17,7 +17,7 @@ MAX_POSITIONS_A_CYCLE = 200_000
 _LONGEST_LAP = 200_000
 
 
-class Collection:
+class VerifiedCycles:
     """Each cycle once. A cycle whose deals would pass the limit is left out whole."""
 
     def __init__(self, deck: Deck) -> None:

@@ -16,6 +16,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from cardlab.beggar.backward.kernel import RING, play_in_rings
 from cardlab.beggar.rows import Bytes, Numbers, letters, penalties
 from cardlab.runs.jit import helper, kernel
 from cardlab.runs.streams import draw_below, mix, stream_key
@@ -33,7 +34,6 @@ _NICHES, _NICHE_SIZE = 1 << 16, 8
 _PERCENT_FROM_ENDLESS = 30
 _LONGEST_COPY = 6
 _ROOM = MAX_PIECE_CARDS + 2 * _LONGEST_COPY
-_LONGEST_LAP = 1024
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Piece:
     peak: int
 
 
-class Nursery:
+class PieceBreeder:
     """`allowed` is how many cards of each penalty one piece may have."""
 
     def __init__(self, allowed: Sequence[int], seed: int) -> None:
@@ -56,19 +56,19 @@ class Nursery:
         self._rows = np.zeros((2, _NICHES), np.int64)
         self._reported = np.zeros(1 << 18, np.uint64)
 
-    def plant(self, cards: str) -> list[Piece]:
+    def add(self, cards: str) -> list[Piece]:
         return self._run(cards, 1)
 
     def breed(self, mutants: int) -> list[Piece]:
         """The endless pieces among so many mutants, less most of those already reported."""
         return self._run("", mutants)
 
-    def _run(self, planted: str, mutants: int) -> list[Piece]:
+    def _run(self, given: str, mutants: int) -> list[Piece]:
         pieces = np.empty((2048, MAX_PIECE_CARDS), np.uint8)
         sizes = np.empty((len(pieces), 2), np.int64)
         niches = self._niche_rows, self._kept, self._held, self._rows, self._reported
         found = _breed(
-            penalties(planted), mutants, self._allowed, self._stream, *niches, pieces, sizes
+            penalties(given), mutants, self._allowed, self._stream, *niches, pieces, sizes
         )
         return [
             Piece(letters(cards[:length]), peak)
@@ -78,7 +78,7 @@ class Nursery:
 
 @kernel
 def _breed(
-    planted: Bytes,
+    given: Bytes,
     mutants: int,
     allowed: Numbers,
     stream: NDArray[np.uint64],
@@ -91,15 +91,15 @@ def _breed(
     sizes: Numbers,
 ) -> int:
     piece = np.zeros(_ROOM, np.uint8)
-    laps = np.zeros((_LAPS_TRIED + 1, _ROOM + _LONGEST_LAP), np.uint8)
+    laps = np.zeros((_LAPS_TRIED + 1, _ROOM), np.uint8)
     peaks = np.zeros(_LAPS_TRIED + 1, np.int64)
-    short = np.zeros(2 * _LONGEST_LAP, np.uint8)
+    hands = np.empty((2, RING), np.uint8)
     counts = np.zeros(16, np.int64)
     state, found = stream[0], 0
     for _ in range(mutants):
-        length = len(planted)
+        length = len(given)
         for place in range(length):
-            piece[place] = planted[place]
+            piece[place] = given[place]
         if not length and rows[0, 0]:
             state, percent = draw_below(state, 100)
             among = int(percent < _PERCENT_FROM_ENDLESS and rows[1, 0] > 0)
@@ -119,7 +119,7 @@ def _breed(
             fitting += min(counts[penalty], allowed[penalty])
         if fitting < length or not 2 <= length <= MAX_PIECE_CARDS:
             continue
-        survived, period = _follow(laps, length, peaks, short)
+        survived, period = _follow(laps, length, peaks, hands)
         if not survived:
             continue
 
@@ -192,10 +192,10 @@ def _mutate(piece: Bytes, length: int, kinds: int, state: np.uint64) -> tuple[np
 
 
 @helper
-def _follow(laps: Bytes, length: int, peaks: Numbers, short: Bytes) -> tuple[int, int]:
+def _follow(laps: Bytes, length: int, peaks: Numbers, hands: Bytes) -> tuple[int, int]:
     """The laps that the piece in row 0 survives, and its period if it has repeated by then."""
     for lap in range(_LAPS_TRIED):
-        peaks[lap] = _lap(laps, lap, length, short)
+        peaks[lap] = _lap(laps, lap, length, hands)
         if not peaks[lap]:
             return lap, 0
         for earlier in range(lap, -1, -1):
@@ -208,34 +208,29 @@ def _follow(laps: Bytes, length: int, peaks: Numbers, short: Bytes) -> tuple[int
 
 
 @helper
-def _lap(laps: Bytes, lap: int, length: int, short: Bytes) -> int:
+def _lap(laps: Bytes, lap: int, length: int, hands: Bytes) -> int:
     """Play a row and its jack into the next row. The short hand's peak, or 0 for a failure."""
-    laps[lap, length] = short[0] = _JACK
-    short[1] = 0
+    for place in range(length):
+        hands[0, place] = laps[lap, place]
+    hands[0, length], hands[1, 0], hands[1, 1] = _JACK, _JACK, 0
+    seat, top, end, other_top, other_end = 0, 0, length + 1, 0, 2
+    played, short, peak = 0, 2, 2
+    while played <= length and short:
+        seat, top, end, other_top, other_end, pile = play_in_rings(
+            hands, seat, top, end, other_top, other_end
+        )
+        played, short = (other_top, end - top) if seat else (top, other_end - other_top)
+        if not pile or played > length + 1:
+            return 0
+        peak = max(peak, short)
+    if seat or short != 2 or not _is_jack_and_plain(hands, 1, other_top):
+        return 0
     # The next row starts with the plain card that the long hand already ends in.
-    played, won, top, end, peak = 0, 1, 0, 2, 2
-    long_lays = True
-    while played <= length and top < end < _LONGEST_LAP:
-        pile = owed = 0
-        while True:
-            if played > length if long_lays else top == end:
-                return 0
-            card = laps[lap, played] if long_lays else short[top]
-            played, top = played + long_lays, top + (not long_lays)
-            short[end + pile] = laps[lap + 1, won + pile] = card
-            pile += 1
-            if card or not owed:
-                long_lays, owed = not long_lays, card + 0
-            elif owed > 1:
-                owed -= 1
-            else:
-                break
-        long_lays = not long_lays
-        if long_lays:
-            won += pile
-        else:
-            end += pile
-            peak = max(peak, end - top)
-    restored = long_lays and end - top == 2 and short[top] == _JACK and not short[top + 1]
-    closed = played > length and laps[lap + 1, length] == _JACK and not laps[lap + 1, length + 1]
-    return peak if restored and closed else 0
+    for place in range(1, length):
+        laps[lap + 1, place] = hands[0, top + place - 1]
+    return peak if _is_jack_and_plain(hands, 0, end - 2) else 0
+
+
+@helper
+def _is_jack_and_plain(hands: Bytes, seat: int, place: int) -> bool:
+    return hands[seat, place] == _JACK and not hands[seat, place + 1]

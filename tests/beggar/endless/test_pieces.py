@@ -4,15 +4,15 @@ import pytest
 
 from cardlab.beggar.backward.meeting import lap_from
 from cardlab.beggar.decks import Deck, read_deck
-from cardlab.beggar.endless.breeding import Nursery
-from cardlab.beggar.endless.joining import Shelf, cards_for_pieces
+from cardlab.beggar.endless.joining import PieceIndex, cards_for_pieces
+from cardlab.beggar.endless.pieces import PieceBreeder
 from cardlab.beggar.game import replay
 from cardlab.beggar.rules import Position
 
 
 def bred(allowed, mutants):
-    nursery = Nursery(allowed, seed=1)
-    return nursery.plant("--") + nursery.breed(mutants)
+    breeder = PieceBreeder(allowed, seed=1)
+    return breeder.add("--") + breeder.breed(mutants)
 
 
 def test_bred_pieces_loop_by_the_plain_rules_and_have_their_stated_peaks():
@@ -34,16 +34,16 @@ def test_bred_pieces_loop_by_the_plain_rules_and_have_their_stated_peaks():
     ],
 )
 def test_published_pieces_are_recognised(cards, is_piece):
-    assert bool(Nursery((30, 0, 4, 4, 4), seed=1).plant(cards)) == is_piece
+    assert bool(PieceBreeder((30, 0, 4, 4, 4), seed=1).add(cards)) == is_piece
 
 
 @pytest.mark.parametrize("name", ["standard", "camicia", "72,8,8,8,8", "4,2", "12,3", "35,4,4,4,4"])
 def test_joins_use_the_whole_deck_and_loop(name):
     deck = read_deck(name)
     pieces, cards = cards_for_pieces(deck)
-    shelf = Shelf(pieces, cards, random.Random(1))
-    shelf.add(bred(cards, 400_000))
-    positions = set(filter(None, (shelf.join() for _ in range(100))))
+    index = PieceIndex(pieces, cards, random.Random(1))
+    index.add(bred(cards, 400_000))
+    positions = set(filter(None, (index.join() for _ in range(100))))
     assert positions
     for position in sorted(positions)[:4]:
         assert Deck.of(position) == deck

@@ -1,0 +1,39 @@
+"""A cycle that the forge has found, and the reasons for which a run stops."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Literal
+
+from cardlab.beggar.game import Game
+from cardlab.beggar.loops import Length
+from cardlab.core.values import Json
+
+Stop = Literal["time", "full", "exhausted", "gaps", "interrupted"]
+
+
+@dataclass(frozen=True)
+class Cycle:
+    """`position` is on the cycle, leader first, and `deals` are the even splits that reach it.
+
+    `known` names the catalogue's entries with this cycle. The deals are not `complete` if
+    their tree was cut off.
+    """
+
+    position: str
+    period: Length
+    known: tuple[str, ...]
+    deals: tuple[Game, ...] = field(repr=False)
+    complete: bool = True
+
+    @property
+    def example(self) -> str:
+        """The deal that is soonest on the cycle, or with none, the position."""
+        return self.deals[-1].deal if self.deals else self.position
+
+    def to_json(self) -> Json:
+        return {
+            "position": self.position,
+            "period": asdict(self.period),
+            "known": list(self.known),
+            "complete": self.complete,
+            "deals": [game.to_json() for game in self.deals],
+        }
