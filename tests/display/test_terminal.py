@@ -7,7 +7,7 @@ from cardlab import acey, beggar, bus
 from cardlab.display.terminal import literal_console, show_report
 from cardlab.results.result import report_of
 
-NUMBER = re.compile(r"\d[\d,./]*\d%?(?: ± [\d,.]*\d)?")
+NUMBER = re.compile(r"(?<![^\s($])\d[\d,./]*\d%?(?: ± [\d,.]*\d)?")
 RESULTS = {
     "bus odds": lambda: bus.odds(explain=True),
     "bus chart": lambda: bus.chart(rules="schedule-1"),
@@ -23,6 +23,6 @@ RESULTS = {
 def test_a_narrow_screen_breaks_no_number(name, width):
     result, screen = RESULTS[name](), io.StringIO()
     show_report(report_of(result), literal_console(screen, width, coloured=False))
-    _, *lines = screen.getvalue().splitlines()
+    lines = screen.getvalue().splitlines()
     assert set(NUMBER.findall(str(result))) <= set(NUMBER.findall(screen.getvalue()))
     assert max(map(len, lines)) <= width

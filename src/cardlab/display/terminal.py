@@ -48,7 +48,7 @@ def printable(text: str) -> str:
 
 
 def show_report(report: Report, screen: Console) -> None:
-    screen.print(Text(printable(report.title), style="bold"), soft_wrap=True)
+    _show_wrapped(report.title, screen, style="bold")
     for block in filter(None, report.blocks):
         screen.print()
         show_block(block, screen)
@@ -74,9 +74,9 @@ def _longest_word(texts: Iterable[str]) -> int:
     return max((len(word) for text in texts for word in text.split()), default=0)
 
 
-def _show_wrapped(text: str, screen: Console, indent: int = 0) -> None:
+def _show_wrapped(text: str, screen: Console, indent: int = 0, style: str = "") -> None:
     for line in Text(_glued(text)).wrap(screen, min(screen.width, _PROSE_WIDTH) - indent):
-        screen.print(" " * indent + line.plain.rstrip().replace(_GLUE, " "))
+        screen.print(" " * indent + line.plain.rstrip().replace(_GLUE, " "), style=style)
 
 
 def _show_facts(facts: Facts, screen: Console) -> None:
@@ -108,7 +108,7 @@ def _show_table(table: Table, screen: Console) -> None:
     rows = [[printable(cell) for cell in row] for row in (table.headings, *table.rows)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     if table.title:
-        screen.print(Text(printable(table.title), style="bold"), soft_wrap=True)
+        _show_wrapped(table.title, screen, style="bold")
     full_width = sum(widths) + _GAP * (len(widths) - 1)
     if full_width > screen.width and len(rows) <= 1000:
         _show_narrow(table, screen)
