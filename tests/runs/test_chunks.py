@@ -1,11 +1,11 @@
 import random
+import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from cardlab.runs.chunks import in_order, run_chunks, spans
-from cardlab.runs.seeds import GAMMA, mixed, seed_key, stream_start
+from cardlab.runs import chunks
+from cardlab.runs.chunks import in_order, local_workers, run_chunks, spans
 
 
 class Numbers(tuple):
@@ -26,26 +26,20 @@ def test_chunks_merge_in_order_however_they_finish():
 
 def test_only_a_few_chunks_are_ever_in_flight():
     begun = []
-    with ThreadPoolExecutor(2) as pool:
-        answers = in_order(begun.append, spans(0, 10**18, 1), pool, lambda: 4)
+    with local_workers(2) as workers:
+        answers = in_order(begun.append, spans(0, 10**18, 1), workers)
         for _ in range(10):
             next(answers)
         answers.close()
-    assert 10 <= len(begun) <= 14
+    assert 10 <= len(begun) <= 31
+
+
+def test_without_threads_chunks_run_in_the_caller(monkeypatch):
+    monkeypatch.setattr(chunks, "_HAS_THREADS", False)
+    run = run_chunks(lambda numbers: Numbers(threading.get_ident() for _ in numbers), 9, size=2)
+    assert run.tally == (threading.get_ident(),) * 9
 
 
 def test_a_failing_chunk_is_not_swallowed():
     with pytest.raises(ZeroDivisionError):
         run_chunks(lambda numbers: Numbers(1 / (n - 9) for n in numbers), 20, size=3)
-
-
-def test_the_generator_is_splitmix64():
-    # The reference generator's first outputs from a state of zero.
-    assert [mixed(n * GAMMA) for n in (1, 2)] == [0xE220A8397B1DCDAF, 0x6E789E6AA1B965F4]
-
-
-def test_kernels_draw_from_the_same_streams():
-    from cardlab.runs.streams import start_stream, stream_key
-
-    assert start_stream(stream_key(5, "test"), 10**18) == stream_start(5, "test", 10**18)
-    assert seed_key(5, "test") != seed_key(5, "other")

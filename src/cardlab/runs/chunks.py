@@ -5,20 +5,19 @@ interrupt leaves is the exact result for games 0 to n.
 """
 
 import contextlib
-import itertools
 import math
 import os
 import sys
 import time
-from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any, Generic, Protocol, Self, TypeVar
+from typing import Generic, Protocol, Self, TypeVar
 
 from cardlab.core.errors import Interrupted
 from cardlab.core.values import Count, whole_number
 from cardlab.runs.progress import Progress, watching
+from cardlab.runs.workers import Window, Workers
 
 MAX_GAMES = 10**18
 MAX_THREADS = 1024
@@ -58,29 +57,17 @@ class Run(Generic[Tally]):
         return answer
 
 
-@dataclass(frozen=True)
-class Workers:
-    """Who computes chunks: the threads of this process, or a cluster, whose size may change."""
-
-    executor: Executor
-    threads: Callable[[], int]
-    chunk_seconds: float = CHUNK_SECONDS
-
-
-class _InlineExecutor(Executor):
-    """Runs each call as it is submitted."""
-
-    def submit(self, fn: Callable[..., Answer], /, *args: Any, **kwargs: Any) -> Future[Answer]:
-        future: Future[Answer] = Future()
-        future.set_result(fn(*args, **kwargs))
-        return future
-
-
 @contextlib.contextmanager
 def local_workers(threads: Count | None) -> Iterator[Workers]:
     count = read_threads(threads)
-    with ThreadPoolExecutor(count) if _HAS_THREADS else _InlineExecutor() as pool:
-        yield Workers(pool, lambda: count)
+    with ThreadPoolExecutor(count) if _HAS_THREADS else contextlib.nullcontext() as pool:
+        yield Workers(pool.submit if pool else _run_now, lambda: count, CHUNK_SECONDS)
+
+
+def _run_now(work: Callable[[range], Answer], chunk: range) -> Future[Answer]:
+    future: Future[Answer] = Future()
+    future.set_result(work(chunk))
+    return future
 
 
 def read_games(games: Count) -> int:
@@ -124,30 +111,20 @@ def _seconds_for(work: Callable[[range], object], games: int) -> float:
 def in_order(
     work: Callable[[range], Answer],
     chunks: Iterable[range],
-    executor: Executor,
-    ahead: Callable[[], int],
+    workers: Workers,
     deadline: float = math.inf,
 ) -> Generator[tuple[range, Answer], None, None]:
-    """Each chunk with its answer, until the `time.monotonic` deadline.
-
-    At most `ahead()` are in flight, so memory stays flat.
-    """
-    waiting: deque[tuple[range, Future[Answer]]] = deque()
+    """Each chunk with its answer, until the `time.monotonic` deadline. Memory stays flat."""
     chunks = iter(chunks)
-    try:
+    with contextlib.closing(Window(work, workers)) as window:
         while True:
-            for chunk in itertools.islice(chunks, max(0, ahead() - len(waiting))):
-                waiting.append((chunk, executor.submit(work, chunk)))
-            if not waiting or time.monotonic() > deadline:
+            window.fill(chunks)
+            if not window or time.monotonic() > deadline:
                 return
-            chunk, future = waiting[0]
-            # Short waits, because Windows delivers Ctrl-C only between them.
-            if wait([future], timeout=0.2).done or future.cancelled():
-                waiting.popleft()
-                yield chunk, future.result()
-    finally:
-        for _, future in waiting:
-            future.cancel()
+            if oldest := window.pop_finished():
+                yield oldest
+            else:
+                window.wait()
 
 
 def run_chunks(
@@ -179,10 +156,10 @@ def extend(
     after_chunk: Callable[[Run[Tally], range, Tally], None],
     deadline: float = math.inf,
 ) -> Run[Tally]:
-    """Carry `run` on to game `stop`, the deadline or Ctrl-C, whichever comes first."""
+    """Continue `run` to game `stop`, the deadline or Ctrl-C, whichever comes first."""
     started = time.perf_counter() - run.seconds
     chunks = spans(run.games, stop, size)
-    answers = in_order(work, chunks, workers.executor, lambda: 2 * workers.threads() + 1, deadline)
+    answers = in_order(work, chunks, workers, deadline)
     try:
         with contextlib.closing(answers):
             for chunk, tally in answers:

@@ -1,30 +1,51 @@
-"""Chunks on a Dask cluster. Dask may run one twice, which a pure function does not mind."""
+"""Chunks on a Dask cluster. One may be computed twice, which a pure function does not mind."""
 
 import contextlib
+import json
 import logging
+import os
 import re
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError
-from typing import Any
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
+from typing import Any, Protocol
 
 from cardlab.core.errors import InputError, quoted
+from cardlab.core.files import FilePath, as_path, read_text
 from cardlab.core.values import Count
-from cardlab.runs.chunks import Workers, local_workers
+from cardlab.runs.chunks import local_workers
+from cardlab.runs.workers import Workers
 
+
+class DaskClient(Protocol):
+    def nthreads(self) -> Any: ...
+
+
+class DaskCluster(Protocol):
+    @property
+    def scheduler_address(self) -> str: ...
+
+
+# What a caller may pass for a scheduler: its address, its scheduler file, or one of Dask's objects.
+Scheduler = FilePath | DaskClient | DaskCluster
+
+_ADDRESS = re.compile(r"(?:(?:tcp|tls|wss?)://)?(?:[\w.-]+|\[[\w:.%]+\]):(\d{1,5})")
+_LARGEST_SCHEDULER_FILE = 10**7
 _CONNECT_SECONDS = 10
-_RECOUNT_SECONDS = 2
+_RECOUNT_SECONDS = 1
+# Once one worker is ready, the others have this long before the run starts without them.
+_READY_SECONDS = 3
 _log = logging.getLogger("cardlab")
 
 
 def workers_for(
-    work: Callable[[range], object], threads: Count | None, scheduler: str | None
+    work: Callable[[range], object], threads: Count | None, scheduler: Scheduler | None
 ) -> contextlib.AbstractContextManager[Workers]:
     if scheduler is None:
         return local_workers(threads)
     if threads is not None:
         raise InputError("On a cluster each worker sets its own threads, so leave out threads.")
-    return _cluster_workers(work, scheduler.strip())
+    return _cluster_workers(work, scheduler)
 
 
 @contextlib.contextmanager
@@ -55,26 +76,21 @@ def _dask() -> Any:
 
 
 @contextlib.contextmanager
-def _cluster_workers(work: Callable[[range], object], address: str) -> Iterator[Workers]:
-    # Dask hangs on some malformed addresses, and given none would start a cluster of its own.
-    port = re.fullmatch(r"(?:(?:tcp|tls|wss?)://)?(?:[\w.-]+|\[[\w:.%]+\]):(\d{1,5})", address)
-    if not (port and 0 < int(port[1]) < 2**16):
-        raise InputError(
-            f"A scheduler's address looks like tcp://HOST:8786, not {quoted(address)}."
-        )
-    connect = _dask().Client
-    try:
-        client = connect(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError, RuntimeError) as error:
-        raise InputError(f"Cannot reach a Dask scheduler at {quoted(address)}: {error}") from None
-    with _without_tracebacks(), client:
+def _cluster_workers(work: Callable[[range], object], scheduler: Scheduler) -> Iterator[Workers]:
+    with _without_tracebacks(), _client_for(scheduler) as client:
+        address = client.scheduler.address
         try:
             _check_workers(client, work)
             threads = _ThreadCount(client)
             if not threads():
                 _log.info("Waiting for workers to join the cluster.")
+
+            def submit(work: Callable[[range], object], chunk: range) -> Future[Any]:
+                # Earlier chunks go first, so a second attempt at a late one jumps the queue.
+                return _submit(client, work, chunk, priority=-chunk.start)
+
             # Longer chunks on a larger cluster, so that one process can merge them all.
-            yield Workers(client.get_executor(pure=False), threads, max(0.5, threads() / 100))
+            yield Workers(submit, threads, max(0.5, threads() / 100), is_cluster=True)
         except InputError:
             raise
         except (Exception, CancelledError) as error:
@@ -83,6 +99,84 @@ def _cluster_workers(work: Callable[[range], object], address: str) -> Iterator[
                 f"The cluster at {address} failed ({cause}). Its scheduler "
                 "and workers must stay up and have this cardlab. A ledger keeps the work so far."
             ) from error
+
+
+def _client_for(scheduler: Any) -> contextlib.AbstractContextManager[Any]:
+    """A caller's own client is left open."""
+    if isinstance(scheduler, str | os.PathLike):
+        address = _address_of(scheduler)
+        return _connect(address, address, security=_security_for(address))
+    if getattr(scheduler, "asynchronous", False):
+        raise InputError("This needs a Dask client or cluster that is not asynchronous.")
+    if isinstance(scheduler, _dask().Client):
+        if scheduler.status != "running":
+            raise InputError(f"This Dask client is {scheduler.status}, not running.")
+        return contextlib.nullcontext(scheduler)
+    if hasattr(scheduler, "scheduler_address"):
+        return _connect(scheduler, scheduler.scheduler_address)
+    raise InputError(
+        "scheduler must be an address, a scheduler file, or a Dask client or cluster, "
+        f"not {quoted(scheduler)}."
+    )
+
+
+def _connect(
+    target: object, address: str, **options: object
+) -> contextlib.AbstractContextManager[Any]:
+    connect: Callable[..., contextlib.AbstractContextManager[Any]] = _dask().Client
+    try:
+        return connect(target, timeout=_CONNECT_SECONDS, set_as_default=False, **options)
+    except (OSError, ValueError, RuntimeError) as error:
+        cause = error.__cause__ or error
+        raise InputError(f"Cannot reach a Dask scheduler at {quoted(address)}: {cause}") from None
+
+
+def _address_of(scheduler: FilePath) -> str:
+    address = str(scheduler).strip()
+    is_file = not isinstance(scheduler, str) or address.lower().endswith(".json")
+    if is_file or os.path.isfile(address):  # noqa: PTH113
+        address = _address_in_file(address)
+    # Dask hangs on some malformed addresses, and given none would start a cluster of its own.
+    port = _ADDRESS.fullmatch(address)
+    if not (port and 0 < int(port[1]) < 2**16):
+        raise InputError(
+            "A scheduler's address looks like tcp://HOST:8786, and its file like scheduler.json, "
+            f"not {quoted(address)}."
+        )
+    return address
+
+
+def _address_in_file(name: str) -> str:
+    """A batch job may start the scheduler and the search together, so the file gets a moment."""
+    path, deadline = as_path(name), time.monotonic() + _CONNECT_SECONDS
+    while time.monotonic() < deadline:
+        with contextlib.suppress(OSError):
+            if path.stat().st_size:
+                break
+        time.sleep(0.1)
+    text = read_text(path, _LARGEST_SCHEDULER_FILE)
+    try:
+        return str(json.loads(text)["address"])
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise InputError(
+            f"{path} is not a Dask scheduler file, which is JSON with an address."
+        ) from None
+
+
+def _security_for(address: str) -> Any:
+    """Certificates come from Dask's own configuration."""
+    configured = _dask().Security
+    try:
+        security = configured()
+        context = security.get_connection_args("client")["ssl_context"]
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot load the TLS files in Dask's configuration: {error}") from None
+    if context is None and address.startswith(("tls:", "wss:")):
+        raise InputError(
+            f"{address} needs TLS certificates. In Dask's configuration, under "
+            "distributed.comm.tls, set ca-file, client.cert and client.key."
+        )
+    return security
 
 
 @contextlib.contextmanager
@@ -100,17 +194,39 @@ def _without_tracebacks() -> Iterator[None]:
         dask_log.removeFilter(is_plain)
 
 
+def _submit(
+    client: Any, work: Callable[[range], object], chunk: range, **options: object
+) -> Future[Any]:
+    """A standard future, as from `client.get_executor()`, which cannot set a priority."""
+    import asyncio
+
+    task = client.submit(work, chunk, pure=False, **options)
+
+    async def answer() -> Any:
+        return await task
+
+    return asyncio.run_coroutine_threadsafe(answer(), client.loop.asyncio_loop)
+
+
 def _check_workers(client: Any, work: Callable[[range], object]) -> None:
     """An empty chunk on every worker: it compiles there, and is refused by a wrong version."""
     trials = {
-        client.submit(work, range(0), workers=[name], allow_other_workers=True, pure=False): name
+        _submit(client, work, range(0), workers=[name], allow_other_workers=True): name
         for name in client.nthreads()
     }
-    for trial, name in trials.items():
-        try:
-            trial.result()
-        except InputError as error:
-            raise InputError(f"The worker at {name} is refused. {error}") from None
+    try:
+        while trials and not any(trial.done() for trial in trials):
+            wait(trials, 0.2, FIRST_COMPLETED)
+        wait(trials, _READY_SECONDS)
+        for trial, name in trials.items():
+            try:
+                if trial.done():
+                    trial.result()
+            except InputError as error:
+                raise InputError(f"The worker at {name} is refused. {error}") from None
+    finally:
+        for trial in trials:
+            trial.cancel()
 
 
 class _ThreadCount:

@@ -14,10 +14,11 @@ from cardlab.beggar.rules import Rules
 from cardlab.core.errors import InputError
 from cardlab.core.files import FilePath
 from cardlab.core.values import Count, spoken_duration
-from cardlab.runs.chunks import Workers, paced_size
+from cardlab.runs.chunks import paced_size
 from cardlab.runs.cluster import workers_for
 from cardlab.runs.ledger import Ledger
 from cardlab.runs.progress import Progress, watching
+from cardlab.runs.workers import Workers
 
 MAX_CENSUS_DEALS = 10**16
 

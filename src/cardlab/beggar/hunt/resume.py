@@ -9,8 +9,9 @@ from cardlab.beggar.engines.tally import Tally
 from cardlab.beggar.hunt.stored import SeedRun, kind_of, read_runs, tally_json
 from cardlab.core.errors import InputError
 from cardlab.runs.checkpoint import Checkpointer
-from cardlab.runs.chunks import Run, Workers, extend
+from cardlab.runs.chunks import Run, extend
 from cardlab.runs.ledger import Ledger
+from cardlab.runs.workers import Workers
 
 
 def matching_runs(ledger: Ledger, kind: str, deck: Deck | None) -> list[SeedRun]:
