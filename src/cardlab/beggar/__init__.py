@@ -1,7 +1,6 @@
 """Beggar-my-neighbour: check any deal, and measure how long games last."""
 
 from cardlab.beggar import ledger
-from cardlab.beggar.catalogue import records
 from cardlab.beggar.commands.census import census
 from cardlab.beggar.commands.check import check
 from cardlab.beggar.commands.forge import forge
@@ -9,6 +8,7 @@ from cardlab.beggar.commands.identify import identify
 from cardlab.beggar.commands.narrate import narrate
 from cardlab.beggar.commands.play import play
 from cardlab.beggar.commands.predecessors import predecessors
+from cardlab.beggar.commands.records import records
 from cardlab.beggar.commands.relatives import relatives
 from cardlab.beggar.commands.search import search
 from cardlab.beggar.commands.simulate import simulate

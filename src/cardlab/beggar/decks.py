@@ -1,5 +1,6 @@
 """A deck is a count of the cards with each penalty."""
 
+import functools
 import math
 import re
 from collections.abc import Sequence, Sized
@@ -12,6 +13,7 @@ from cardlab.core.values import counted, spelt_plainly, whole_number
 # A card's place in this string is its penalty.
 CARDS = "-JQKA56789"
 PLAIN = CARDS[0]
+UNKNOWN = "?"
 PENALTY = {card: penalty for penalty, card in enumerate(CARDS)}
 
 MAX_DECK_CARDS = 1000
@@ -34,8 +36,10 @@ class Deck:
 
     @classmethod
     def trimmed(cls, counts: Sequence[int]) -> Self:
-        last = max((penalty for penalty, count in enumerate(counts) if count), default=0)
-        return cls(tuple(counts[: last + 1]))
+        end = len(counts)
+        while end > 1 and not counts[end - 1]:
+            end -= 1
+        return cls(tuple(counts[:end]))
 
     @property
     def size(self) -> int:
@@ -65,7 +69,7 @@ NAMED = {
     "piquet": Deck((16, 4, 4, 4, 4)),
     "jass": Deck((20, 4, 4, 4, 4)),
 }
-# The decks that a deal is taken to be meant for, unless another is named.
+# Unless a deck is named, a run of cards as long as one of these is a whole deal.
 USUAL = (NAMED["standard"], NAMED["camicia"])
 
 # What a caller may pass for a deck: "camicia", "28,4,4,4" or (28, 4, 4, 4).
@@ -97,14 +101,24 @@ def read_deck(deck: DeckLike, name: str = "deck") -> Deck:
 
 
 def deck_warning(deal: str, expected: Deck | None = None) -> str | None:
-    """How a deal differs from `expected`, or else from the nearest usual deck."""
+    """How a deal differs from `expected`, or else from a named deck that it is close to."""
+    return _difference(Deck.of(deal), expected)
 
-    def surplus(deck: Deck) -> list[int]:
-        return [deal.count(card) - deck.cards.count(card) for card in CARDS]
 
-    if Deck.of(deal) in ([expected] if expected else NAMED.values()):
+@functools.lru_cache(maxsize=1000)
+def _difference(deck: Deck, expected: Deck | None) -> str | None:
+    def surplus(other: Deck) -> list[int]:
+        return [deck.cards.count(card) - other.cards.count(card) for card in CARDS]
+
+    def slips(other: Deck) -> int:
+        return sum(map(abs, surplus(other)))
+
+    nearest = expected or min(NAMED.values(), key=slips)
+    if deck == nearest:
         return None
-    nearest = expected or min(USUAL, key=lambda deck: sum(map(abs, surplus(deck))))
+    is_far_off, played_as = slips(nearest) > _LIKELY_SLIPS, f"It is played as the deck {deck}."
+    if is_far_off and not expected:
+        return f"This deal of {deck.size:,} cards is not from a named deck. {played_as}"
     differences = list(zip(surplus(nearest), _CARD_NAMES, strict=True))
     missing = [counted(-count, name) for count, name in differences if count < 0]
     extra = [counted(count, name) for count, name in differences if count > 0]
@@ -112,5 +126,4 @@ def deck_warning(deal: str, expected: Deck | None = None) -> str | None:
         f"{listed(cards)} {how}" for cards, how in [(missing, "missing"), (extra, "extra")] if cards
     ]
     warning = f"This is not the {nearest} deck: {'; '.join(clauses)}."
-    far_off = sum(abs(count) for count, _ in differences) > _LIKELY_SLIPS
-    return f"{warning} It is played as the deck {Deck.of(deal)}." if far_off else warning
+    return f"{warning} {played_as}" if is_far_off else warning

@@ -3,7 +3,7 @@ import itertools
 import pytest
 
 from cardlab import InputError, beggar
-from cardlab.beggar.replay.frames import frame_at, frames_from, told
+from cardlab.beggar.replay.frames import describe, frame_at, frames_from
 from cardlab.beggar.replay.playback import MAX_SPEED, Playback
 from cardlab.beggar.rules import Position
 
@@ -11,7 +11,7 @@ CASELLA = beggar.play("casella-2024").deal
 
 
 def story(deal):
-    return [told(frame) for frame in frames_from(Position.of(deal))]
+    return [describe(frame) for frame in frames_from(Position.of(deal))]
 
 
 def test_a_game_in_words():

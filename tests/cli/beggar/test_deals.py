@@ -34,7 +34,7 @@ def test_short_hands_that_look_like_flags(cli):
     assert cli("beggar", "play", "-j", "--", "--jack", "--json").status == 2
     outcome = cli("beggar", "play", "-j", "--", "--qa", "--json")
     assert outcome.json["deal"] == "-J/--/--QA"
-    assert outcome.err.startswith("warning: This is not the camicia deck")
+    assert outcome.err.startswith("warning: This deal of 8 cards is not from a named deck")
 
 
 @pytest.mark.parametrize(

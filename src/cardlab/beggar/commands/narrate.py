@@ -7,7 +7,7 @@ from cardlab.beggar.decks import DeckLike
 from cardlab.beggar.loops import Loop
 from cardlab.beggar.notation.deal import DealLike, read_checked_deal
 from cardlab.beggar.replay.clock import Moment, turn_by_clock
-from cardlab.beggar.replay.frames import Frame, frame_at, lap_of, player, told
+from cardlab.beggar.replay.frames import Frame, describe, frame_at, lap_of, player
 from cardlab.core.errors import InputError
 from cardlab.core.values import Count, Json, whole_number
 from cardlab.display.report import Facts, Report
@@ -82,4 +82,4 @@ def _post(frame: Frame, loop: Loop | None) -> str:
         heading += f", lap {lap:,} of the loop"
     pile = frame.pile if len(frame.pile) <= _PILE_SHOWN else f"...{frame.pile[-_PILE_SHOWN:]}"
     held = [f"{player(seat)} has {len(hand):,}" for seat, hand in enumerate(frame.hands_after)]
-    return f"{heading}\n\n{told(frame)}\n\nPile: {pile}\nCards: {', '.join(held)}"
+    return f"{heading}\n\n{describe(frame)}\n\nPile: {pile}\nCards: {', '.join(held)}"

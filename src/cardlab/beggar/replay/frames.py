@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from cardlab.beggar.decks import PENALTY, PLAIN
+from cardlab.beggar.decks import PLAIN
 from cardlab.beggar.loops import DEFAULT_MAX_CARDS, Length, Loop, fate
-from cardlab.beggar.rules import Position, Trick, tricks_from
+from cardlab.beggar.rules import STANDARD, Position, Rules, Trick, tricks_from
 from cardlab.core.errors import InputError
 from cardlab.core.values import counted
 
@@ -25,23 +25,19 @@ class Frame:
     follower: int | None
     taker: int | None
     ends_game: bool
-
-    @property
-    def hands_after(self) -> tuple[str, ...]:
-        """Once a pile that is won has gone under its winner's hand."""
-        return tuple(hand + self.pile * (at == self.taker) for at, hand in enumerate(self.hands))
-
-    @property
-    def owed(self) -> int:
-        """How many cards are still to be paid for the last court card."""
-        played = self.pile.rstrip(PLAIN)
-        return PENALTY[played[-1]] - (len(self.pile) - len(played)) if played else 0
+    # Whether the trick stops here although it has not been paid for.
+    is_cut_short: bool
+    # The debt before this card, and after it.
+    was_owed: int
+    owed: int
+    # The hands once a pile that is won has gone under its winner's.
+    hands_after: tuple[str, ...]
 
 
-def frames_from(position: Position) -> Iterator[Frame]:
+def frames_from(position: Position, rules: Rules = STANDARD) -> Iterator[Frame]:
     """Every frame to the end of the game, which may never come."""
     played = Length(0, 0)
-    for trick in tricks_from(position):
+    for trick in tricks_from(position, rules):
         yield from _frames_of(trick, position, played)
         position, played = trick.after, Length(played.cards + len(trick.pile), played.tricks + 1)
 
@@ -60,13 +56,17 @@ def _frames_of(trick: Trick, before: Position, played: Length) -> Iterator[Frame
             follower=None if is_last else trick.seats[laid],
             taker=trick.winner if is_last else None,
             ends_game=is_last and trick.after.is_over,
+            is_cut_short=is_last and not trick.finished,
+            was_owed=trick.debts[laid - 2] if laid > 1 else 0,
+            owed=trick.debts[laid - 1],
+            hands_after=trick.after.hands if is_last else tuple(hands),
         )
 
 
-def frame_at(deal: str, turn: int) -> tuple[Frame, Loop | None]:
+def frame_at(deal: str, turn: int, rules: Rules = STANDARD) -> tuple[Frame, Loop | None]:
     """Whole periods are skipped, not played. The loop is given once the game has repeated."""
     position = Position.of(deal)
-    found = fate(position, min(turn, DEFAULT_MAX_CARDS))
+    found = fate(position, min(turn, DEFAULT_MAX_CARDS), rules)
     if turn > found.length.cards and not found.loop:
         if found.outcome == "finished":
             raise InputError(
@@ -74,7 +74,7 @@ def frame_at(deal: str, turn: int) -> tuple[Frame, Loop | None]:
             )
         raise InputError(
             f"This game neither ends nor repeats within {DEFAULT_MAX_CARDS:,} cards, "
-            "and later turns cannot be told."
+            "and later turns cannot be worked out."
         )
     cards = tricks = 0
     if found.loop and found.end:
@@ -82,7 +82,7 @@ def frame_at(deal: str, turn: int) -> tuple[Frame, Loop | None]:
         laps = (turn - 1 - lead_in.cards) // period.cards
         cards, tricks = lead_in.cards + laps * period.cards, lead_in.tricks + laps * period.tricks
         position = found.end
-    for trick in tricks_from(position):
+    for trick in tricks_from(position, rules):
         if cards + len(trick.pile) >= turn:
             break
         position, cards, tricks = trick.after, cards + len(trick.pile), tricks + 1
@@ -97,10 +97,10 @@ def lap_of(turn: int, loop: Loop | None) -> int:
     return (turn - 1 - loop.lead_in.cards) // loop.period.cards + 1
 
 
-def told(frame: Frame) -> str:
+def describe(frame: Frame) -> str:
     """What was laid, and what follows from it."""
     seat, card = frame.seats[-1], frame.pile[-1]
-    is_payment = card == PLAIN and bool(frame.pile.strip(PLAIN))
+    is_payment = card == PLAIN and frame.was_owed > 0
     verb = "leads" if len(frame.pile) == 1 else "pays" if is_payment else "lays"
     action = f"{player(seat)} {verb} {_SPOKEN.get(card, f'a penalty-{card} card')}"
     if not frame.hands[seat]:
@@ -113,8 +113,7 @@ def _consequence(frame: Frame) -> str:
         takes = f"{player(frame.taker)} takes the pile of {counted(len(frame.pile), 'card')}"
         if not frame.ends_game:
             return f"{takes}."
-        paid_in_full = frame.pile.strip(PLAIN) and not frame.owed
-        return f"{'' if paid_in_full else 'Nobody can follow. '}{takes} and wins the game!"
+        return f"{'Nobody can follow. ' if frame.is_cut_short else ''}{takes} and wins the game!"
     if frame.follower is None or not frame.owed:
         return ""
     if frame.pile[-1] != PLAIN:

@@ -14,7 +14,7 @@ from cardlab.beggar.dealer import numbered_deal
 from cardlab.beggar.decks import read_deck
 from cardlab.beggar.game import Game, replay
 from cardlab.beggar.notation.deal import read_checked_deal
-from cardlab.beggar.replay.frames import frames_from, told
+from cardlab.beggar.replay.frames import describe, frames_from
 from cardlab.beggar.replay.playback import DEFAULT_SPEED, Playback, read_speed
 from cardlab.beggar.rules import Position, read_players
 from cardlab.cli import screen
@@ -101,7 +101,7 @@ def _animate(game: Game, speed: float, paused: bool, terminal: Console) -> None:
 def _list_cards(game: Game) -> None:
     """With no screen to animate: a line for each card, to the end or the first repeat."""
     for frame in frames_from(Position.of(game.deal)):
-        print(f"{frame.turn:>{len(str(game.cards))}}  {told(frame)}")
+        print(f"{frame.turn:>{len(str(game.cards))}}  {describe(frame)}")
         if frame.turn == game.cards:
             break
     print()

@@ -5,7 +5,7 @@ from rich.text import Text
 
 from cardlab.beggar.decks import PLAIN
 from cardlab.beggar.loops import Loop
-from cardlab.beggar.replay.frames import Frame, lap_of, player, told
+from cardlab.beggar.replay.frames import Frame, describe, lap_of, player
 from cardlab.beggar.replay.playback import Playback
 
 _SEAT_COLOURS = ("cyan", "yellow", "green", "magenta", "blue", "red")
@@ -17,7 +17,7 @@ def drawn_table(playback: Playback, loop: Loop | None, width: int, has_keys: boo
     frame = playback.frame
     hands = frame.hands if frame else tuple(playback.deal.split("/"))
     to_play = 0 if frame is None else frame.taker if frame.follower is None else frame.follower
-    story = Text(told(frame) if frame else "Player 1 leads. The top of a hand is at its left.")
+    story = Text(describe(frame) if frame else "Player 1 leads. The top of a hand is at its left.")
     lines = [
         _heading(playback, loop),
         Text(),

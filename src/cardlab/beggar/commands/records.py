@@ -1,0 +1,66 @@
+"""`records`: the catalogue, replayed."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from cardlab.beggar.catalogue import Entries, Entry, entries
+from cardlab.beggar.game import draw_lengths, games_columns
+from cardlab.core.values import Json
+from cardlab.display.report import Report, Table
+from cardlab.results.result import Result
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True)
+class Catalogue(Entries, Result):
+    """The published `records`, which are finished games, and `cycles`, which never end."""
+
+    def to_json(self) -> Json:
+        return {
+            "records": [entry.to_json() for entry in self.records],
+            "cycles": [entry.to_json() for entry in self.cycles],
+        }
+
+    def columns(self) -> dict[str, list[Any]]:
+        both = (*self.records, *self.cycles)
+        keys = ("name", "holder", "date", "deck", "source")
+        credit = {key: [getattr(entry, key) for entry in both] for key in keys}
+        return credit | games_columns(entry.game for entry in both)
+
+    def _draw(self, figure: "Figure") -> None:
+        ranked = sorted(self.records, key=lambda entry: entry.game.cards)
+        names = [e.name + (f" ({e.deck})" if e.deck != "standard" else "") for e in ranked]
+        draw_lengths(figure, "The longest published games", [e.game for e in ranked], names)
+
+    def _report(self) -> Report:
+        sources = list(dict.fromkeys(entry.source for entry in (*self.records, *self.cycles)))
+
+        def cited(entry: Entry) -> str:
+            return f"[{sources.index(entry.source) + 1}]"
+
+        long_games = [
+            [e.name, e.holder, e.deck, f"{e.game.cards:,}", f"{e.game.tricks:,}", cited(e)]
+            for e in sorted(self.records, key=lambda entry: -entry.game.cards)
+        ]
+        endless = [
+            [e.name, e.holder, e.deck, f"{loop.period.cards:,}", f"{loop.period.tricks}", cited(e)]
+            for e in self.cycles
+            if (loop := e.game.loop)
+        ]
+        headings = ["Name", "Found by", "Deck", "Cards", "Tricks", "Source"]
+        return Report(
+            "Beggar-my-neighbour: the catalogue, replayed",
+            [
+                Table(headings, long_games, "Long games", "lllrrl"),
+                Table(headings, endless, "Cycles, with the length of one period", "lllrrl"),
+                "\n".join(f"[{number}] {source}" for number, source in enumerate(sources, 1)),
+                "A name works wherever a deal does: cardlab beggar play casella-2024",
+            ],
+        )
+
+
+def records() -> Catalogue:
+    """The published long games and cycles, with credit. Each name works as a deal."""
+    return Catalogue(entries().records, entries().cycles)
