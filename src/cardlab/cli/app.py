@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperArgument
 
 from cardlab.cli import acey, beggar, bench, bus, screen, serve
-from cardlab.cli.options import examples
+from cardlab.cli.options import CommandGroup, examples
 from cardlab.cli.output import BAD_INPUT, INTERRUPTED
 from cardlab.cli.rule_flags import flag
 from cardlab.core.errors import InputError, RuleError
@@ -18,6 +19,7 @@ from cardlab.core.version import VERSION
 _HELP_FLAGS = ["--help", "-h"]
 
 app = typer.Typer(
+    cls=CommandGroup,
     help="Play, simulate and solve Beggar-my-neighbour, Ride the Bus and Acey Ducey.",
     epilog=examples("beggar simulate --games 1e8", "bus odds", "acey play"),
     no_args_is_help=True,
@@ -57,13 +59,21 @@ class _Messages(logging.Handler):
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    screen.prepare_streams()
+    """Run a command line, and return its exit status."""
     log, messages = logging.getLogger("cardlab"), _Messages()
     log.setLevel(logging.INFO)
     log.addHandler(messages)
     try:
+        with screen.prepared_streams():
+            return _run(arguments)
+    finally:
+        log.removeHandler(messages)
+
+
+def _run(arguments: Sequence[str] | None) -> int:
+    try:
         command = typer.main.get_command(app)
-        _hide_python_types(command)
+        _omit_python_types(command)
         return command.main(arguments, prog_name="cardlab", standalone_mode=False) or 0
     except InputError as error:
         message = error.spelt(flag) if isinstance(error, RuleError) else str(error)
@@ -76,6 +86,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(file=sys.stderr)
         return INTERRUPTED
     except SystemExit as leaving:
+        # Typer and Rich exit like this when whoever reads standard output has had enough.
         if not isinstance(leaving.__context__, BrokenPipeError):
             raise
         screen.discard_output()
@@ -84,17 +95,20 @@ def main(arguments: Sequence[str] | None = None) -> int:
         screen.discard_output()
         screen.tell("error", f"Cannot go on: {reason(error)}.", "bold red")
         return BAD_INPUT
-    finally:
-        log.removeHandler(messages)
 
 
-def _hide_python_types(command: Any) -> None:
-    """Typer's help would put <bool> or <list[str]> beside flags and arguments."""
+def _omit_python_types(command: Any) -> None:
+    """Typer's help would put <bool> beside flags, and <list[str]> in its table of arguments."""
     for parameter in command.get_params(typer.Context(command, help_option_names=_HELP_FLAGS)):
-        if parameter.metavar is None or parameter.param_type_name == "argument":
-            parameter.display_type_rich = lambda ctx: None
+        if isinstance(parameter, TyperArgument):
+            parameter.hidden = True
+            if parameter.help:
+                name = parameter.metavar or str(parameter.name).upper()
+                command.help += f"\n\n{name.strip('[].')}: {parameter.help}"
+        elif parameter.metavar is None:
+            parameter.metavar = ""
     for subcommand in getattr(command, "commands", {}).values():
-        _hide_python_types(subcommand)
+        _omit_python_types(subcommand)
 
 
 def _explain_usage(error: typer.TyperException) -> None:

@@ -5,12 +5,15 @@ import contextlib
 import io
 import os
 import sys
+from collections.abc import Iterator
+from typing import TextIO, cast
 
 from rich.console import Console
 from rich.text import Text
 
 from cardlab.display.report import Report
 from cardlab.display.terminal import UNLIMITED_WIDTH, literal_console, printable, show_report
+from cardlab.runs.progress import BestEffortStream
 
 _PLAIN_SIGNS = {
     "♣": "c", "♦": "d", "♥": "h", "♠": "s", "±": "+/-", "×": "x", "█": "#", "░": ":", "─": "-",
@@ -28,12 +31,20 @@ def _plain_signs(error: UnicodeError) -> tuple[str, int]:
 
 def discard_output() -> None:
     """After a failed write, so that Python's last flush does not fail again."""
+    _discard(sys.stdout)
+
+
+def _discard(stream: TextIO) -> None:
     with contextlib.suppress(OSError):
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
-def prepare_streams() -> None:
-    """Any encoding will do, and a closed stream acts as an empty one."""
+@contextlib.contextmanager
+def prepared_streams() -> Iterator[None]:
+    """Any encoding will do, a closed stream acts as an empty one, and standard error never fails.
+
+    Messages and progress are not the work, so losing them must change no file and no exit status.
+    """
     for name in ("stdin", "stdout", "stderr"):
         if getattr(sys, name) is None:
             setattr(sys, name, io.TextIOWrapper(io.BytesIO(), "utf-8"))
@@ -41,6 +52,15 @@ def prepare_streams() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="cardlab")
+    stderr = sys.stderr
+    try:
+        with contextlib.redirect_stderr(cast(TextIO, BestEffortStream(stderr))):
+            yield
+    finally:
+        try:
+            stderr.flush()
+        except OSError:
+            _discard(stderr)
 
 
 def console(*, stderr: bool = False) -> Console:

@@ -7,7 +7,8 @@ from typing import Generic
 
 from cardlab.core.values import Json
 from cardlab.runs.chunks import Run, Tally
-from cardlab.runs.ledger import BusyError, Ledger, Row, digest
+from cardlab.runs.ledger import Ledger, Row, digest
+from cardlab.runs.lock import BusyError
 
 KEPT_AUDITS = 64
 
@@ -20,17 +21,21 @@ class Checkpointer(Generic[Tally]):
 
     def __init__(self, ledger: Ledger, row: Row, encode: Callable[[Tally], Json]) -> None:
         self._ledger, self._seed, self._encode = ledger, row.seed, encode
-        self._audits = sorted(row.audits, key=lambda audit: self._lot(audit[0]))
+        self._audits = sorted(row.audits, key=lambda audit: self._sample_key(audit[0]))
         self._unsaved: Run[Tally] | None = None
         self._saved_at = time.monotonic()
 
     def note(self, run: Run[Tally], chunk: range, tally: Tally) -> None:
         self._unsaved = run
-        # The chunks with the lowest lots are a fair sample of all, however long the run grows.
+        # The chunks with the lowest keys are a fair sample of all, however long the run grows.
         audits = self._audits
-        if len(audits) < KEPT_AUDITS or self._lot(chunk.start) < self._lot(audits[-1][0]):
+        if len(audits) < KEPT_AUDITS or self._sample_key(chunk.start) < self._sample_key(
+            audits[-1][0]
+        ):
             audits = [*audits, (chunk.start, chunk.stop, digest(self._encode(tally)))]
-            self._audits = sorted(audits, key=lambda audit: self._lot(audit[0]))[:KEPT_AUDITS]
+            self._audits = sorted(audits, key=lambda audit: self._sample_key(audit[0]))[
+                :KEPT_AUDITS
+            ]
         if time.monotonic() > self._saved_at + _SAVE_SECONDS:
             try:
                 self.save()
@@ -44,5 +49,6 @@ class Checkpointer(Generic[Tally]):
             self._ledger.save(Row(self._seed, run.games, run.seconds, tally, sorted(self._audits)))
             self._unsaved = None
 
-    def _lot(self, start: int) -> str:
+    def _sample_key(self, start: int) -> str:
+        """A fixed, random-looking key for the chunk that begins at `start`."""
         return digest([self._seed, start])

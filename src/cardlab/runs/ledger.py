@@ -2,32 +2,41 @@
 
 Every save is one SQLite transaction that replaces one row, so a crash or a full disk leaves the
 previous save. The rollback journal is kept because WAL fails on network file systems.
+`sqlite3` is imported late, because Python in a browser lacks it.
 """
 
 import contextlib
 import hashlib
 import json
+import os
 import secrets
-import sqlite3
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePath
+from typing import TYPE_CHECKING, Literal
+from urllib.parse import quote
 
 from cardlab.core.errors import InputError
 from cardlab.core.files import SQLITE_START, FilePath, as_path, check_writable, reason
 from cardlab.core.values import Json
+from cardlab.runs.lock import BusyError, locked
 
-FORMAT_VERSION = 1
+if TYPE_CHECKING:
+    import sqlite3
+
+NEWEST_FORMAT = 2
 MAX_SEEDS = 1000
 
 _APPLICATION_ID = int.from_bytes(b"card", "big")
 _BUSY_SECONDS = 5
+# No checksum covers a run's time, so one that implies a speed outside these counts as damaged.
+_SLOWEST, _FASTEST = 1e-4, 1e12
+_LONGEST_SECONDS = 1e10
 _SCHEMA = (
     "CREATE TABLE job (settings TEXT NOT NULL)",
     "CREATE TABLE runs (seed TEXT PRIMARY KEY, games INTEGER NOT NULL, seconds REAL NOT NULL, "
     "tally TEXT NOT NULL, audits TEXT NOT NULL, checksum TEXT NOT NULL)",
     f"PRAGMA application_id = {_APPLICATION_ID}",
-    f"PRAGMA user_version = {FORMAT_VERSION}",
 )
 
 
@@ -38,17 +47,16 @@ class DamagedError(InputError):
         super().__init__(f"{path} has been damaged or edited: {how}.")
 
 
-class BusyError(InputError):
-    """Another program holds the file for now."""
-
-
 @dataclass(frozen=True)
 class Row:
-    """Games 0 to `games` - 1 of a seed. An audit is a chunk's start, stop and tally digest."""
+    """Games 0 to `games` - 1 of a seed. An audit is a chunk's start, stop and tally digest.
+
+    `seconds` is None if the stored time is damaged, which spoils nothing else.
+    """
 
     seed: str
     games: int
-    seconds: float
+    seconds: float | None
     tally: Json
     audits: list[tuple[int, int, str]]
 
@@ -75,6 +83,8 @@ class Ledger:
     def read(self) -> tuple[Json, list[Row]]:
         self._check_header()
         with self._transaction(self.path, "read") as database:
+            if database.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+                raise DamagedError(self.path, "it fails SQLite's integrity check")
             jobs = database.execute("SELECT settings FROM job").fetchall()
             stored = database.execute(
                 "SELECT seed, games, seconds, tally, audits, checksum FROM runs "
@@ -87,7 +97,7 @@ class Ledger:
                 if checksum != digest([settings, seed, games, tally, audits]):
                     raise DamagedError(self.path, "a run does not match its checksum")
                 chunks = [(start, stop, name) for start, stop, name in json.loads(audits)]
-                rows.append(Row(seed, games, float(seconds), json.loads(tally), chunks))
+                rows.append(Row(seed, games, _plausible(seconds, games), json.loads(tally), chunks))
         except DamagedError:
             raise
         except (ValueError, TypeError, RecursionError) as error:
@@ -96,14 +106,17 @@ class Ledger:
             raise DamagedError(self.path, "it holds no run")
         return job, rows
 
-    def create(self, job: Json, rows: Iterable[Row]) -> None:
-        """The file appears whole or not at all. Hold `exclusively` around this."""
+    def create(self, job: Json, rows: Iterable[Row], format_version: int = 1) -> None:
+        """The file appears whole or not at all. Hold `exclusively` around this.
+
+        Releases that predate `format_version` will refuse the file.
+        """
         final = self.path.resolve()
         draft = final.with_name(f"{final.name}-{secrets.token_hex(8)}")
         try:
             draft.write_bytes(b"")
             with self._transaction(draft, "write") as database:
-                for statement in _SCHEMA:
+                for statement in (*_SCHEMA, f"PRAGMA user_version = {format_version}"):
                     database.execute(statement)
                 database.execute("INSERT INTO job VALUES (?)", [compact(job)])
                 for row in rows:
@@ -119,38 +132,12 @@ class Ledger:
         with self._transaction(self.path, "write") as database:
             _put(database, row)
 
-    @contextlib.contextmanager
-    def exclusively(self) -> Iterator[None]:
-        """Keep other writers out, but not readers.
-
-        The lock is SQLite's own, on an empty file beside the ledger. It works on every system,
-        and the system lifts it when the process dies.
-        """
+    def exclusively(self) -> contextlib.AbstractContextManager[None]:
+        """Keep other writers out, but not readers."""
         if not self.is_new():
             self._check_header()
         check_writable(self.path)
-        final = self.path.resolve()
-        lock_path = final.with_name(f"{final.name}-lock")
-        if not Ledger(lock_path).is_new():
-            raise InputError(f"{lock_path} stands where this ledger's lock must go. Rename one.")
-        with contextlib.ExitStack() as held:
-            try:
-                lock = held.enter_context(contextlib.closing(sqlite3.connect(lock_path, timeout=0)))
-                lock.execute("PRAGMA journal_mode = OFF")
-                lock.execute("BEGIN EXCLUSIVE")
-            except sqlite3.Error as error:
-                if error.sqlite_errorname == "SQLITE_BUSY":
-                    raise BusyError(
-                        f"{self.path} is in use by another search. Stop that one, or start a "
-                        "ledger of your own and merge the two later."
-                    ) from None
-                raise InputError(f"Cannot write beside {self.path}: {error}.") from error
-            try:
-                yield
-            finally:
-                held.close()
-                with contextlib.suppress(OSError):
-                    lock_path.unlink()
+        return locked(self.path)
 
     def _check_header(self) -> None:
         """By its bytes, since SQLite may write to someone else's database on opening it."""
@@ -162,16 +149,20 @@ class Ledger:
         version, owner = (int.from_bytes(header[at : at + 4], "big") for at in (60, 68))
         if not header.startswith(SQLITE_START) or owner != _APPLICATION_ID:
             raise InputError(f"{self.path} is not a cardlab ledger.")
-        if version > FORMAT_VERSION:
+        if version > NEWEST_FORMAT:
             raise InputError(
                 f"{self.path} is a ledger of format {version}, from a newer cardlab; this one "
-                f"reads format {FORMAT_VERSION}. Upgrade cardlab to open it."
+                f"reads up to format {NEWEST_FORMAT}. Upgrade cardlab to open it."
             )
 
     @contextlib.contextmanager
-    def _transaction(self, path: Path, verb: str) -> Iterator[sqlite3.Connection]:
+    def _transaction(
+        self, path: Path, verb: Literal["read", "write"]
+    ) -> Iterator["sqlite3.Connection"]:
+        import sqlite3
+
         # A reader too asks for rw, to roll back what a killed writer left. Read-only files open.
-        address = f"{path.resolve().as_uri()}?mode=rw"
+        address = f"{_file_uri(path.resolve())}?mode=rw"
         try:
             with contextlib.closing(
                 sqlite3.connect(address, timeout=_BUSY_SECONDS, isolation_level=None, uri=True)
@@ -179,17 +170,34 @@ class Ledger:
                 database.execute("BEGIN IMMEDIATE" if verb == "write" else "BEGIN")
                 yield database
                 database.execute("COMMIT")
+        except UnicodeDecodeError as error:  # SQLite's own message quotes the damaged schema
+            raise DamagedError(self.path, "its schema cannot be read") from error
         except sqlite3.Error as error:
             kind = getattr(error, "sqlite_errorname", "SQLITE_ERROR")
-            if kind in ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR"):
-                raise DamagedError(self.path, str(error)) from error
+            if kind.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")):
+                raise DamagedError(self.path, str(error).partition(" with text")[0]) from error
             message = f"Cannot {verb} {self.path}: {error}."
             if verb == "write" and kind.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
                 message += " The disk may be full. All that was saved before is intact."
             raise (BusyError if kind == "SQLITE_BUSY" else InputError)(message) from error
 
 
-def _put(database: sqlite3.Connection, row: Row) -> None:
+def _file_uri(path: PurePath) -> str:
+    """Unlike `as_uri`, this keeps a Windows share's server in the path, as SQLite requires."""
+    text = path.as_posix()
+    return "file://" + quote(os.fsencode(text if text.startswith("/") else f"/{text}"), safe="/:")
+
+
+def _plausible(seconds: object, games: int) -> float | None:
+    if not games:
+        return 0.0
+    longest = min(games / _SLOWEST, _LONGEST_SECONDS)
+    return (
+        seconds if isinstance(seconds, float) and games / _FASTEST <= seconds <= longest else None
+    )
+
+
+def _put(database: "sqlite3.Connection", row: Row) -> None:
     """A seed's games are always the same, so of two runs the longer holds the shorter."""
     (settings,) = database.execute("SELECT settings FROM job").fetchone()
     tally, audits = compact(row.tally), compact(row.audits)
@@ -198,5 +206,5 @@ def _put(database: sqlite3.Connection, row: Row) -> None:
         "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (seed) DO UPDATE SET "
         "games = excluded.games, seconds = excluded.seconds, tally = excluded.tally, "
         "audits = excluded.audits, checksum = excluded.checksum WHERE excluded.games > games",
-        [row.seed, row.games, row.seconds, tally, audits, checksum],
+        [row.seed, row.games, row.seconds or 0.0, tally, audits, checksum],
     )

@@ -100,7 +100,7 @@ def edit(path, statement):
         (None, {"seed": 2}, "does not hold seed 2; it has 1"),
         (lambda path: path.write_text("deal,cards\n"), {}, "not a cardlab ledger"),
         (lambda path: edit(path, "PRAGMA application_id = 7"), {}, "not a cardlab ledger"),
-        (lambda path: edit(path, "PRAGMA user_version = 2"), {}, "from a newer cardlab"),
+        (lambda path: edit(path, "PRAGMA user_version = 3"), {}, "from a newer cardlab"),
         (lambda path: edit(path, "UPDATE runs SET games = 5"), {}, "damaged or edited"),
         (lambda path: edit(path, "DROP TABLE job"), {}, "damaged or edited"),
         (lambda path: path.write_bytes(path.read_bytes()[:9000]), {}, "damaged or edited"),
