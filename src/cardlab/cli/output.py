@@ -13,28 +13,47 @@ import typer
 from cardlab.cli import screen
 from cardlab.cli.options import Command, Decorator, add_options
 from cardlab.core.errors import InputError, Interrupted
-from cardlab.core.files import SQLITE_START, as_path, check_writable, write_csv
+from cardlab.core.files import SQLITE_START, as_path, as_rows, check_writable, write_csv
 from cardlab.core.values import choice
 from cardlab.results.result import Result, report_of, rows_of
 
 CHECK_FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 _DOCUMENTS = {"markdown": Result.to_markdown, "latex": Result.to_latex}
-_OPTIONS = {
+_OPTIONS: dict[str, object] = {
     "as_json": Annotated[bool | None, typer.Option("--json", help="Print one JSON object.")],
     "format": Annotated[
         str | None,
         typer.Option("--format", metavar="markdown|latex", help="Print the report in this form."),
     ],
-    "plot": Annotated[
-        Path | None, typer.Option("--plot", metavar="FILE", help="Save a plot: PNG, SVG or PDF.")
-    ],
-    "csv": Annotated[Path | None, typer.Option("--csv", metavar="FILE", help="Save a table.")],
+}
+
+
+def _save_plot(result: Result, path: Path) -> None:
+    from cardlab.display import plots
+
+    plots.save(result.plot, path)
+
+
+def _save_table(result: Result, path: Path) -> None:
+    write_csv(rows_of(result), path)
+
+
+def _save_leaderboard(result: Any, path: Path) -> None:
+    write_csv(as_rows(result.leaderboard()), path)
+
+
+# Each flag's help and writer. Tables come first, so that a failed plot costs none of them.
+_FILES = {
+    "csv": ("Save a table.", _save_table),
+    "leaderboard": ("Save the best games, as a CSV that 'check' reads.", _save_leaderboard),
+    "plot": ("Save a plot: PNG, SVG or PDF.", _save_plot),
 }
 
 
 def shows_result(
-    *files: Literal["plot", "csv"], passes: Callable[[Any], bool] = lambda result: True
+    *files: Literal["plot", "csv", "leaderboard"],
+    passes: Callable[[Any], bool] = lambda result: True,
 ) -> Decorator:
     """For a command that returns a `Result`: add the output flags, and show and save it.
 
@@ -43,29 +62,29 @@ def shows_result(
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
-        def with_output(
-            as_json: bool | None,
-            format: str | None,
-            plot: Path | None = None,
-            csv: Path | None = None,
-            **arguments: Any,
-        ) -> None:
+        def with_output(as_json: bool | None, format: str | None, **arguments: Any) -> None:
             show = _printer(bool(as_json), format)
-            check_outputs(plot, csv, _input_files(arguments))
+            paths = {kind: as_path(path) for kind in _FILES if (path := arguments.pop(kind, None))}
+            _check_outputs(paths, _input_files(arguments))
             result, interrupted = _compute(functools.partial(command, **arguments))
             try:
                 _print(show, result)
             finally:
-                _save(result, plot, csv)
+                for kind, path in paths.items():
+                    _FILES[kind][1](result, path)
             if interrupted:
                 raise typer.Exit(INTERRUPTED)
             if not passes(result):
                 raise typer.Exit(CHECK_FAILED)
 
-        add_options(with_output, {name: _OPTIONS[name] for name in ("as_json", "format", *files)})
+        add_options(with_output, _OPTIONS | {kind: _file_option(kind) for kind in files})
         return with_output
 
     return decorate
+
+
+def _file_option(kind: str) -> object:
+    return Annotated[Path | None, typer.Option(f"--{kind}", metavar="FILE", help=_FILES[kind][0])]
 
 
 def _input_files(arguments: Mapping[str, Any]) -> list[Path]:
@@ -105,20 +124,11 @@ def _print(show: Callable[[Result], None], result: Result) -> None:
         screen.discard_output()  # a reader that stops early, such as `head`, is no failure
 
 
-def _save(result: Result, plot: Path | None, csv: Path | None) -> None:
-    if csv:
-        write_csv(rows_of(result), csv.expanduser())
-    if plot:
-        from cardlab.display import plots
-
-        plots.save(result.plot, plot.expanduser())
-
-
-def check_outputs(plot: Path | None, csv: Path | None, inputs: list[Path]) -> None:
-    if plot and plot.suffix.lower() not in (".png", ".svg", ".pdf"):
+def _check_outputs(paths: Mapping[str, Path], inputs: list[Path]) -> None:
+    if (plot := paths.get("plot")) and plot.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise InputError(f"A plot's name must end in .png, .svg or .pdf, which {plot} does not.")
     taken = {as_path(path).resolve() for path in inputs}
-    for path in [as_path(output) for output in (plot, csv) if output]:
+    for path in paths.values():
         if str(path) == "-":
             raise InputError("Name a file to write, not -. For standard output, use --json.")
         check_writable(path)

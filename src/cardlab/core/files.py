@@ -8,7 +8,7 @@ import itertools
 import os
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import IO, Any, BinaryIO
 
@@ -110,6 +110,11 @@ def writing(path: Path) -> Iterator[BinaryIO]:
         path.write_bytes(buffer.getvalue())
     except OSError as error:
         raise InputError(f"Cannot write {path}: {reason(error)}.") from error
+
+
+def as_rows(columns: Mapping[str, Sequence[object]]) -> Iterator[Sequence[object]]:
+    """The headings, and then each row."""
+    return itertools.chain([list(columns)], zip(*columns.values(), strict=True))
 
 
 def write_csv(rows: Iterable[Sequence[object]], path: Path) -> None:

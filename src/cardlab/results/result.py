@@ -1,11 +1,11 @@
 """The base of every command's answer."""
 
-import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from cardlab.core.errors import InputError
+from cardlab.core.files import as_rows
 from cardlab.core.values import Json
 from cardlab.display.documents import as_latex, as_markdown
 from cardlab.display.html import as_html
@@ -39,8 +39,7 @@ class Result(ABC):
 
     def _rows(self) -> Iterable[Sequence[object]]:
         """The CSV's headings and then its rows. A long result yields them one at a time."""
-        columns = self.columns()
-        return itertools.chain([list(columns)], zip(*columns.values(), strict=True))
+        return as_rows(self.columns())
 
     def plot(self, figure: "Figure | None" = None) -> None:
         """Draw what `--plot` saves, on `figure` or on a new pyplot figure."""
