@@ -9,7 +9,7 @@ import numpy as np
 
 from cardlab.beggar.backward.kernel import longest_relatives
 from cardlab.beggar.decks import NAMED
-from cardlab.beggar.engines.compiled import Table
+from cardlab.beggar.engines.batches import BatchPlayer
 from cardlab.beggar.engines.job import Job
 from cardlab.beggar.rules import Rules
 from cardlab.runs.chunks import spans
@@ -23,15 +23,15 @@ LENGTHS = (3000, 3500)
 
 def long_games():
     """The deals above the lowest threshold, their lengths, and the seconds that all play took."""
-    table = Table(Job(Rules(deck=NAMED["standard"]), seed=7), BATCH)
-    table.play(range(1))
+    player = BatchPlayer(Job(Rules(deck=NAMED["standard"]), seed=7))
+    player.play(range(1))
     deals, lengths, seconds = [], [], 0.0
     for numbers in spans(0, GAMES, BATCH):
         started = time.process_time()
-        batch = table.play(numbers)
+        batch = player.play(numbers)
         seconds += time.process_time() - started
         games = np.flatnonzero(batch.cards > min(THRESHOLDS))
-        deals.append(table.rows(batch, games))
+        deals.append(player.rows(batch, games))
         lengths.append(batch.cards[games])
     return np.concatenate(deals), np.concatenate(lengths), seconds
 

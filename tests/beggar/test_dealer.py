@@ -6,7 +6,7 @@ import pytest
 
 from cardlab.beggar.dealer import numbered_deal, rank_of, ranked_deal
 from cardlab.beggar.decks import NAMED, read_deck
-from cardlab.beggar.engines.compiled import Table
+from cardlab.beggar.engines.batches import BatchPlayer
 from cardlab.beggar.engines.job import Job
 from cardlab.beggar.rows import deal_text
 from cardlab.beggar.rules import Rules
@@ -30,8 +30,8 @@ def test_deal_numbers_never_change(deck, seed, number, deal):
 
 
 def compiled_rows(deck, seed, numbers):
-    table = Table(Job(Rules(deck=deck), seed, max_cards=1), len(numbers))
-    return table.rows(table.play(numbers), np.arange(len(numbers)))
+    player = BatchPlayer(Job(Rules(deck=deck), seed, max_cards=1))
+    return player.rows(player.play(numbers), np.arange(len(numbers)))
 
 
 @pytest.mark.parametrize("deck", ["standard", "3,0,2", "900,20,20,20,20,20"])

@@ -11,13 +11,14 @@ from cardlab.beggar.commands.predecessors import predecessors
 from cardlab.beggar.commands.records import records
 from cardlab.beggar.commands.relatives import relatives
 from cardlab.beggar.commands.search import search
-from cardlab.beggar.commands.simulate import simulate
+from cardlab.beggar.commands.simulate import Simulation, simulate
 from cardlab.beggar.game import Game
 from cardlab.beggar.rules import Rules
 
 __all__ = [
     "Game",
     "Rules",
+    "Simulation",
     "census",
     "check",
     "forge",

@@ -1,6 +1,7 @@
 """This game's part of `cardlab bench`."""
 
 from cardlab.beggar.decks import NAMED
+from cardlab.beggar.engines.choice import choose_engine
 from cardlab.beggar.engines.job import Job
 from cardlab.beggar.rules import Rules
 from cardlab.runs.chunks import run_chunks
@@ -19,9 +20,8 @@ def baseline() -> Workload:
 
 def workload(deck: str) -> Workload:
     def run() -> object:
-        tally = run_chunks(
-            Job(Rules(deck=NAMED[deck]), seed=1), _GAMES, size=_GAMES // 4, threads=1
-        ).tally
+        work = choose_engine(Job(Rules(deck=NAMED[deck]), seed=1), _GAMES)
+        tally = run_chunks(work, _GAMES, size=_GAMES // 4, threads=1).tally
         return [sorted(tally.cards.items()), sorted(tally.tricks.items()), tally.wins, tally.loops]
 
     return Workload(f"beggar-{deck}", f"Beggar-my-neighbour, {deck}", run, _GAMES)

@@ -8,6 +8,7 @@ from cardlab.beggar.decks import CARDS, PLAIN, Deck
 from cardlab.beggar.rules import dealt
 from cardlab.runs.seeds import GAMMA, mixed, stream_start
 
+UNKNOWN = "?"
 DEALER_VERSION = 1
 PURPOSE = "beggar/1"
 # Redraws take their words from this far along the stream, past those of any deck's first draws.
@@ -15,6 +16,14 @@ REDRAW_STRIDE = 1024
 
 
 def numbered_deal(deck: Deck, seed: int, number: int = 0, players: int = 2) -> str:
+    return str(dealt(shuffled(deck, seed, number), players))
+
+
+def ranked_deal(deck: Deck, rank: int, players: int = 2) -> str:
+    return str(dealt(arranged(deck, rank), players))
+
+
+def shuffled(deck: Deck, seed: int, number: int) -> str:
     """Insert the court cards among the plain ones, each at a uniformly random place.
 
     Four deals share a stream of 64-bit words and take 16 bits of each, which suits vectors.
@@ -30,11 +39,11 @@ def numbered_deal(deck: Deck, seed: int, number: int = 0, players: int = 2) -> s
                 break
             draw += REDRAW_STRIDE
         cards.insert(place, card)
-    return str(dealt("".join(cards), players))
+    return "".join(cards)
 
 
-def ranked_deal(deck: Deck, rank: int, players: int = 2) -> str:
-    """The deal at `rank` when all the deck's deals are sorted by their penalties."""
+def arranged(deck: Deck, rank: int) -> str:
+    """The order at `rank` when all the deck's orders are sorted by their penalties."""
     left, orders, cards = list(deck.counts), deck.deals, ""
     for size in range(deck.size, 0, -1):
         penalty = 0
@@ -42,7 +51,7 @@ def ranked_deal(deck: Deck, rank: int, players: int = 2) -> str:
             rank, penalty = rank - starting_so, penalty + 1
         orders, cards = starting_so, cards + CARDS[penalty]
         left[penalty] -= 1
-    return str(dealt(cards, players))
+    return cards
 
 
 def rank_of(deal: str) -> int:
@@ -55,3 +64,14 @@ def rank_of(deal: str) -> int:
         orders = orders * left[penalty] // size
         left[penalty] -= 1
     return rank
+
+
+def cards_left(deck: Deck, partial_deal: str) -> Deck:
+    """The deck without the deal's known cards."""
+    counts = zip(CARDS, deck.counts, strict=False)
+    return Deck.trimmed([count - partial_deal.count(card) for card, count in counts])
+
+
+def completed(partial_deal: str, cards: str) -> str:
+    """With `cards`, in order, in place of the unknown ones."""
+    return partial_deal.replace(UNKNOWN, "{}").format(*cards)

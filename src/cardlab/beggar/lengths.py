@@ -1,14 +1,17 @@
-"""The result of playing many deals, which simulations, searches and censuses share."""
+"""Playing many deals, and the result that simulations, odds, searches and censuses share."""
 
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from cardlab.beggar.engines.choice import choose_engine
 from cardlab.beggar.engines.job import Job
-from cardlab.beggar.engines.tally import Tally
+from cardlab.beggar.engines.tally import Find, Tally
 from cardlab.beggar.game import Game, games_table, replay
-from cardlab.core.values import Json, counted
+from cardlab.beggar.rules import Rules
+from cardlab.beggar.tail import Tail
+from cardlab.core.values import Count, Json, counted
 from cardlab.display.report import Block, Facts, Report, Table
 from cardlab.results.distribution import (
     Distribution,
@@ -21,6 +24,8 @@ from cardlab.results.distribution import (
 )
 from cardlab.results.estimate import Number, chance_text, number_json, share
 from cardlab.results.result import Result
+from cardlab.runs.chunks import Run, paced_size, read_threads, run_chunks
+from cardlab.runs.progress import Progress
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -30,6 +35,23 @@ _GAMES_SHOWN = 3
 _REPLAYED_CARDS = 300_000
 
 
+def run_job(job: Job, games: int, threads: Count | None, progress: Progress) -> Run[Tally]:
+    """Play a job's first `games` deals on this machine."""
+    workers, work = read_threads(threads), choose_engine(job, games)
+    size = min(paced_size(lambda some: work(some[:games]), games), -(-games // workers))
+    return run_chunks(work, games, size=size, threads=workers, progress=progress)
+
+
+def game_of(find: Find, rules: Rules) -> Game:
+    return Game(find.deal, "finished", find.cards, find.tricks, find.winner, rules=rules)
+
+
+def table_text(rules: Rules) -> str:
+    """'standard, 3 players, pile reversed'."""
+    changes = (f"{name} {value}" for name, value in rules.changes_to_play.items())
+    return ", ".join([str(rules.deck), f"{rules.players} players", *changes])
+
+
 @dataclass(frozen=True, repr=False)
 class Lengths(Result):
     """`cards` and `tricks` are over the finished games, and None if there were none."""
@@ -37,6 +59,10 @@ class Lengths(Result):
     _job: Job
     _tally: Tally
     games_per_second: float | None = field(compare=False)
+
+    @property
+    def rules(self) -> Rules:
+        return self._job.rules
 
     @property
     def deck(self) -> str:
@@ -66,6 +92,12 @@ class Lengths(Result):
     def tricks(self) -> Distribution | None:
         return played(self._tally.tricks, "tricks", sampled=self._sampled)
 
+    @cached_property
+    def tail(self) -> Tail | None:
+        """How fast long games thin out, or None if there were too few of them to tell."""
+        backward = self._job.backward
+        return Tail.fitted(self._tally, backward.over_cards if backward else 0)
+
     @property
     def wins(self) -> tuple[Number | None, ...]:
         """Each seat's share of all the games."""
@@ -78,30 +110,39 @@ class Lengths(Result):
 
     @property
     def longest(self) -> tuple[Game, ...]:
-        return tuple(find.game for find in self._tally.longest)
+        return tuple(game_of(find, self.rules) for find in self._tally.longest)
 
     @property
     def most_tricks(self) -> tuple[Game, ...]:
-        return tuple(find.game for find in self._tally.most_tricks)
+        return tuple(game_of(find, self.rules) for find in self._tally.most_tricks)
+
+    @property
+    def endless_deals(self) -> tuple[str, ...]:
+        """The endless deals that were kept, in the order met. `loops` counts them all."""
+        return tuple(dict.fromkeys(find.deal for find in self._tally.endless))
 
     @cached_property
     def endless(self) -> tuple[Game, ...]:
-        """The first endless deals that were met."""
+        """The first of `endless_deals`, each with its loop."""
         games, cards = [], 0
-        for deal in dict.fromkeys(find.deal for find in self._tally.endless):
-            if cards < _REPLAYED_CARDS:
-                games.append(replay(deal, self._job.max_cards))
-                cards += games[-1].cards
+        for deal in self.endless_deals:
+            if cards >= _REPLAYED_CARDS:
+                break
+            games.append(replay(deal, self._job.max_cards, self.rules))
+            cards += games[-1].cards
         return tuple(games)
 
     def to_json(self) -> Json:
+        tail = self.tail
         return {
+            "rules": self.rules.to_json(),
             "deck": self.deck,
             "players": self.players,
             "games": self.games,
             "games_per_second": self.games_per_second,
             "cards": distribution_json(self.cards),
             "tricks": distribution_json(self.tricks),
+            "tail": tail and {"start": tail.start, "scale": number_json(tail.scale)},
             "first_player_wins": number_json(self.first_player_wins),
             "wins": [number_json(chance) for chance in self.wins],
             "loops": self.loops,
@@ -127,7 +168,7 @@ class Lengths(Result):
     def _facts(self) -> list[tuple[str, str]]:
         seats = 1 if self.players == 2 else self.players
         facts = [
-            ("Deck", f"{self.deck}, {self.players} players"),
+            ("Deck", table_text(self.rules)),
             *((f"Player {seat + 1} wins", chance_text(self.wins[seat])) for seat in range(seats)),
             ("Endless games", f"{self.loops:,}"),
         ]
@@ -135,6 +176,8 @@ class Lengths(Result):
             facts.append(
                 ("Undecided", f"{self.undecided:,}, at {counted(self._job.max_cards, 'card')}")
             )
+        if self.tail:
+            facts.append(("Tail", str(self.tail)))
         if self.games_per_second:
             facts.append(("Speed", f"{self.games_per_second:,.0f} games a second"))
         return facts
@@ -142,8 +185,14 @@ class Lengths(Result):
     def _game_tables(self) -> list[Block | None]:
         return [games_table(self.longest[:_GAMES_SHOWN], "Longest games")]
 
+    def _endless_table(self) -> Table | None:
+        rows = [[deal] for deal in self.endless_deals[:_GAMES_SHOWN]]
+        heading = "Endless deals"
+        if len(rows) < self.loops:
+            heading = f"First {len(rows)} of {self.loops:,} endless deals"
+        return Table([heading], rows) if rows else None
+
     def _report(self) -> Report:
-        endless = list(dict.fromkeys(find.deal for find in self._tally.endless))[:_GAMES_SHOWN]
         return Report(
             self._title(),
             [
@@ -151,10 +200,10 @@ class Lengths(Result):
                 summary_table(self.cards, self.tricks),
                 histogram(self.cards),
                 *self._game_tables(),
-                Table(["First endless deals"], [[deal] for deal in endless]) if endless else None,
+                self._endless_table(),
             ],
         )
 
     def _draw(self, figure: "Figure") -> None:
-        title = f"{self._title()} ({self.deck} deck, {self.players} players)"
+        title = f"{self._title()} ({table_text(self.rules)})"
         draw_distributions(figure, title, self.cards, self.tricks)

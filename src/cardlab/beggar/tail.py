@@ -28,7 +28,7 @@ class Tail:
     gains: Counter[int]
 
     @classmethod
-    def fitted(cls, tally: Tally, improved_over: int) -> Self | None:
+    def fitted(cls, tally: Tally, improved_over: int = 0) -> Self | None:
         """By maximum likelihood, on the longest thousandth; None with too few games."""
         finished = tally.cards.total()
         if finished < 10 * _FEWEST_GAMES:
@@ -42,6 +42,9 @@ class Tail:
         scale = -1 / math.log1p(-games / excess)
         estimate = Estimate(scale, scale / math.sqrt(games))
         return cls(start, games, tally.games, estimate, improved_over, tally.gains)
+
+    def __str__(self) -> str:
+        return f"e times rarer every {self.scale!r} cards past {self.start:,}"
 
     def deals_to_beat(self, cards: int) -> Estimate | None:
         """The mean wait for a longer game; None where that is too long for a float."""

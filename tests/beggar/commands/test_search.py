@@ -11,6 +11,7 @@ import pytest
 from cardlab import InputError, Interrupted, beggar
 from cardlab.beggar.decks import NAMED
 from cardlab.beggar.engines.job import Job
+from cardlab.beggar.engines.tally import empty_tally
 from cardlab.beggar.hunt.stored import read_runs
 from cardlab.beggar.rules import Rules
 from cardlab.beggar.tail import Tail
@@ -196,7 +197,7 @@ def test_merging_refuses_to_overwrite_or_to_mix_jobs(hunt, tmp_path):
 def test_the_tail_fit_recovers_a_known_geometric_law():
     counts = Counter({cards: round(1e9 * math.exp(-cards / 200)) for cards in range(1, 5000)})
     tally = replace(
-        Job(Rules(deck=NAMED["standard"]), 1)(range(0)), cards=counts, games=counts.total()
+        empty_tally(Job(Rules(deck=NAMED["standard"]), 1)), cards=counts, games=counts.total()
     )
     tail = Tail.fitted(tally, 2000)
     assert tail.scale == pytest.approx(200, abs=0.1)

@@ -1,4 +1,3 @@
-import functools
 from collections import Counter
 
 import pytest
@@ -6,10 +5,7 @@ import pytest
 from cardlab import InputError, Interrupted, beggar
 from cardlab.beggar.dealer import numbered_deal
 from cardlab.beggar.decks import read_deck
-from cardlab.beggar.engines.job import Backward, Job
-from cardlab.beggar.engines.tally import Tally
 from cardlab.beggar.game import by_cards, by_tricks, replay
-from cardlab.beggar.rules import Rules
 
 
 def test_ten_million_standard_games():
@@ -38,24 +34,10 @@ def test_a_simulation_is_the_plain_games_counted(deck, players):
     assert list(result.endless) == list(dict.fromkeys([game for game in games if game.loop][:100]))
 
 
-def test_games_too_long_for_the_dense_histogram_are_counted():
-    result = beggar.simulate(30, deck="360,40,40,40,40", seed=1)
-    assert sum(result.cards.counts.values()) == 30
-    assert result.longest[0].cards == max(result.cards.counts) > 2**14
-
-
 def test_threads_change_nothing():
     one, *others = (beggar.simulate(400_001, seed=3, threads=threads) for threads in (1, 2, 7))
     assert others == [one, one]
     assert one != beggar.simulate(400_001, seed=4)
-
-
-@pytest.mark.parametrize("deck", ["standard", "8,4", "14,2,2,2"])
-@pytest.mark.parametrize("backward", [None, Backward(60, 10, 1000)])
-def test_how_the_deals_are_cut_up_changes_nothing(deck, backward):
-    job = Job(Rules(deck=read_deck(deck)), 8, backward=backward)
-    parts = [job(range(*ends)) for ends in [(701, 3000), (0, 1), (3000, 3000), (1, 701)]]
-    assert functools.reduce(Tally.merge, parts) == job(range(3000))
 
 
 def test_an_interrupt_leaves_the_finished_games():
@@ -76,7 +58,7 @@ def test_when_no_game_finishes_there_are_no_lengths():
 
 @pytest.mark.parametrize(
     "options",
-    [{"games": 0}, {"games": 1.5}, {"players": 7}, {"deck": "2,1", "players": 4}, {"seed": -1}],
+    [{"games": 0}, {"games": 1.5}, {"players": 11}, {"deck": "2,1", "players": 4}, {"seed": -1}],
 )
 def test_bad_requests(options):
     with pytest.raises(InputError):

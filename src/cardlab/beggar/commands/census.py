@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import cast
 
 from cardlab.beggar.decks import DeckLike, read_deck
+from cardlab.beggar.engines.choice import choose_engine
 from cardlab.beggar.engines.job import Job
 from cardlab.beggar.hunt.results import Census, summary
 from cardlab.beggar.hunt.resume import continue_run, matching_runs
@@ -49,7 +50,7 @@ def census(
     with file.exclusively() if file else contextlib.nullcontext():
         resumed = matching_runs(file, "census", cards) if file and not file.is_new() else []
         held = resumed[0] if resumed else empty_run(Job(Rules(deck=cards), None))
-        with workers_for(held.job, threads, scheduler) as crew:
+        with workers_for(choose_engine(held.job, deals), threads, scheduler) as crew:
             if file and not resumed:
                 file.create(job_json(held.job), [held.row])
             size = _pace(held.job, deals - held.row.games, crew, kept=file is not None)
@@ -62,13 +63,13 @@ def census(
 
 def _pace(job: Job, deals_left: int, crew: Workers, *, kept: bool) -> int:
     """The chunk size. Also says how long a long census should take."""
-    deals = job.deck.deals
+    deals, work = job.deck.deals, choose_engine(job, deals_left)
 
     def sample(numbers: range) -> None:
         # Deals of neighbouring rank are alike, so the sample is spread over the whole order.
         for stretch in range(_SAMPLED_STRETCHES):
             start = deals * (2 * stretch + 1) // (2 * _SAMPLED_STRETCHES)
-            job(range(start, min(deals, start + len(numbers))))
+            work(range(start, min(deals, start + len(numbers))))
 
     size = _SAMPLED_STRETCHES * paced_size(
         sample, deals_left // _SAMPLED_STRETCHES, crew.chunk_seconds

@@ -156,7 +156,7 @@ def _games(deals: Sequence[str], max_cards: int) -> Iterator[Game]:
 
 def _by_kernel(deals: Sequence[str], max_cards: int) -> dict[str, Game]:
     """The finished games among the deals that are shared out as a dealer would."""
-    from cardlab.beggar.engines.compiled import finished_games
+    from cardlab.beggar.engines.compiled import play_deals
 
     groups = defaultdict(list)
     for deal in deals:
@@ -164,7 +164,10 @@ def _by_kernel(deals: Sequence[str], max_cards: int) -> dict[str, Game]:
         if sizes == hand_sizes(sum(sizes), len(sizes)):
             groups[Deck.of(deal), len(sizes)].append(deal)
     return {
-        game.deal: game
+        deal: Game(deal, "finished", cards, tricks, winner)
         for (deck, players), group in groups.items()
-        for game in finished_games(Job(Rules(deck=deck, players=players), None, max_cards), group)
+        for deal, cards, tricks, winner in zip(
+            *play_deals(Job(Rules(deck=deck, players=players), None, max_cards), group), strict=True
+        )
+        if winner > 0
     }

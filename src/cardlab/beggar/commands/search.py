@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import cast
 
 from cardlab.beggar.decks import NAMED, Deck, DeckLike, read_deck
+from cardlab.beggar.engines.choice import choose_engine
 from cardlab.beggar.engines.job import Backward, Job
 from cardlab.beggar.engines.tally import Tally
 from cardlab.beggar.hunt.results import Hunt, standing, summary
@@ -61,10 +62,11 @@ def search(
         held = _run_to_resume(runs, chosen, file)
         others = [run for run in runs if run is not held]
         stop = total - sum(run.row.games for run in others)
-        with workers_for(held.job, threads, scheduler) as crew:
+        work = choose_engine(held.job, stop - held.row.games)
+        with workers_for(work, threads, scheduler) as crew:
             if is_new:
                 file.create(job_json(held.job), [held.row])
-            size = paced_size(held.job, stop - held.row.games, crew.chunk_seconds)
+            size = paced_size(work, stop - held.row.games, crew.chunk_seconds)
             with _display(progress, runs, held, total, seconds) as watch:
                 deadline = clock.monotonic() + seconds
                 longer, added = continue_run(held, file, stop, size, crew, watch, deadline)
@@ -74,10 +76,8 @@ def search(
 
 def _new_job(deck: Deck, seed: int) -> Job:
     """The threshold comes from fixed deals, so everyone's ledgers for a deck can be merged."""
-    pilot = played(
-        Job(Rules(deck=deck), 0)(range(_PILOT_CARDS_SQUARED // max(deck.size, 52) ** 2)).cards,
-        "cards",
-    )
+    games = _PILOT_CARDS_SQUARED // max(deck.size, 52) ** 2
+    pilot = played(choose_engine(Job(Rules(deck=deck), 0), games)(range(games)).cards, "cards")
     threshold = pilot.mean() + _DEVIATIONS_TO_IMPROVE * pilot.std() if pilot else deck.size
     rounded = round(float(f"{threshold:.2g}"))
     return Job(Rules(deck=deck), seed, backward=Backward(rounded, _WITHIN_TRICKS, _MAX_POSITIONS))

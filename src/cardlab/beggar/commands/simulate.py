@@ -2,19 +2,21 @@
 
 from dataclasses import dataclass
 
-from cardlab.beggar.decks import DeckLike, read_deck
+from cardlab.beggar.decks import DeckLike
 from cardlab.beggar.engines.job import Job
-from cardlab.beggar.lengths import Lengths
+from cardlab.beggar.lengths import Lengths, run_job
 from cardlab.beggar.loops import DEFAULT_MAX_CARDS, read_max_cards
-from cardlab.beggar.rules import Rules, read_players
+from cardlab.beggar.rules import RULE_BOOK, RulesSource
 from cardlab.core.values import Count, Json
-from cardlab.runs.chunks import paced_size, read_games, read_threads, run_chunks
+from cardlab.runs.chunks import read_games
 from cardlab.runs.progress import Progress
 from cardlab.runs.seeds import read_seed
 
 
 @dataclass(frozen=True, repr=False)
 class Simulation(Lengths):
+    """The lengths and the winners of the random deals that `seed` gives."""
+
     seed: int
 
     def to_json(self) -> Json:
@@ -28,19 +30,30 @@ class Simulation(Lengths):
 def simulate(
     games: Count = 1_000_000,
     *,
-    deck: DeckLike = "standard",
-    players: Count = 2,
+    deck: DeckLike | None = None,
+    players: Count | None = None,
     max_cards: Count = DEFAULT_MAX_CARDS,
     seed: Count | None = None,
     threads: Count | None = None,
     progress: Progress = False,
+    rules: RulesSource = None,
+    **house_rules: object,
 ) -> Simulation:
-    """Play deals 0 to `games` - 1 of a seed. Ctrl-C raises `Interrupted` with the part done."""
-    total, workers, chosen = read_games(games), read_threads(threads), read_seed(seed)
-    cards = read_deck(deck)
-    job = Job(
-        Rules(deck=cards, players=read_players(players, cards)), chosen, read_max_cards(max_cards)
-    )
-    size = min(paced_size(job, total), -(-total // workers))
-    run = run_chunks(job, total, size=size, threads=workers, progress=progress)
+    """Play random deals. Ctrl-C raises `Interrupted`, with the part that was finished.
+
+    Args:
+        games: How many. They are deals 0 to `games` - 1 of the seed.
+        deck: A deck's name or its counts, in place of the one in `rules`.
+        players: How many share the deck, in place of the number in `rules`.
+        max_cards: A game that has neither ended nor repeated by then is undecided.
+        seed: Repeats a run. By default one is drawn, and the result has it.
+        threads: By default, one for each core. They never change the result.
+        progress: True for a bar, or a function to call with the games done and in all.
+        rules: A preset's name, a TOML file or a `Rules`. By default, standard.
+        **house_rules: Changes to `rules`, such as `pile="reversed"`. `Rules` lists them.
+    """
+    total, chosen = read_games(games), read_seed(seed)
+    resolved = RULE_BOOK.resolve(rules, {"deck": deck, "players": players, **house_rules})
+    job = Job(resolved, chosen, read_max_cards(max_cards))
+    run = run_job(job, total, threads, progress)
     return run.deliver(Simulation(job, run.tally, run.games_per_second, chosen))

@@ -1,183 +1,109 @@
-"""One chunk of a job, from a range of deal numbers to a tally."""
+"""The compiled engine: kernels play a chunk in batches, which are then counted and ranked."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cardlab.beggar.backward.kernel import longest_relatives
-from cardlab.beggar.dealer import PURPOSE, ranked_deal
-from cardlab.beggar.engines import general
-from cardlab.beggar.engines import leaderboards as boards
-from cardlab.beggar.engines.deals import fetch_deal, list_in_order
-from cardlab.beggar.engines.job import Backward, Job
-from cardlab.beggar.engines.tally import Find, Tally
-from cardlab.beggar.engines.vector import kernel as vector
-from cardlab.beggar.game import Game
-from cardlab.beggar.rows import Bytes, deal_text, penalties
-from cardlab.runs.streams import stream_key
-
-# Large enough that lanes are rarely left waiting for a batch's last game; small enough for L2.
-_BATCH_GAMES = 1 << 17
-_BATCH_BYTES = 1 << 20
-_NO_OFFSETS = np.zeros(0, np.int64)
+from cardlab.beggar.engines import general, plain
+from cardlab.beggar.engines.batches import Batch, BatchPlayer
+from cardlab.beggar.engines.counting import Counts
+from cardlab.beggar.engines.job import Backward, Job, check_dealer
+from cardlab.beggar.engines.leaderboards import Leaderboards
+from cardlab.beggar.engines.tally import LOOP, UNDECIDED, Find, Listing, Tally, empty_tally
+from cardlab.beggar.rows import penalties
 
 
-@dataclass(frozen=True)
-class Batch:
-    """The results of deals from number `first`. `deals` is empty if they came from the seed."""
-
-    first: int
-    deals: Bytes
-    cards: NDArray[np.int32]
-    tricks: NDArray[np.int32]
-    winners: NDArray[np.int8]
-
-
-class Table:
-    """Plays a job's deals. It owns scratch memory, so each thread needs its own."""
-
-    def __init__(self, job: Job, batch_games: int) -> None:
-        self.job = job
-        self.deck = penalties(job.deck.cards)
-        self.key = stream_key(job.seed or 0, PURPOSE)
-        self.tables = general.new_tables()
-        self._workspace = vector.new_workspace() if vector.fits(job.deck, job.players) else None
-        self._counts = np.empty((2, batch_games), np.int32)
-        self._winners = np.empty(batch_games, np.int8)
-
-    def play(self, numbers: range, deals: Bytes | None = None) -> Batch:
-        """The batch's arrays are reused by the next call."""
-        job, games = self.job, len(numbers)
-        if deals is None:
-            deals = np.empty((games if job.seed is None else 0, job.deck.size), np.uint8)
-            if len(deals):
-                deals[0] = penalties(ranked_deal(job.deck, numbers.start))
-            if job.seed is None:
-                list_in_order(deals)
-        source = (self.deck, self.key, numbers.start, deals)
-        results = (self._counts[0, :games], self._counts[1, :games], self._winners[:games])
-        if self._workspace:
-            vector.play_in_lanes(self._workspace, *source, job.max_cards, *results)
-        else:
-            self._winners[:] = general.UNPLAYED
-        general.play_the_rest(self.tables, *source, job.players, job.max_cards, *results)
-        return Batch(numbers.start, deals, *results)
-
-    def rows(self, batch: Batch, games: NDArray[np.int64]) -> Bytes:
-        rows = np.empty((len(games), len(self.deck)), np.uint8)
-        for row, game in zip(rows, games.tolist(), strict=True):
-            fetch_deal(row, self.deck, self.key, batch.first, batch.deals, game)
-        return rows
+def play(job: Job, numbers: range, *, is_short: bool = False) -> Tally:
+    """The tally that the plain engine gives. A job that `is_short` compiles as little as it can."""
+    check_dealer(job)
+    if not general.follows(job.rules):
+        return plain.play(job, numbers)
+    player = BatchPlayer(job, is_short=is_short)
+    keeper = _Keeper(player)
+    # An empty chunk still plays one empty batch, which compiles the kernels.
+    for start in range(0, max(1, len(numbers)), player.batch_games):
+        keeper.add(player.play(numbers[start : start + player.batch_games]))
+    return keeper.tally(len(numbers))
 
 
-class _Counter:
-    def __init__(self, table: Table) -> None:
-        self.table, self.job = table, table.job
-        self.lengths = np.zeros((2, boards.DENSE_LENGTHS), np.int64)
-        self.long_cards: Counter[int] = Counter()
-        self.long_tricks: Counter[int] = Counter()
-        self.outcomes = np.zeros(self.job.players + 1 - general.UNDECIDED, np.int64)
-        self.boards = boards.new_boards(self.job.leaderboard, self.job.deck.size)
-        self.endless: list[Find] = []
-        self.gains: Counter[int] = Counter()
+def play_deals(job: Job, deals: Sequence[str]) -> Listing:
+    """These deals, in place of the job's own. They must have its deck and its hand sizes."""
+    if not (deals and general.follows(job.rules)):
+        results = ((deal, *plain.result(deal, job.max_cards, job.rules)) for deal in deals)
+        return Listing(*zip(*results, strict=True))
+    rows = penalties("".join(deals)).reshape(len(deals), job.deck.size)
+    return _listing(deals, BatchPlayer(job).play_rows(rows))
+
+
+def _listing(deals: Sequence[str], batch: Batch) -> Listing:
+    cards, tricks, winners = (
+        tuple(each.tolist()) for each in (batch.cards, batch.tricks, batch.winners)
+    )
+    return Listing(tuple(deals), cards, tricks, winners)
+
+
+class _Keeper:
+    """Keeps what a tally needs of each batch."""
+
+    def __init__(self, player: BatchPlayer) -> None:
+        self._player, self._job = player, player.job
+        self._counts = Counts(self._job)
+        self._boards = Leaderboards(player)
+        self._endless: list[Find] = []
+        self._gains: Counter[int] = Counter()
+        self._listing = Listing()
 
     def add(self, batch: Batch) -> None:
-        loops_before = self._outcomes(general.LOOP)
-        if boards.count_games(
-            self.lengths, self.outcomes, batch.cards, batch.tricks, batch.winners
-        ):
-            long = batch.cards >= boards.DENSE_LENGTHS
-            self.long_cards.update(batch.cards[long].tolist())
-            self.long_tricks.update(batch.tricks[long].tolist())
-        self._offer(batch, _NO_OFFSETS)
-        if self.job.backward:
-            self._improve(batch, self.job.backward)
-        if loops_before < min(self.job.kept_endless, self._outcomes(general.LOOP)):
-            games = np.flatnonzero(batch.winners == general.LOOP)[
-                : self.job.kept_endless - loops_before
-            ]
-            self.endless += [
-                Find(deal_text(row, self.job.players), self.job.seed, batch.first + game)
-                for row, game in zip(self.table.rows(batch, games), games.tolist(), strict=True)
-            ]
+        job = self._job
+        self._counts.add(batch)
+        if job.leaderboard:
+            self._boards.offer_batch(batch)
+        if job.backward:
+            self._play_backward(batch, job.backward)
+        if len(self._endless) < min(job.kept_endless, self._counts.games_won_by(LOOP)):
+            self._keep_endless(batch)
+        if job.lists_games:
+            deals = self._player.texts(batch, np.arange(len(batch.winners)))
+            self._listing = self._listing.merge(_listing(deals, batch))
 
     def tally(self, games: int) -> Tally:
-        return Tally(
+        job, counts = self._job, self._counts
+        cards, tricks = counts.histograms()
+        longest, most_tricks = self._boards.finds() if job.leaderboard else ((), ())
+        return replace(
+            empty_tally(job),
             games=games,
-            cards=_histogram(self.lengths[0], self.long_cards),
-            tricks=_histogram(self.lengths[1], self.long_tricks),
-            wins=tuple(self._outcomes(seat + 1) for seat in range(self.job.players)),
-            loops=self._outcomes(general.LOOP),
-            undecided=self._outcomes(general.UNDECIDED),
-            gains=self.gains,
-            longest=self._finds(0),
-            most_tricks=self._finds(1),
-            endless=tuple(self.endless),
-            leaderboard=self.job.leaderboard,
-            kept_endless=self.job.kept_endless,
+            cards=cards,
+            tricks=tricks,
+            wins=tuple(counts.games_won_by(seat + 1) for seat in range(job.players)),
+            loops=counts.games_won_by(LOOP),
+            undecided=counts.games_won_by(UNDECIDED),
+            gains=self._gains,
+            longest=longest,
+            most_tricks=most_tricks,
+            endless=tuple(self._endless),
+            groups=counts.groups,
+            listing=self._listing,
         )
 
-    def _outcomes(self, winner: int) -> int:
-        return int(self.outcomes[winner - general.UNDECIDED])
+    def _keep_endless(self, batch: Batch) -> None:
+        room = self._job.kept_endless - len(self._endless)
+        games = np.flatnonzero(batch.winners == LOOP)[:room]
+        self._endless += [
+            Find(deal, self._job.seed, batch.first + game)
+            for deal, game in zip(self._player.texts(batch, games), games.tolist(), strict=True)
+        ]
 
-    def _improve(self, batch: Batch, backward: Backward) -> None:
+    def _play_backward(self, batch: Batch, backward: Backward) -> None:
+        """Offer each long game's longest relative. Its winner is found along with its family."""
         games = np.flatnonzero(batch.cards > backward.over_cards)
         games = games[batch.winners[games] > 0]
         relatives, cards, tricks = longest_relatives(
-            self.table.rows(batch, games), backward.within_tricks, backward.max_positions
+            self._player.rows(batch, games), backward.within_tricks, backward.max_positions
         )
-        self.gains.update(cards.tolist())
-        cards, tricks = cards + batch.cards[games], tricks + batch.tricks[games]
-        counts = cards.astype(np.int32), tricks.astype(np.int32)
-        self._offer(Batch(batch.first, relatives, *counts, batch.winners[games]), games)
-
-    def _offer(self, batch: Batch, offsets: NDArray[np.int64]) -> None:
-        table = self.table
-        by_family = self.job.backward is not None
-        source = (table.deck, table.key, batch.first, batch.deals)
-        results = (batch.cards, batch.tricks, batch.winners)
-        boards.offer_games(self.boards, table.tables, by_family, *source, offsets, *results)
-
-    def _finds(self, board: int) -> tuple[Find, ...]:
-        entries, rows = self.boards
-        job = self.job
-        return tuple(
-            Find(
-                deal_text(row, job.players), job.seed, number, cards, tricks, winner, family or None
-            )
-            for (cards, tricks, winner, number, family), row in zip(
-                entries[board, :-1].tolist(), rows[board], strict=False
-            )
-            if cards
-        )
-
-
-def _histogram(counts: NDArray[np.int64], longer: Counter[int]) -> Counter[int]:
-    lengths = np.flatnonzero(counts)
-    return Counter(dict(zip(lengths.tolist(), counts[lengths].tolist(), strict=True)) | longer)
-
-
-def play_chunk(job: Job, numbers: range) -> Tally:
-    size = _BATCH_GAMES if job.seed is not None else _BATCH_BYTES // job.deck.size
-    counter = _Counter(Table(job, min(size, len(numbers))))
-    # An empty chunk still plays one empty batch, which compiles the kernels.
-    for start in range(0, max(1, len(numbers)), size):
-        counter.add(counter.table.play(numbers[start : start + size]))
-    return counter.tally(len(numbers))
-
-
-def finished_games(job: Job, deals: list[str]) -> list[Game]:
-    """Those of `deals` that finish. They must be evenly dealt from the job's deck."""
-    batch = Table(job, len(deals)).play(
-        range(len(deals)), np.array([penalties(deal) for deal in deals])
-    )
-    results = zip(
-        deals, batch.cards.tolist(), batch.tricks.tolist(), batch.winners.tolist(), strict=True
-    )
-    return [
-        Game(deal, "finished", cards, tricks, winner)
-        for deal, cards, tricks, winner in results
-        if winner > 0
-    ]
+        self._gains.update(cards.tolist())
+        lengths = cards + batch.cards[games], tricks + batch.tricks[games]
+        self._boards.offer(relatives, *lengths, batch.winners[games], batch.first + games)

@@ -1,64 +1,107 @@
-"""The compiled side of dealer.py."""
+"""The compiled side of dealer.py. Each function fills the first `games` columns of `places`."""
 
 import numpy as np
 
 from cardlab.beggar.dealer import REDRAW_STRIDE
-from cardlab.beggar.rows import Bytes
+from cardlab.beggar.rows import PLACE_PENALTY, PLACE_SHIFT, Bytes, Numbers, Places
 from cardlab.runs.jit import helper, kernel
 from cardlab.runs.streams import GAMMA, Key, mix, start_stream
 
+_ONE_POSITION = 1 << PLACE_SHIFT
+
 
 @kernel
-def fetch_deal(
-    row: Bytes, sorted_deck: Bytes, key: Key, first: int, deals: Bytes, game: int
-) -> None:
-    """Fill `row` with `deals[game]`, or if there are none with deal `first + game` of the key."""
-    if len(deals):
-        for place in range(len(row)):
-            row[place] = deals[game, place]
-        return
-    state = start_stream(key, (first + game) >> 2)
-    shift = np.uint64(16 * ((first + game) & 3))
-    courts = 0
-    for size in range(len(row)):
-        place = size
-        if sorted_deck[size]:
-            courts += 1
-            draw = courts
-            while True:
-                bits = np.int64(mix(state + np.uint64(draw) * GAMMA) >> shift) & 0xFFFF
-                scaled = bits * (size + 1)
-                if scaled & 0xFFFF >= 0x10000 % (size + 1):
-                    break
+def shuffle(places: Places, key: Key, numbers: Numbers, sorted_deck: Bytes, plain: int) -> None:
+    """`dealer.shuffled` for each of `numbers`, a card of every game at a time."""
+    games = len(numbers)
+    states, drawn = np.empty(games, np.uint64), np.empty(games, np.uint16)
+    for game in range(games):
+        states[game] = start_stream(key, numbers[game] >> 2)
+    for court in range(len(sorted_deck) - plain):
+        bound, penalty = plain + court + 1, sorted_deck[plain + court]
+        unfair = 0x10000 % bound
+        for game in range(games):
+            drawn[game] = _bits(states[game], numbers[game], court + 1)
+        for game in range(games):
+            scaled, draw = drawn[game] * bound, court + 1
+            while scaled & 0xFFFF < unfair:
                 draw += REDRAW_STRIDE
-            place = int(scaled >> 16)
-            for moved in range(size, place, -1):
-                row[moved] = row[moved - 1]
-        row[place] = sorted_deck[size]
-
-
-@kernel
-def list_in_order(deals: Bytes) -> None:
-    """Fill each row after the first with the deal of the next rank."""
-    deal = deals[:1].flatten()
-    for game in range(1, len(deals)):
-        next_in_order(deal)
-        for place in range(len(deal)):
-            deals[game, place] = deal[place]
+                scaled = _bits(states[game], numbers[game], draw) * bound
+            drawn[game] = scaled >> 16 << PLACE_SHIFT | penalty
+        _insert(places, court, drawn, np.uint16(_ONE_POSITION))
 
 
 @helper
-def next_in_order(deal: Bytes) -> bool:
-    """The next arrangement in dictionary order, if there is one."""
-    rise = last = swap = len(deal) - 1
-    while rise and deal[rise - 1] >= deal[rise]:
-        rise -= 1
-    if not rise:
-        return False
-    while deal[swap] <= deal[rise - 1]:
-        swap -= 1
-    deal[rise - 1], deal[swap] = deal[swap], deal[rise - 1]
-    while rise < last:
-        deal[rise], deal[last] = deal[last], deal[rise]
-        rise, last = rise + 1, last - 1
-    return True
+def _bits(state: np.uint64, number: int, draw: int) -> int:
+    word = mix(state + np.uint64(draw) * GAMMA)
+    return int(np.int64(word >> np.uint64(16 * (number & 3))) & 0xFFFF)
+
+
+@helper
+def _insert(places: Places, courts: int, carried: Places, push: np.uint16) -> None:
+    """Add the `carried` card to each game's first `courts`, and move later ones on by `push`."""
+    for court in range(courts):
+        for game in range(len(carried)):
+            place, card = places[court, game], carried[game]
+            is_later = np.uint16(place | PLACE_PENALTY) >= card
+            places[court, game] = card if is_later else place
+            carried[game] = np.uint16(place + push) if is_later else card
+    for game in range(len(carried)):
+        places[courts, game] = carried[game]
+
+
+@kernel
+def arrange(places: Places, games: int, deal: Places, size: int) -> None:
+    """`dealer.arranged` for consecutive ranks, from that of `deal`, which this changes."""
+    for game in range(games):
+        if game:
+            _next_in_order(deal, size)
+        for court in range(len(deal)):
+            places[court, game] = deal[court]
+
+
+@helper
+def _next_in_order(deal: Places, size: int) -> None:
+    """The next order, as a dictionary would sort the penalties. There must be one."""
+    # The last court cards that are adjacent and never rise are in their last order already.
+    last = run = len(deal) - 1
+    while run and 0 < deal[run] - np.int64(deal[run - 1]) <= _ONE_POSITION:
+        run -= 1
+    # The card before them gives way to the least of them that is greater.
+    before = (deal[run] >> PLACE_SHIFT) - 1
+    if run and deal[run - 1] >> PLACE_SHIFT == before:
+        giving, greater = deal[run - 1] & PLACE_PENALTY, last
+        while deal[greater] & PLACE_PENALTY <= giving:
+            greater -= 1
+        deal[run - 1] = before << PLACE_SHIFT | deal[greater] & PLACE_PENALTY
+        deal[greater] = giving
+        _reverse(deal, run, last)
+    else:
+        _reverse(deal, run, last)
+        deal[run] = before << PLACE_SHIFT | deal[run] & PLACE_PENALTY
+        run += 1
+    # The rest rise, at the very end.
+    for court in range(run, last + 1):
+        deal[court] = (size - 1 - last + court) << PLACE_SHIFT | deal[court] & PLACE_PENALTY
+
+
+@helper
+def _reverse(deal: Places, low: int, high: int) -> None:
+    while low < high:
+        deal[low], deal[high] = deal[high], deal[low]
+        low, high = low + 1, high - 1
+
+
+@kernel
+def complete(places: Places, games: int, unknown_positions: Places, known: Places) -> None:
+    """`dealer.completed`: move the cards dealt to the unknown positions, and add the known ones."""
+    dealt = len(places) - len(known)
+    for court in range(dealt):
+        for game in range(games):
+            place = places[court, game]
+            position = unknown_positions[np.uint16(place >> PLACE_SHIFT)]
+            places[court, game] = position << PLACE_SHIFT | place & PLACE_PENALTY
+    carried = np.empty(games, np.uint16)
+    for court in range(len(known)):
+        carried[:] = known[court]
+        _insert(places, dealt + court, carried, np.uint16(0))

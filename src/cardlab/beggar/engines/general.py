@@ -1,203 +1,245 @@
-"""The general kernel: any deck and any number of players, card by card, with exact loops.
+"""The general kernel: any deck, any number of players and every house rule, with exact loops.
 
-It is rules.py and loops.py again, on ring buffers.
+It is rules.py and loops.py again. A hand is a queue of its court cards' places, as in rows.py, so
+a payment takes one step. Positions in a hand count up for the whole game.
 """
+
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cardlab.beggar.decks import MAX_DECK_CARDS
-from cardlab.beggar.engines.deals import fetch_deal
-from cardlab.beggar.rows import Bytes
-from cardlab.beggar.rules import MAX_PLAYERS
+from cardlab.beggar.engines.tally import LOOP, UNDECIDED
+from cardlab.beggar.rows import PLACE_PENALTY, PLACE_SHIFT, Numbers, Places, Results
+from cardlab.beggar.rules import Rules
 from cardlab.runs.jit import helper, kernel
-from cardlab.runs.streams import Key, mix
 
-# In place of a winner's seat, which counts from 1.
-UNPLAYED, LOOP, UNDECIDED = 0, -1, -2
+# The changes to play that this kernel knows, in the order of `Flags`.
+_CHANGES = {"pile": "reversed", "ending": "empty"}
+Flags = tuple[bool, bool]
 
-_RING = 1 << MAX_DECK_CARDS.bit_length()
-# Not Python integers, for each of which Numba would compile every helper anew.
-_NOW, _SAVED, _PILE = np.arange(3, dtype=np.uint8)
-_LEADER, _PLAYERS_IN = 2 * MAX_PLAYERS, 2 * MAX_PLAYERS + 1
+_WRAP = (1 << MAX_DECK_CARDS.bit_length()) - 1
+# A hand's cards are at positions `top` to `end`, and its court cards in `courts[first:last]`.
+# After those comes the position `end` with no penalty. `next` is the next seat that is in.
+_HAND = np.dtype(
+    [(field, np.int64) for field in ("top", "end", "first", "last", "is_in")]
+    + [("next", np.uint64), ("courts", np.int64, _WRAP + 1)]
+)
+Hands = NDArray[Any]
+# Unsigned, so that Numba does not test each index for being negative.
+Seat = np.uint64
 
-_ALL_SEATS = (1 << MAX_PLAYERS) - 1
-_LOWEST_SEAT = np.array([(seats & -seats).bit_length() - 1 for seats in range(_ALL_SEATS + 1)])
-
-# Two positions and a pile: their rings of cards by seat, then each position's marks, which are
-# every seat's head, every seat's tail, the leader and the number of players still in.
-Tables = tuple[Bytes, NDArray[np.int64]]
-
-
-def new_tables() -> Tables:
-    return np.zeros((3, MAX_PLAYERS, _RING), np.uint8), np.zeros((2, _PLAYERS_IN + 1), np.int64)
+# Few games outlast this many times the square of the deck, and only those are watched for loops.
+_UNWATCHED_SQUARES = 2
 
 
-@helper
-def _size(marks: NDArray[np.int64], which: np.uint8, seat: int) -> int:
-    size: int = marks[which, MAX_PLAYERS + seat] - marks[which, seat]
-    return size
+def follows(rules: Rules) -> bool:
+    return rules.changes_to_play.items() <= _CHANGES.items()
 
 
-@helper
-def _set_up(tables: Tables, which: np.uint8, deal: Bytes, players: int) -> None:
-    rings, marks = tables
-    place = 0
-    for seat in range(players):
-        size = len(deal) // players + (seat < len(deal) % players)
-        for card in range(size):
-            rings[which, seat, card] = deal[place + card]
-        marks[which, seat], marks[which, MAX_PLAYERS + seat] = 0, size
-        place += size
-    marks[which, _LEADER], marks[which, _PLAYERS_IN] = 0, players
-
-
-@helper
-def _next_in(seat: int, seats_in: int) -> int:
-    later = seats_in >> (seat + 1) << (seat + 1)
-    return int(_LOWEST_SEAT[(later if later else seats_in) & _ALL_SEATS])
+def play_deals(places: Places, sizes: tuple[int, ...], rules: Rules, max_cards: int) -> Results:
+    """What `loops.fate` gives for each deal, whose hands have `sizes` cards."""
+    games = places.shape[1]
+    results = np.empty(games, np.int32), np.empty(games, np.int32), np.empty(games, np.int8)
+    is_reversed, last_card_loses = (rule in rules.changes_to_play for rule in _CHANGES)
+    _play_deals(
+        np.empty((2, len(sizes)), _HAND),
+        np.empty(_WRAP + 1, np.int64),
+        (is_reversed, last_card_loses),
+        np.ascontiguousarray(places.T),
+        np.array(sizes),
+        min(max_cards, _UNWATCHED_SQUARES * sum(sizes) ** 2),
+        max_cards,
+        *results,
+    )
+    return results
 
 
 @kernel
-def _play_trick(rings: Bytes, marks: NDArray[np.int64], which: np.uint8, players: int) -> int:
-    """Returns the cards laid. Seats are masked to show Numba that no index is negative."""
-    seats_in = 0
-    for seat in range(players):
-        seats_in |= (_size(marks, which, seat) > 0) << seat
-    seat = challenger = marks[which, _LEADER] & 7
-    laid = owed = 0
-    while True:
-        head = marks[which, seat]
-        if head == marks[which, MAX_PLAYERS + seat]:
-            seats_in ^= 1 << seat
-            seat = _next_in(seat, seats_in) & 7
-            if seats_in == 1 << seat:
-                break
-            continue
-        card = rings[which, seat, head & (_RING - 1)]
-        marks[which, seat] = head + 1
-        rings[_PILE, 0, laid & (_RING - 1)] = card
-        laid += 1
-        if card:
-            challenger, owed = seat, card
-        elif owed:
-            owed -= 1
-            if owed:
-                continue
-            seat = challenger
-            break
-        seat = _next_in(seat, seats_in) & 7
-    tail = marks[which, MAX_PLAYERS + seat]
-    for card in range(laid):
-        rings[which, seat, (tail + card) & (_RING - 1)] = rings[_PILE, 0, card]
-    marks[which, MAX_PLAYERS + seat], marks[which, _LEADER] = tail + laid, seat
-    players_in = 0
-    for seat in range(players):
-        players_in += _size(marks, which, seat) > 0
-    marks[which, _PLAYERS_IN] = players_in
-    return laid
-
-
-@helper
-def _alike(tables: Tables, players: int) -> bool:
-    rings, marks = tables
-    for seat in range(players):
-        if _size(marks, _NOW, seat) != _size(marks, _SAVED, seat):
-            return False
-    for seat in range(players):
-        for card in range(_size(marks, _NOW, seat)):
-            now = rings[_NOW, seat, (marks[_NOW, seat] + card) & (_RING - 1)]
-            if now != rings[_SAVED, seat, (marks[_SAVED, seat] + card) & (_RING - 1)]:
-                return False
-    return bool(marks[_NOW, _LEADER] == marks[_SAVED, _LEADER])
-
-
-@helper
-def _save(tables: Tables, players: int) -> None:
-    rings, marks = tables
-    for mark in range(marks.shape[1]):
-        marks[_SAVED, mark] = marks[_NOW, mark]
-    for seat in range(players):
-        for card in range(marks[_NOW, seat], marks[_NOW, MAX_PLAYERS + seat]):
-            rings[_SAVED, seat, card & (_RING - 1)] = rings[_NOW, seat, card & (_RING - 1)]
-
-
-@helper
-def _play_deal(tables: Tables, deal: Bytes, players: int, max_cards: int) -> tuple[int, int, int]:
-    """Cards, tricks and winner. The counts mean something only for a finished game."""
-    marks = tables[1]
-    _set_up(tables, _NOW, deal, players)
-    _set_up(tables, _SAVED, deal, players)
-    cards = tricks = saved_tricks = 0
-    while cards <= max_cards:
-        cards += _play_trick(*tables, _NOW, players)
-        tricks += 1
-        if cards <= max_cards:
-            if marks[_NOW, _PLAYERS_IN] == 1:
-                return cards, tricks, marks[_NOW, _LEADER] + 1
-            if _alike(tables, players):
-                return 0, 0, LOOP
-            if tricks >= 2 * saved_tricks:
-                _save(tables, players)
-                saved_tricks = tricks
-    return 0, 0, LOOP if _has_repeated(tables, deal, players, max_cards) else UNDECIDED
-
-
-@helper
-def _has_repeated(tables: Tables, deal: Bytes, players: int, max_cards: int) -> bool:
-    """Whether a game that has run past `max_cards` had repeated by then, unnoticed."""
-    _save(tables, players)
-    cards = period = 0
-    while not (period and _alike(tables, players)):
-        if cards > max_cards or tables[1][_NOW, _PLAYERS_IN] == 1:
-            return False
-        cards += _play_trick(*tables, _NOW, players)
-        period += 1
-    _set_up(tables, _NOW, deal, players)
-    _set_up(tables, _SAVED, deal, players)
-    for _ in range(period):
-        _play_trick(*tables, _NOW, players)
-    while not _alike(tables, players):
-        _play_trick(*tables, _NOW, players)
-        cards += _play_trick(*tables, _SAVED, players)
-    return cards <= max_cards
-
-
-@kernel
-def play_the_rest(
-    tables: Tables,
-    sorted_deck: Bytes,
-    key: Key,
-    first: int,
-    deals: Bytes,
-    players: int,
+def _play_deals(
+    scratch: Hands,
+    pile: Numbers,
+    flags: Flags,
+    deals: Places,
+    sizes: Numbers,
+    unwatched: int,
     max_cards: int,
     cards: NDArray[np.int32],
     tricks: NDArray[np.int32],
     winners: NDArray[np.int8],
 ) -> None:
-    """Play each game whose winner is still `UNPLAYED`; the deals are as for `fetch_deal`."""
-    deal = np.empty(len(sorted_deck), np.uint8)
-    for game in range(len(winners)):
-        if winners[game] == UNPLAYED:
-            fetch_deal(deal, sorted_deck, key, first, deals, game)
-            cards[game], tricks[game], winners[game] = _play_deal(tables, deal, players, max_cards)
+    hands, other = scratch[0], scratch[1]
+    for game in range(len(deals)):
+        _deal(hands, deals[game], sizes)
+        leader, laid, begun = _play(hands, pile, flags, Seat(0), unwatched)
+        winner = int(leader + 1)
+        if laid > max_cards or not _is_over(hands, leader):
+            laid, begun, winner = _fate(hands, other, pile, flags, deals[game], sizes, max_cards)
+        cards[game], tricks[game], winners[game] = laid, begun, winner
+
+
+@helper
+def _deal(hands: Hands, places: Places, sizes: Numbers) -> None:
+    court = start = 0
+    for seat in range(len(hands)):
+        hand, end, last = hands[seat], start + sizes[seat], 0
+        while court < len(places) and places[court] >> PLACE_SHIFT < end:
+            hand["courts"][last] = places[court]
+            court, last = court + 1, last + 1
+        hand["courts"][last] = end << PLACE_SHIFT
+        hand["top"], hand["end"], hand["first"], hand["last"] = start, end, 0, last
+        hand["is_in"], hand["next"] = True, seat + 1 if seat + 1 < len(hands) else 0
+        start = end
 
 
 @kernel
-def ending_of(tables: Tables, deal: Bytes, tricks: int) -> tuple[int, int]:
-    """For a two-player game of `tricks` tricks: a name for its ending, and its winner.
+def _play(
+    hands: Hands, pile: Numbers, flags: Flags, seat: Seat, stop: int
+) -> tuple[Seat, int, int]:
+    """Whole tricks, to the end or until `stop` cards. Gives the leader, cards and tricks."""
+    is_reversed, last_card_loses = flags
+    cards = tricks = 0
+    while cards < stop and not _is_over(hands, seat):
+        laid = courts = owed = 0
+        challenger, has_emptied = seat, False
+        while True:
+            hand = hands[seat]
+            place = hand["courts"][hand["first"] & _WRAP]
+            plain, penalty = (place >> PLACE_SHIFT) - hand["top"], place & PLACE_PENALTY
+            if plain >= max(owed, 1):
+                run = max(owed, 1)
+                is_paid, is_out = owed > 0, False
+            elif penalty:
+                run, is_paid, is_out = plain + 1, False, False
+                pile[courts & _WRAP] = (laid + plain) << PLACE_SHIFT | penalty
+                hand["first"] += 1
+                courts, challenger, owed = courts + 1, seat, penalty
+            else:
+                run, is_paid, is_out = plain, False, True
+                owed -= plain  # the next player takes over the rest
+            hand["top"] += run
+            laid += run
+            if hand["top"] == hand["end"]:
+                has_emptied = True
+                if is_out or last_card_loses:
+                    _put_out(hands, seat)
+                    if _is_over(hands, hand["next"]):
+                        seat = hand["next"]
+                        break
+            if is_paid:
+                seat = challenger
+                break
+            seat = hand["next"]
+        _pick_up(hands[seat], pile, courts, laid, is_reversed)
+        if has_emptied:
+            _put_out_empty_hands(hands)
+        cards, tricks = cards + laid, tricks + 1
+    return seat, cards, tricks
 
-    The name is a hash of the position before the last trick, leader first. Ledgers store it.
-    """
-    rings, marks = tables
-    _set_up(tables, _NOW, deal, 2)
-    for _ in range(tricks - 1):
-        _play_trick(*tables, _NOW, 2)
-    digest = np.uint64(0)
-    for seat in (marks[_NOW, _LEADER], 1 - marks[_NOW, _LEADER]):
-        for card in range(marks[_NOW, seat], marks[_NOW, MAX_PLAYERS + seat]):
-            digest = mix(digest + np.uint64(rings[_NOW, seat, card & (_RING - 1)] + 1))
-        digest = mix(digest + np.uint64(0xFF))
-    _play_trick(*tables, _NOW, 2)
-    return int(np.int64(digest >> np.uint64(1))), marks[_NOW, _LEADER] + 1
+
+@helper
+def _pick_up(hand: Any, pile: Numbers, courts: int, laid: int, is_reversed: bool) -> None:
+    start, last = hand["end"] << PLACE_SHIFT, hand["last"]
+    for court in range(courts):
+        if is_reversed:
+            place = pile[(courts - 1 - court) & _WRAP]
+            place += (laid - 1 - 2 * (place >> PLACE_SHIFT)) << PLACE_SHIFT
+        else:
+            place = pile[court & _WRAP]
+        hand["courts"][(last + court) & _WRAP] = start + place
+    hand["courts"][(last + courts) & _WRAP] = start + (laid << PLACE_SHIFT)
+    hand["end"] += laid
+    hand["last"] = last + courts
+
+
+@helper
+def _is_over(hands: Hands, seat: Seat) -> bool:
+    return bool(hands[seat]["next"] == seat)
+
+
+@helper
+def _put_out(hands: Hands, seat: Seat) -> None:
+    hands[seat]["is_in"] = False
+    for hand in hands:
+        if hand["next"] == seat:
+            hand["next"] = hands[seat]["next"]
+
+
+@helper
+def _put_out_empty_hands(hands: Hands) -> None:
+    for seat in range(len(hands)):
+        if hands[seat]["is_in"] and hands[seat]["top"] == hands[seat]["end"]:
+            _put_out(hands, Seat(seat))
+
+
+@helper
+def _fate(
+    hands: Hands,
+    saved: Hands,
+    pile: Numbers,
+    flags: Flags,
+    places: Places,
+    sizes: Numbers,
+    max_cards: int,
+) -> tuple[int, int, int]:
+    """Cards, tricks and winner, by Brent's method."""
+    one_trick = min(max_cards, 1)  # a literal would make Numba compile `_play` again for it
+    _deal(hands, places, sizes)
+    _deal(saved, places, sizes)
+    leader = saved_leader = Seat(0)
+    cards = tricks = saved_cards = saved_tricks = 0
+    undecided = -1
+    while True:
+        leader, laid, _ = _play(hands, pile, flags, leader, one_trick)
+        cards, tricks = cards + laid, tricks + 1
+        is_late = cards > max_cards
+        if is_late and undecided < 0:
+            # If the game has already repeated, this position is on the loop.
+            undecided = tricks - (cards - laid == max_cards)
+            _copy(hands, saved)
+            saved_leader, saved_cards, saved_tricks = leader, cards, tricks
+        elif leader == saved_leader and _are_alike(hands, saved):
+            break
+        elif not is_late and tricks >= 2 * saved_tricks:
+            _copy(hands, saved)
+            saved_leader, saved_cards, saved_tricks = leader, cards, tricks
+        if is_late and (_is_over(hands, leader) or cards - saved_cards > max_cards):
+            return max_cards, undecided, UNDECIDED
+        if _is_over(hands, leader):
+            return cards, tricks, int(leader + 1)
+
+    # Two replays, a period apart, meet where the loop begins.
+    _deal(hands, places, sizes)
+    _deal(saved, places, sizes)
+    period, cards, tricks = tricks - saved_tricks, 0, 0
+    leader = saved_leader = Seat(0)
+    while tricks < period or leader != saved_leader or not _are_alike(hands, saved):
+        if tricks >= period:
+            saved_leader, _, _ = _play(saved, pile, flags, saved_leader, one_trick)
+        leader, laid, _ = _play(hands, pile, flags, leader, one_trick)
+        cards, tricks = cards + laid, tricks + 1
+    return (cards, tricks, LOOP) if cards <= max_cards else (max_cards, undecided, UNDECIDED)
+
+
+@helper
+def _are_alike(hands: Hands, others: Hands) -> bool:
+    for seat in range(len(hands)):
+        hand, other = hands[seat], others[seat]
+        shift = (hand["top"] - other["top"]) << PLACE_SHIFT
+        # The place that ends each queue is compared too, and with it the hand's size.
+        for court in range(hand["last"] - hand["first"] + 1):
+            place = hand["courts"][(hand["first"] + court) & _WRAP]
+            if place != other["courts"][(other["first"] + court) & _WRAP] + shift:
+                return False
+    return True
+
+
+@helper
+def _copy(hands: Hands, copies: Hands) -> None:
+    """Enough of the hands for `_are_alike`."""
+    for seat in range(len(hands)):
+        hand, copy = hands[seat], copies[seat]
+        copy["top"], copy["first"] = hand["top"], hand["first"]
+        for court in range(hand["first"], hand["last"] + 1):
+            copy["courts"][court & _WRAP] = hand["courts"][court & _WRAP]

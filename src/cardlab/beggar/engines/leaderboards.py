@@ -1,134 +1,80 @@
-"""Counting a batch of results, and keeping its best games on two small leaderboards."""
+"""The longest games of many batches, by cards and by tricks: `tally.best` on arrays."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cardlab.beggar.engines.deals import fetch_deal
-from cardlab.beggar.engines.general import UNDECIDED, Tables, ending_of
-from cardlab.beggar.rows import ASCII, Bytes, Numbers
-from cardlab.runs.jit import helper, kernel
-from cardlab.runs.streams import Key
+from cardlab.beggar.engines.batches import Batch, BatchPlayer
+from cardlab.beggar.engines.tally import Find
+from cardlab.beggar.rows import ASCII, Bytes, Numbers, deal_texts
 
-# Entries by board and rank, as rows of these fields, and their deals. The spare last rank holds
-# the game on offer. Board 0 ranks by cards and board 1 by tricks, which are also fields 0 and 1.
-Boards = tuple[Numbers, Bytes]
-CARDS_FIELD, TRICKS_FIELD, WINNER, NUMBER, FAMILY = range(5)
+# An entry is a row of these fields, kept beside its deal. The boards rank by the first two.
+CARDS, TRICKS, WINNER, NUMBER, FAMILY = range(5)
+Entries = tuple[Numbers, Bytes]
 
-# Longer games are rare, and are counted outside the kernel.
-DENSE_LENGTHS = 1 << 14
+# Ranking costs much the same for one game as for this many, so they wait.
+_MOST_WAITING = 256
 
 
-def new_boards(ranks: int, deck_size: int) -> Boards:
-    entries = np.zeros((2, ranks + 1, FAMILY + 1), np.int64)
-    return entries, np.zeros((2, ranks + 1, deck_size), np.uint8)
+class Leaderboards:
+    def __init__(self, player: BatchPlayer) -> None:
+        self._player, self._job = player, player.job
+        none = np.zeros((0, FAMILY + 1), np.int64), np.zeros((0, self._job.deck.size), np.uint8)
+        self._boards: list[Entries] = [none, none]
+        self._waiting: list[Entries] = []
+        # The cards and the tricks that a game needs, once the boards are full.
+        self._least = [0, 0]
 
+    def offer_batch(self, batch: Batch) -> None:
+        likely = 4 * self._job.leaderboard
+        if not all(self._least) and len(batch.winners) > likely:
+            # The likeliest first, so that the crowd never has to be dealt again and ranked.
+            lengths = (each * (batch.winners > 0) for each in (batch.cards, batch.tricks))
+            self._offer_from(batch, [np.partition(each, -likely)[-likely] for each in lengths])
+            self._rank()
+        self._offer_from(batch, self._least)
 
-@kernel
-def count_games(
-    lengths: Numbers,
-    outcomes: Numbers,
-    cards: NDArray[np.int32],
-    tricks: NDArray[np.int32],
-    winners: NDArray[np.int8],
-) -> int:
-    """Add to the games by cards and by tricks, and by `winner - UNDECIDED`.
+    def offer(self, rows: Bytes, *fields: NDArray[np.integer]) -> None:
+        """Finished games, with an array for each field before `FAMILY`. Repeats do no harm."""
+        entries = np.zeros((len(rows), FAMILY + 1), np.int64)
+        entries[:, :FAMILY] = np.transpose(fields)
+        self._waiting.append((entries, rows))
+        if sum(len(rows) for _, rows in self._waiting) > _MOST_WAITING:
+            self._rank()
 
-    Returns how many finished games were too long for `lengths`.
-    """
-    too_long = 0
-    for game in range(len(winners)):
-        outcomes[np.uint64(winners[game] - UNDECIDED)] += 1
-        if winners[game] > 0:
-            if cards[game] < DENSE_LENGTHS:
-                lengths[0, np.uint64(cards[game])] += 1
-                lengths[1, np.uint64(tricks[game])] += 1
-            else:
-                too_long += 1
-    return too_long
+    def finds(self) -> list[tuple[Find, ...]]:
+        """The board for cards, and the board for tricks."""
+        self._rank()
+        job = self._job
+        return [
+            tuple(
+                Find(deal, job.seed, number, cards, tricks, winner, family or None)
+                for deal, (cards, tricks, winner, number, family) in zip(
+                    deal_texts(rows, job.hand_sizes), entries.tolist(), strict=True
+                )
+            )
+            for entries, rows in self._boards
+        ]
 
+    def _offer_from(self, batch: Batch, least: list[int]) -> None:
+        games = np.flatnonzero((batch.cards >= least[CARDS]) | (batch.tricks >= least[TRICKS]))
+        games = games[batch.winners[games] > 0]
+        results = batch.cards[games], batch.tricks[games], batch.winners[games]
+        self.offer(self._player.rows(batch, games), *results, batch.first + games)
 
-@kernel
-def offer_games(
-    boards: Boards,
-    tables: Tables,
-    by_family: bool,
-    sorted_deck: Bytes,
-    key: Key,
-    first: int,
-    deals: Bytes,
-    offsets: Numbers,
-    cards: NDArray[np.int32],
-    tricks: NDArray[np.int32],
-    winners: NDArray[np.int8],
-) -> None:
-    """Game g has the number `first + offsets[g]`, or `first + g` if there are no offsets.
+    def _rank(self) -> None:
+        entries, rows = map(np.concatenate, zip(*self._boards, *self._waiting, strict=True))
+        self._waiting = []
+        texts = ASCII.astype(np.uint8)[rows].view(f"S{rows.shape[1]}").ravel()
+        identities = texts
+        if self._job.backward:
+            from cardlab.beggar.engines.families import name_families
 
-    With `by_family`, games that share an ending share one place on a board.
-    """
-    entries, rows = boards
-    spare = entries.shape[1] - 1
-    deal = np.empty(len(sorted_deck), np.uint8)
-    least_cards, least_tricks = entries[0, spare - 1, 0], entries[1, spare - 1, 1]
-    for game in range(len(winners)):
-        if (cards[game] < least_cards and tricks[game] < least_tricks) or winners[game] <= 0:
-            continue
-        fetch_deal(deal, sorted_deck, key, first, deals, game)
-        family, winner = 0, winners[game]
-        if by_family:
-            family, winner = ending_of(tables, deal, tricks[game])
-        for board in range(2):
-            entries[board, spare, CARDS_FIELD] = cards[game]
-            entries[board, spare, TRICKS_FIELD] = tricks[game]
-            entries[board, spare, WINNER] = winner
-            entries[board, spare, NUMBER] = first + (offsets[game] if len(offsets) else game)
-            entries[board, spare, FAMILY] = family
-            for place in range(len(deal)):
-                rows[board, spare, place] = deal[place]
-            _admit(entries, rows, board, by_family)
-        least_cards, least_tricks = entries[0, spare - 1, 0], entries[1, spare - 1, 1]
-
-
-@helper
-def _admit(entries: Numbers, rows: Bytes, board: int, by_family: bool) -> None:
-    """Move the game on offer up the board, in place of its twin if it has one and beats it."""
-    rank = spare = entries.shape[1] - 1
-    for held in range(spare):
-        order = _order(entries, rows, board, spare, held)
-        if order == 0 or (
-            by_family and entries[board, held, FAMILY] == entries[board, spare, FAMILY]
-        ):
-            earlier = entries[board, spare, NUMBER] < entries[board, held, NUMBER]
-            if order > 0 or (order == 0 and not earlier):
-                return
-            _trade(entries, rows, board, held, spare)
-            rank = held
-            break
-    while rank and _order(entries, rows, board, rank, rank - 1) < 0:
-        _trade(entries, rows, board, rank, rank - 1)
-        rank -= 1
-
-
-@helper
-def _order(entries: Numbers, rows: Bytes, board: int, one: int, other: int) -> int:
-    """Negative if `one` ranks first: by the board's count, the other count, then the text."""
-    for field in (board, 1 - board):
-        if entries[board, one, field] != entries[board, other, field]:
-            return int(entries[board, other, field] - entries[board, one, field])
-    for place in range(rows.shape[2]):
-        mine, theirs = ASCII[rows[board, one, place]], ASCII[rows[board, other, place]]
-        if mine != theirs:
-            return -1 if mine < theirs else 1
-    return 0
-
-
-@helper
-def _trade(entries: Numbers, rows: Bytes, board: int, one: int, other: int) -> None:
-    for field in range(entries.shape[2]):
-        held = entries[board, one, field]
-        entries[board, one, field], entries[board, other, field] = (
-            entries[board, other, field],
-            held,
-        )
-    for place in range(rows.shape[2]):
-        card = rows[board, one, place]
-        rows[board, one, place], rows[board, other, place] = rows[board, other, place], card
+            name_families(rows, entries[:, TRICKS], entries[:, FAMILY], entries[:, WINNER])
+            identities = entries[:, FAMILY]
+        for field, other in ((CARDS, TRICKS), (TRICKS, CARDS)):
+            order = np.lexsort((entries[:, NUMBER], texts, -entries[:, other], -entries[:, field]))
+            _, firsts = np.unique(identities[order], return_index=True)
+            kept = order[np.sort(firsts)[: self._job.leaderboard]]
+            self._boards[field] = entries[kept], rows[kept]
+            if len(kept) == self._job.leaderboard:
+                self._least[field] = int(entries[kept[-1], field])

@@ -9,7 +9,7 @@ from cardlab.beggar.decks import Deck
 from cardlab.beggar.engines.tally import Find
 from cardlab.beggar.game import games_table
 from cardlab.beggar.hunt.stored import SeedRun, pooled
-from cardlab.beggar.lengths import Lengths
+from cardlab.beggar.lengths import Lengths, game_of
 from cardlab.beggar.tail import Tail
 from cardlab.core.errors import listed
 from cardlab.core.values import Json, counted, spoken_duration
@@ -62,7 +62,8 @@ class Hunt(Lengths):
     def _find_json(self, find: Find) -> Json:
         dealt = numbered_deal(self._job.deck, *find.origin)
         origin = {"seed": str(find.seed), "number": str(find.number)}
-        return find.game.to_json() | origin | {"from": None if dealt == find.deal else dealt}
+        game = game_of(find, self.rules)
+        return game.to_json() | origin | {"from": None if dealt == find.deal else dealt}
 
     @cached_property
     def _tail(self) -> Tail | None:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from cardlab.beggar.decks import Deck
+from cardlab.beggar.engines.choice import choose_engine
 from cardlab.beggar.engines.tally import Tally
 from cardlab.beggar.hunt.stored import SeedRun, kind_of, read_runs, tally_json
 from cardlab.core.errors import InputError
@@ -44,8 +45,9 @@ def continue_run(
         watch(run)
 
     start = Run(held.tally, held.row.games, held.row.seconds)
+    work = choose_engine(held.job, stop - start.games)
     try:
-        run = extend(start, held.job, stop, size, crew, after_chunk, deadline)
+        run = extend(start, work, stop, size, crew, after_chunk, deadline)
     finally:
         if checkpointer:
             checkpointer.save()

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, replace
 from cardlab.beggar.dealer import DEALER_VERSION
 from cardlab.beggar.decks import Deck
 from cardlab.beggar.engines.job import Backward, Job
-from cardlab.beggar.engines.tally import Find, Tally
+from cardlab.beggar.engines.tally import Find, Tally, empty_tally
 from cardlab.beggar.loops import read_max_cards
 from cardlab.beggar.rules import Rules
 from cardlab.core.errors import InputError
@@ -61,7 +61,7 @@ def _find_json(find: Find) -> Json:
 
 
 def empty_run(job: Job) -> SeedRun:
-    tally = job(range(0))
+    tally = empty_tally(job)
     seed = "" if job.seed is None else str(job.seed)
     return SeedRun(job, tally, Row(seed, 0, 0.0, tally_json(tally), []))
 

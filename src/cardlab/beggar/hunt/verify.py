@@ -6,10 +6,12 @@ from dataclasses import dataclass
 
 from cardlab.beggar.backward.meeting import meeting_point
 from cardlab.beggar.dealer import numbered_deal, ranked_deal
+from cardlab.beggar.engines.choice import choose_engine
 from cardlab.beggar.engines.tally import Find
 from cardlab.beggar.game import Game, replay
 from cardlab.beggar.hunt.results import Census, Hunt, summary
 from cardlab.beggar.hunt.stored import SeedRun, read_runs, tally_json
+from cardlab.beggar.lengths import game_of
 from cardlab.core.files import FilePath
 from cardlab.core.values import Count, Json, counted, whole_number
 from cardlab.display.report import Facts, Report
@@ -86,7 +88,7 @@ def _game_faults(run: SeedRun, find: Find) -> Iterator[str]:
     game = replay(find.deal, job.max_cards)
     if find in run.tally.endless and game.outcome != "loop":
         yield f"{find.deal} is kept as endless, and is {game.outcome}."
-    elif find not in run.tally.endless and game != find.game:
+    elif find not in run.tally.endless and game != game_of(find, job.rules):
         yield f"{find.deal} does not play as it is kept: it gives {game.cards:,} cards."
     dealt = (
         ranked_deal(job.deck, find.number)
@@ -105,7 +107,7 @@ def _share_an_ending(game: Game, other: Game) -> bool:
 
 
 def _chunk_faults(run: SeedRun, start: int, stop: int, expected: str) -> Iterator[str]:
-    tally = run.job(range(start, stop))
+    tally = choose_engine(run.job, stop - start)(range(start, stop))
     name = f"Deals {start:,} to {stop - 1:,}" + (f" of seed {run.row.seed}" if run.row.seed else "")
     if digest(tally_json(tally)) != expected:
         yield f"{name} do not give the tally that was recorded."

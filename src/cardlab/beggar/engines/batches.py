@@ -1,0 +1,146 @@
+"""A batch of deals through the kernels: a vector kernel if one fits, then the general one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardlab.beggar.dealer import PURPOSE, UNKNOWN, arranged
+from cardlab.beggar.decks import PLAIN
+from cardlab.beggar.engines import deals, general, plain
+from cardlab.beggar.engines.job import Job
+from cardlab.beggar.engines.tally import UNDECIDED, UNPLAYED
+from cardlab.beggar.engines.vector.choice import choose_kernel
+from cardlab.beggar.rows import (
+    Bytes,
+    Numbers,
+    Places,
+    Results,
+    deal_texts,
+    penalties,
+    places_of,
+    rows_of,
+)
+from cardlab.beggar.rules import hand_sizes
+from cardlab.runs.streams import stream_key
+
+# Large enough that lanes are rarely left waiting for a batch's last game; small enough for L2.
+_BATCH_GAMES = 1 << 17
+_BATCH_PLACES = 1 << 19
+# Vector kernels read past the last game. The odd half keeps the rows in different cache sets.
+_PADDING = 256 + 32
+# What the plain rules may be left with, in a short job.
+_FEW_GAMES, _FEW_CARDS = 12, 20_000
+
+
+@dataclass(frozen=True)
+class Batch:
+    """The results of the deals from number `first`. `places` is None if they were not kept."""
+
+    first: int
+    places: Places | None
+    cards: NDArray[np.int32]
+    tricks: NDArray[np.int32]
+    winners: NDArray[np.int8]
+
+
+class BatchPlayer:
+    """Deals and plays a job's games. It owns scratch memory, so each thread needs its own.
+
+    In a job that `is_short`, the general kernel is not compiled just for a few games.
+    """
+
+    def __init__(self, job: Job, *, is_short: bool = False) -> None:
+        self.job, self._is_short = job, is_short
+        self._deck = penalties(job.deck.cards)
+        self._unknown = job.unknown_cards
+        self._courts = job.deck.size - job.deck.counts[0]
+        self._key = stream_key(job.seed or 0, PURPOSE)
+        is_even = list(job.hand_sizes) == hand_sizes(job.deck.size, job.players)
+        self._vector_kernel = choose_kernel(job.rules) if is_even else None
+        self._kernel_deals = bool(self._vector_kernel) and not (
+            job.seed is None or job.partial_deal or job.by or job.lists_games
+        )
+        listed = max(64, _BATCH_PLACES // max(self._courts, 4) // 64 * 64)
+        self.batch_games = _BATCH_GAMES if self._kernel_deals else listed
+
+    def play(self, numbers: range) -> Batch:
+        games = len(numbers)
+        if self._kernel_deals:
+            return self._play(numbers.start, None, games)
+        places = self._new_places(games)
+        if self.job.seed is not None:
+            self._shuffle(places, np.arange(numbers.start, numbers.stop))
+        else:
+            first = arranged(self._unknown, numbers.start if numbers else 0)
+            deals.arrange(places, games, _places_in(first), self._unknown.size)
+        self._complete(places, games)
+        return self._play(numbers.start, places, games)
+
+    def play_rows(self, rows: Bytes) -> Batch:
+        """Play these deals of the job's deck, in place of its own."""
+        places = self._new_places(len(rows))
+        places[:, : len(rows)] = places_of(rows)
+        return self._play(0, places, len(rows))
+
+    def places(self, batch: Batch, games: Numbers) -> Places:
+        """The deals of some of a batch's games, dealt again if they were not kept."""
+        if batch.places is not None:
+            return batch.places[:, games]
+        places = np.empty((self._courts, len(games)), np.uint16)
+        self._shuffle(places, batch.first + games)
+        return places
+
+    def rows(self, batch: Batch, games: Numbers) -> Bytes:
+        return rows_of(self.places(batch, games), len(self._deck))
+
+    def texts(self, batch: Batch, games: Numbers) -> list[str]:
+        return deal_texts(self.rows(batch, games), self.job.hand_sizes)
+
+    def _new_places(self, games: int) -> Places:
+        places = np.empty((self._courts, games + _PADDING), np.uint16)
+        places[:, games:] = places_of(self._deck[None])
+        return places
+
+    def _shuffle(self, places: Places, numbers: Numbers) -> None:
+        cards = self._unknown
+        deals.shuffle(places, self._key, numbers, penalties(cards.cards), cards.counts[0])
+
+    def _complete(self, places: Places, games: int) -> None:
+        if self.job.partial_deal:
+            cards = self.job.partial_deal.replace("/", "")
+            unknown = [position for position, card in enumerate(cards) if card == UNKNOWN]
+            known = _places_in(cards.replace(UNKNOWN, PLAIN))
+            deals.complete(places, games, np.array(unknown, np.uint16), known)
+
+    def _play(self, first: int, places: Places | None, games: int) -> Batch:
+        cards, tricks = np.empty((2, games), np.int32)
+        batch = Batch(first, places, cards, tricks, np.full(games, UNPLAYED, np.int8))
+        self._play_in_vectors(batch)
+        left = np.flatnonzero(batch.winners == UNPLAYED)
+        cards[left], tricks[left], batch.winners[left] = self._play_singly(batch, left)
+        return batch
+
+    def _play_in_vectors(self, batch: Batch) -> None:
+        if self._vector_kernel:
+            deals = np.empty((0, len(self._deck)), np.uint8)
+            if batch.places is not None:
+                deals = rows_of(batch.places[:, : len(batch.winners)], len(self._deck))
+            source = self._deck, self._key, batch.first, deals
+            results = batch.cards, batch.tricks, batch.winners
+            self._vector_kernel(*source, self.job.max_cards, *results)
+
+    def _play_singly(self, batch: Batch, games: Numbers) -> Results | Numbers:
+        job = self.job
+        if self._is_short and self._vector_kernel and len(games) <= _FEW_GAMES:
+            limit = min(job.max_cards, _FEW_CARDS)
+            results = [plain.result(deal, limit, job.rules) for deal in self.texts(batch, games)]
+            if all(winner != UNDECIDED for _, _, winner in results):
+                return np.array(results, np.int64).reshape(-1, 3).T
+        return general.play_deals(
+            self.places(batch, games), job.hand_sizes, job.rules, job.max_cards
+        )
+
+
+def _places_in(cards: str) -> Places:
+    return places_of(penalties(cards)[None]).ravel()

@@ -1,0 +1,100 @@
+"""Counting batches of results: by length, by outcome, and by the cards that a hand held."""
+
+from collections import Counter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardlab.beggar.decks import PENALTY
+from cardlab.beggar.engines.batches import Batch
+from cardlab.beggar.engines.job import Job
+from cardlab.beggar.engines.tally import UNDECIDED, Group, empty_tally
+from cardlab.beggar.rows import PLACE_PENALTY, PLACE_SHIFT, Numbers, Places
+from cardlab.runs.jit import kernel
+
+# Longer games are rare, and are counted outside the kernel.
+_DENSE_LENGTHS = 1 << 14
+
+
+class Counts:
+    """The counts of the batches that have been added."""
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._lengths = np.zeros((2, _DENSE_LENGTHS), np.int64)
+        self._longer: tuple[Counter[int], Counter[int]] = Counter(), Counter()
+        self._outcomes = np.zeros(job.players + 1 - UNDECIDED, np.int64)
+        self.groups = empty_tally(job).groups
+
+    def add(self, batch: Batch) -> None:
+        if _count_games(self._lengths, self._outcomes, batch.cards, batch.tricks, batch.winners):
+            is_long = (batch.cards >= _DENSE_LENGTHS) & (batch.winners > 0)
+            for counter, lengths in zip(self._longer, (batch.cards, batch.tricks), strict=True):
+                counter.update(lengths[is_long].tolist())
+        if self._job.by and batch.places is not None:
+            sums = np.zeros((len(self.groups), len(Group._fields)), np.int64)
+            held = _held(batch.places, self._job.hand_sizes[0], PENALTY[self._job.by])
+            _count_groups(sums, held, batch.cards, batch.winners)
+            self.groups = tuple(map(Group.merge, self.groups, map(Group._make, sums.tolist())))
+
+    def games_won_by(self, winner: int) -> int:
+        return int(self._outcomes[winner - UNDECIDED])
+
+    def histograms(self) -> list[Counter[int]]:
+        """The finished games by cards, and by tricks."""
+        return list(map(_histogram, self._lengths, self._longer))
+
+
+def _histogram(counts: Numbers, longer: Counter[int]) -> Counter[int]:
+    lengths = np.flatnonzero(counts)
+    histogram = Counter(dict(zip(lengths.tolist(), counts[lengths].tolist(), strict=True)))
+    histogram.update(longer)
+    return histogram
+
+
+def _held(places: Places, hand_size: int, penalty: int) -> NDArray[np.uint16]:
+    """How many cards of a penalty each deal's first hand has."""
+    in_hand = places < hand_size << PLACE_SHIFT
+    if not penalty:
+        return hand_size - in_hand.sum(axis=0, dtype=np.uint16)  # type: ignore[no-any-return]
+    in_hand &= (places & PLACE_PENALTY) == penalty
+    return in_hand.sum(axis=0, dtype=np.uint16)  # type: ignore[no-any-return]
+
+
+@kernel
+def _count_games(
+    lengths: Numbers,
+    outcomes: Numbers,
+    cards: NDArray[np.int32],
+    tricks: NDArray[np.int32],
+    winners: NDArray[np.int8],
+) -> int:
+    """Add to the games by cards and by tricks, and by `winner - UNDECIDED`.
+
+    Returns how many finished games were too long for `lengths`.
+    """
+    too_long = 0
+    for game in range(len(winners)):
+        outcomes[np.uint64(winners[game] - UNDECIDED)] += 1
+        if winners[game] > 0:
+            if cards[game] < _DENSE_LENGTHS:
+                lengths[0, np.uint64(cards[game])] += 1
+                lengths[1, np.uint64(tricks[game])] += 1
+            else:
+                too_long += 1
+    return too_long
+
+
+@kernel
+def _count_groups(
+    sums: Numbers, held: NDArray[np.uint16], cards: NDArray[np.int32], winners: NDArray[np.int8]
+) -> None:
+    """Row n of `sums` is the `Group` of the games with n cards held."""
+    for game in range(len(winners)):
+        group, is_finished = held[game], winners[game] > 0
+        length = np.int64(cards[game]) * is_finished
+        sums[group, 0] += 1
+        sums[group, 1] += winners[game] == 1
+        sums[group, 2] += is_finished
+        sums[group, 3] += length
+        sums[group, 4] += length * length
