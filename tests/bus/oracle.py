@@ -6,21 +6,26 @@ A card is (height, suit, copy), and suits 1 and 2 are red.
 import itertools
 from fractions import Fraction
 
+# The settings for both questions at once, and some that differ by question.
+TIES = ["lose", "win", "higher-inside", "redraw", "lower,outside", "redraw,inside", "win,redraw"]
 OPTIONS = [("red", "black"), ("higher", "lower"), ("inside", "outside"), (0, 1, 2, 3)]
 
 
 class Oracle:
     def __init__(self, ranks, ties="lose", shuffle="attempt", decks=1):
-        self.ties, self.shuffle = ties, shuffle
+        settings = ties.replace("-", ",").split(",")
+        self.ties, self.shuffle = {1: settings[0], 2: settings[-1]}, shuffle
         self.full = frozenset(itertools.product(range(ranks), range(4), range(decks)))
 
     def is_tie(self, table, card):
         return len(table) in (1, 2) and any(card[0] == other[0] for other in table)
 
+    def is_redrawn(self, table, card):
+        return self.is_tie(table, card) and self.ties[len(table)] == "redraw"
+
     def wins(self, table, guess, card):
         if self.is_tie(table, card):
-            favoured = self.ties == "higher-inside" and guess in ("higher", "inside")
-            return favoured or self.ties == "win"
+            return self.ties[len(table)] in ("win", guess)
         below = sum(other[0] < card[0] for other in table)
         if len(table) == 0:
             return (card[1] in (1, 2)) == (guess == "red")
@@ -32,7 +37,7 @@ class Oracle:
         """The deck after any shuffle, and those of its cards that count."""
         if self.shuffle == "card":
             deck = self.full
-        cards = [c for c in deck if not (self.ties == "redraw" and self.is_tie(table, c))]
+        cards = [c for c in deck if not self.is_redrawn(table, c)]
         return (deck, cards) if cards else self.drawable(table, self.full)
 
     def guesses(self, player, table, cards):
@@ -42,7 +47,7 @@ class Oracle:
         if player == "random" or (player != "smart" and len(table) in (0, 3)):
             return options
         if player != "smart":
-            cards = [c for c in self.full if not (self.ties == "redraw" and self.is_tie(table, c))]
+            cards = [c for c in self.full if not self.is_redrawn(table, c)]
             for shown in table:
                 copy = next((card for card in cards if card[0] == shown[0]), None)
                 cards = [card for card in cards if card != copy]

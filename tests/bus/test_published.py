@@ -44,17 +44,15 @@ def test_schedule_1():
     assert cashing_out == [(1, "9"), (2, "5"), (2, "6")]
 
 
+def test_a_tie_that_counts_as_inside_at_question_3_only():
+    assert bus.odds(ranks=8, ties="lose,inside").win == F(23, 372)
+
+
 def test_always_calling_red_and_then_hearts_does_worse():
-    rules, win = bus.Rules(shuffle="attempt"), F(0)
-    start = bus.View.of(rules)
-    for first in (card for card in rules.pack if card.is_red):
-        one = start.after(first)
-        for second, after_two in passing(one):
-            two = one.after(second)
-            for third, after_three in passing(two):
-                hearts = 13 - sum(card.suit == "hearts" for card in (first, second, third))
-                win += F(after_two * after_three * hearts, 4 * 52 * 51 * 50 * 49)
-    assert win == F(3152, 54145)
+    def creature_of_habit(view):
+        return {0: "red", 3: "hearts"}.get(view.stage) or dumb(view)
+
+    assert bus.odds(player=creature_of_habit).win == F(3152, 54145)
 
 
 def passing(view):

@@ -1,15 +1,13 @@
-import subprocess
-import sys
 from fractions import Fraction
 
 import pytest
 
 from cardlab import InputError, bus
-from cardlab.bus.game import Game
+from cardlab.core.rules import sentences
 
 
 @pytest.mark.parametrize(
-    "command", [bus.odds, bus.simulate, bus.advise, bus.compare, bus.chart, Game]
+    "command", [bus.odds, bus.simulate, bus.advise, bus.compare, bus.chart, bus.start]
 )
 @pytest.mark.parametrize("ties", ["lose", "redraw"])
 def test_rules_that_nobody_can_win_are_refused(command, ties):
@@ -24,7 +22,7 @@ def test_a_flag_beats_the_rules_which_beat_the_command(tmp_path):
     assert (rules.name, rules.ace, rules.shuffle, rules.decks) == ("ours.toml", "high", "card", 3)
     assert rules.payouts[0] == Fraction(11, 10)
     assert bus.odds(path, payouts="none").payout is None
-    assert (bus.odds().rules.shuffle, Game().rules.shuffle) == ("attempt", "empty")
+    assert (bus.odds().rules.shuffle, bus.start().rules.shuffle) == ("attempt", "empty")
 
 
 @pytest.mark.parametrize(
@@ -38,6 +36,12 @@ def test_ways_to_write_payouts(text):
     "rule",
     [
         {"ties": "loose"},
+        {"ties": "inside"},
+        {"ties": "inside,lose"},
+        {"ties": "lose,win,win"},
+        {"ties": {"lose", "win"}},
+        {"ties": "win,redraw", "ranks": 2},
+        {"memory": -1},
         {"shuffle": 3},
         {"decks": 101},
         {"ranks": 0},
@@ -66,9 +70,23 @@ def test_short_decks_keep_the_ace_and_the_high_cards():
     assert bus.Rules(ranks=8).size == 32
 
 
-def test_exact_answers_load_nothing_heavy():
-    script = (
-        "import sys; from cardlab import bus; bus.odds('schedule-1').to_json(); bus.advise('9');"
-        "sys.exit(any(name in sys.modules for name in ('numba', 'numpy', 'matplotlib')))"
-    )
-    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+@pytest.mark.parametrize(
+    ("given", "ties"),
+    [
+        ("Lose, Inside", "lose,inside"),
+        ("lose inside", "lose,inside"),
+        (["lower", "redraw"], "lower,redraw"),
+        ("higher,inside", "higher-inside"),
+        ("Higher_Inside", "higher-inside"),
+        ("win,win", "win"),
+    ],
+)
+def test_ways_to_write_ties(given, ties):
+    assert bus.Rules(ties=given).ties == ties
+
+
+def test_the_rules_are_told_in_sentences():
+    told = " ".join(sentences(bus.start(ties="lose,inside", memory=1).rules))
+    assert "Ties lose at question 2 and count as inside at question 3." in told
+    assert "A wrong guess costs 1 drink" in told
+    assert "only the last 1 card" in told

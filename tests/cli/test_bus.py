@@ -16,7 +16,8 @@ def test_odds_json(cli):
 
 @pytest.mark.parametrize("command", [["odds"], ["advise"], ["chart"], ["simulate", "--games", "9"]])
 def test_every_rule_flag_arrives(cli, command):
-    flags = "--ties win --shuffle card --ace high --drinks 1,2,3,4 --decks 3 --ranks 4 --payouts"
+    flags = "--ties win --shuffle card --ace high --drinks 1,2,3,4 --decks 3 --ranks 4"
+    flags += " --memory 5 --payouts"
     assert cli("bus", *command, *flags.split(), "1.5,2,3,4", "--json").json["rules"] == {
         "name": "classic",
         "ties": "win",
@@ -26,11 +27,12 @@ def test_every_rule_flag_arrives(cli, command):
         "decks": 3,
         "ranks": 4,
         "payouts": [1.5, 2, 3, 4],
+        "memory": 5,
     }
 
 
 def test_warnings_leave_the_json_clean(cli):
-    outcome = cli("bus", "odds", "--shuffle", "empty", "--player", "smart", "--json")
+    outcome = cli("bus", "odds", "--shuffle", "empty", "--memory", "3", "--json")
     assert outcome.err.count("warning:") == len(outcome.json["notes"]) == 2
 
 
@@ -39,6 +41,32 @@ def test_simulate_json(cli):
     assert (shape["games"], shape["seed"], shape["rules"]["shuffle"]) == (1000, "5", "empty")
     assert sum(games for _, games in shape["cards"]["counts"]) == 1000
     assert shape["win"]["stderr"] > 0
+
+
+def test_odds_says_when_it_simulates(cli):
+    flags = [
+        "--player",
+        "smart",
+        "--shuffle",
+        "empty",
+        "--games",
+        "200",
+        "--seed",
+        "1",
+        "--at-least",
+        "53",
+    ]
+    odds, simulated = cli("bus", "odds", *flags), cli("bus", "simulate", *flags)
+    assert "simulated" in odds.err
+    tail = next(line for line in odds.out.splitlines() if line.startswith("53 cards or more"))
+    assert "±" in tail
+    assert tail in simulated.out
+
+
+def test_compare_keeps_every_repeated_flag(cli):
+    shape = cli("bus", "compare", "--ties", "lose", "--ties", "lose,inside", "--json").json
+    assert shape["labels"] == ["ties lose", "ties lose,inside"]
+    assert cli("bus", "compare", *["--drinks", "1"] * 4).status == 2
 
 
 def test_advise_json(cli):
@@ -55,6 +83,7 @@ def test_advise_json(cli):
         ("odds --drinks 0,0,0,0", "quantity"),
         ("simulate --games 50 --rules schedule-1", "quantity"),
         ("compare --games 500 --rules classic --rules schedule-1", "rules"),
+        ("compare --decks 1 --decks 2 --decks 3 --ranks 3", "rules"),
         ("advise 9 --rules schedule-1", "guess"),
         ("chart --rules schedule-1", "question"),
     ],
@@ -101,6 +130,7 @@ def test_playing_to_the_end_with_first_letters(cli):
     assert outcome.status == 0
     assert outcome.out.count("Answer red or black") == 2
     assert "50% (1/2)" in outcome.out
+    assert "Ties lose." in " ".join(outcome.out.split())
     assert "Off the bus!" in outcome.out
     assert game.summary().verdict[:25] in outcome.out
 

@@ -1,12 +1,30 @@
-"""Ride the Bus: exact odds, simulation and advice."""
+"""Ride the Bus: exact odds, simulation, advice and a game to play."""
 
-from cardlab.bus.advice import advise
-from cardlab.bus.cheatsheet import chart
-from cardlab.bus.comparison import compare
-from cardlab.bus.exact import odds
+from cardlab.bus.commands.advise import Advice, advise
+from cardlab.bus.commands.chart import Chart, chart
+from cardlab.bus.commands.compare import Comparison, compare
+from cardlab.bus.commands.odds import Odds, odds
+from cardlab.bus.commands.simulate import Simulation, simulate
+from cardlab.bus.game import Game, Summary, start
 from cardlab.bus.players import Player
 from cardlab.bus.rules import Rules
-from cardlab.bus.simulation import simulate
 from cardlab.bus.view import View
 
-__all__ = ["Player", "Rules", "View", "advise", "chart", "compare", "odds", "simulate"]
+__all__ = [
+    "Advice",
+    "Chart",
+    "Comparison",
+    "Game",
+    "Odds",
+    "Player",
+    "Rules",
+    "Simulation",
+    "Summary",
+    "View",
+    "advise",
+    "chart",
+    "compare",
+    "odds",
+    "simulate",
+    "start",
+]

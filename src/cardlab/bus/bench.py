@@ -1,6 +1,6 @@
 """Ride the Bus in `cardlab bench`."""
 
-from cardlab.bus.simulation import simulate
+from cardlab.bus.commands.simulate import simulate
 from cardlab.runs.timing import Workload
 
 _GAMES = 1_500_000

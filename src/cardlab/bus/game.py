@@ -1,35 +1,153 @@
-"""A game for a person to play, with no interface of its own: the terminal and the web share it."""
+"""`start`: a game in progress and its closing summary, for the terminal, the web app and bots."""
 
-import dataclasses
 import functools
+from collections.abc import Iterator
+from dataclasses import dataclass
 from fractions import Fraction
 
-from cardlab.bus.advice import Advice, advice_at, best_options
-from cardlab.bus.casino import BestPlay
-from cardlab.bus.exact import Odds, odds
-from cardlab.bus.ride import Event, Ride, seeded_draw
-from cardlab.bus.rules import CASH_OUT, Rules, RulesSource, read_rules
-from cardlab.bus.summary import PoorGuess, Summary
-from cardlab.bus.view import View
+from cardlab.bus.commands.advise import Advice, Option, advice_at, best_options, in_words
+from cardlab.bus.commands.odds import Odds, odds
+from cardlab.bus.exact.attempt import total
+from cardlab.bus.exact.best_play import from_a_full_deck
+from cardlab.bus.ride import Deck, Event, Ride, seeded_draw
+from cardlab.bus.rules import CASH_OUT, Rules, RulesSource, read_rules, times_the_stake
+from cardlab.bus.view import View, cards_text
+from cardlab.core.cards import Card
 from cardlab.core.errors import InputError
-from cardlab.core.values import Count, Json, choice
-from cardlab.results.estimate import number_json
+from cardlab.core.playable import Move
+from cardlab.core.values import Count, Json, choice, counted
+from cardlab.display.report import Block, Facts, Report, Table
+from cardlab.results.estimate import Number, number_json
+from cardlab.results.result import Result
 from cardlab.runs.seeds import read_seed
 
 
-@functools.lru_cache(maxsize=16)
-def _best_play(rules: Rules) -> BestPlay:
-    """Every casino game starts from a full deck, so games can share what it has worked out."""
-    return BestPlay()
+@dataclass(frozen=True)
+class PoorGuess:
+    """A move that was worse than the best one, on what could be known when it was made."""
+
+    turn: int
+    table: tuple[Card, ...]
+    made: Option
+    best: Option
+
+    @property
+    def cost(self) -> Fraction:
+        """The chance that was given away or, where there are payouts, the mean return."""
+        return self.best.value - self.made.value
+
+    def to_json(self) -> Json:
+        return {
+            "turn": self.turn,
+            "table": [str(card) for card in self.table],
+            "made": self.made.to_json(),
+            "best": self.best.to_json(),
+            "cost": number_json(self.cost),
+        }
 
 
-@functools.lru_cache(maxsize=16)
-def _exact_odds(rules: Rules) -> Odds:
-    return odds(dataclasses.replace(rules, shuffle="attempt") if rules.running else rules)
+@dataclass(frozen=True)
+class Summary(Result):
+    """`odds` is the yardstick: the dumb player's exact odds, from a full deck for each attempt."""
+
+    rules: Rules
+    outcome: str | None
+    cards: int
+    drinks: int
+    payout: Fraction | None
+    poor_guesses: tuple[PoorGuess, ...]
+    odds: Odds
+
+    @property
+    def luckier_than(self) -> Number | None:
+        """The share of games that go worse: more cards or, under best play, a lower payout."""
+        if self.outcome in (None, "abandoned"):
+            return None
+        if self.payout is None:
+            return self.odds.cards.sf(self.cards)
+        return total(chance for payout, chance in self.odds.returns if payout < self.payout)
+
+    @property
+    def cost(self) -> Fraction:
+        return total(poor.cost for poor in self.poor_guesses)
+
+    @property
+    def verdict(self) -> str:
+        """Where the game stands in the exact distribution, in words."""
+        luck, exact = self.luckier_than, self.odds
+        if self.rules.payouts:
+            mean = f"Best play returns {times_the_stake(Fraction(exact.payout or 0))} on average"
+            return (
+                f"{mean}, and pays less than you won in {float(luck):.1%} of games."
+                if luck
+                else f"{mean}."
+            )
+        median = (
+            f"The median ride takes {counted(exact.cards.median(), 'card')} and "
+            f"{counted(exact.drinks.median(), 'drink')}, for a player who counts no cards"
+            f"{' and has a full deck for each attempt' if self.rules.running else ''}."
+        )
+        return median if luck is None else f"{float(luck):.1%} of rides last longer. {median}"
+
+    def to_json(self) -> Json:
+        return {
+            "rules": self.rules.to_json(),
+            "outcome": self.outcome,
+            "cards": self.cards,
+            "drinks": self.drinks,
+            "payout": number_json(self.payout),
+            "luckier_than": number_json(self.luckier_than),
+            "verdict": self.verdict,
+            "poor_guesses": [poor.to_json() for poor in self.poor_guesses],
+            "cost": number_json(self.cost),
+            "odds": self.odds.to_json(),
+        }
+
+    def _report(self) -> Report:
+        titles = {"won": "Off the bus!", "lost": "The house wins", "cashed-out": "Cashed out"}
+        facts = [("Cards", f"{self.cards:,}")]
+        if not self.rules.payouts:
+            facts.append(("Drinks", f"{self.drinks:,}"))
+        elif self.payout is not None:
+            facts.append(("Paid", f"{times_the_stake(self.payout)} the stake"))
+        return Report(
+            titles.get(self.outcome or "", "The game so far"),
+            [Facts(facts), self.verdict, *self._costs()],
+        )
+
+    def _costs(self) -> list[Block]:
+        if not self.poor_guesses:
+            return ["Every move was the best one."] if self.cards else []
+
+        def amount(value: Fraction) -> str:
+            return f"{float(value):,.3f}×" if self.rules.payouts else f"{float(value):.1%}"
+
+        def priced(option: Option) -> str:
+            return f"{in_words((option.guess,))} {amount(option.value)}"
+
+        rows = [
+            [
+                f"{it.turn:,}",
+                cards_text(it.table),
+                priced(it.made),
+                priced(it.best),
+                amount(it.cost),
+            ]
+            for it in self.poor_guesses
+        ]
+        if self.rules.payouts:
+            title, loss = "Poor moves, by mean return", f"{amount(self.cost)} the stake"
+        else:
+            title = f"Poor guesses, by chance{' with the cards counted' * self.rules.running}"
+            loss = f"{float(self.cost):,.2f} right answers"
+        return [
+            Table(["Turn", "Table", "You chose", "Best", "Cost"], rows, title, "rlrrr"),
+            f"On average, that gives away {loss}.",
+        ]
 
 
 class Game:
-    """One ride, or with payouts one casino game. By default the deck is shuffled when empty."""
+    """One ride or, with payouts, one casino game. `start` explains the arguments."""
 
     def __init__(
         self,
@@ -40,11 +158,10 @@ class Game:
     ) -> None:
         self.seed = read_seed(seed)
         resolved = read_rules(rules, house_rules, "empty")
-        self._ride = Ride(resolved, seeded_draw(self.seed, "bus game"))
-        self._turns = 0
+        self._ride = Ride(View.of(resolved))
+        self._deck = Deck(resolved, seeded_draw(self.seed, "bus game"))
+        self._history: list[tuple[View, str]] = []
         self._last_events: tuple[Event, ...] = ()
-        self._poor_guesses: list[PoorGuess] = []
-        self._hint: Advice | None = None
 
     @property
     def rules(self) -> Rules:
@@ -52,12 +169,13 @@ class Game:
 
     @property
     def view(self) -> View:
+        """What a player may see."""
         return self._ride.view
 
     @property
     def moves(self) -> tuple[str, ...]:
         """The legal moves; none once the game is over."""
-        return self._ride.moves
+        return () if self.outcome else self.view.moves
 
     @property
     def outcome(self) -> str | None:
@@ -79,27 +197,25 @@ class Game:
         return self.rules.payout_after(self._ride.banked) if paid else None
 
     def hint(self) -> Advice:
-        """Every option with its chance, counting the cards since the last shuffle."""
-        if self.outcome:
-            raise InputError("This game is over.")
-        self._hint = self._hint or advice_at(self.view, _best_play(self.rules))
-        return self._hint
+        """The best `move`, and every option with its chance, counting the cards."""
+        self._check_not_over()
+        return advice_at(self.view, from_a_full_deck(self.rules))
 
-    def play(self, move: str) -> tuple[Event, ...]:
+    def play(self, move: Move) -> tuple[Event, ...]:
         """Make one of `moves`, and return what happened. An illegal move changes nothing."""
-        hint = self.hint()
-        move = choice(move, "The move", self.moves)
-        self._last_events, self._hint = self._ride.play(move), None
-        self._turns += 1
-        made = next(option for option in hint.options if option.guess == move)
-        guess = PoorGuess(self._turns, hint.table, made, best_options(hint.options)[0])
-        if guess.cost:
-            self._poor_guesses.append(guess)
+        self._check_not_over()
+        move, ride = choice(move, "The move", self.moves), self._ride
+        self._history.append((self.view, move))
+        if move == CASH_OUT:
+            self._last_events = ride.cash_out()
+        else:
+            cards = self._deck.deal(self.view)
+            self._last_events = tuple(event for card in cards for event in ride.turn(move, card))
         return self._last_events
 
     def summary(self) -> Summary:
         """Where the game stands in the exact distribution, and what each poor guess cost."""
-        rules, poor, exact = self.rules, tuple(self._poor_guesses), _exact_odds(self.rules)
+        rules, poor, exact = self.rules, tuple(self._poor_guesses()), _exact_odds(self.rules)
         return Summary(rules, self.outcome, self.cards, self.drinks, self.payout, poor, exact)
 
     def to_json(self) -> Json:
@@ -108,7 +224,7 @@ class Game:
         offer = self.rules.payout_after(view.stage) if CASH_OUT in self.moves else None
         return {
             "rules": self.rules.to_json(),
-            "turns": self._turns,
+            "turns": len(self._history),
             "table": [str(card) for card in view.table],
             "seen": [str(card) for card in view.seen],
             "cards_left": view.cards_left,
@@ -123,3 +239,30 @@ class Game:
             "payout": number_json(self.payout),
             "seed": str(self.seed) if over else None,
         }
+
+    def _check_not_over(self) -> None:
+        if self.outcome:
+            raise InputError("This game is over.")
+
+    def _poor_guesses(self) -> Iterator[PoorGuess]:
+        for turn, (view, move) in enumerate(self._history, 1):
+            options = advice_at(view, from_a_full_deck(self.rules)).options
+            made = next(option for option in options if option.guess == move)
+            if (guess := PoorGuess(turn, view.table, made, best_options(options)[0])).cost:
+                yield guess
+
+
+@functools.lru_cache(maxsize=16)
+def _exact_odds(rules: Rules) -> Odds:
+    return odds(rules, shuffle="attempt" if rules.running else rules.shuffle, memory=None)
+
+
+def start(rules: RulesSource = None, *, seed: Count | None = None, **house_rules: object) -> Game:
+    """Begin a game, to play a move at a time.
+
+    Args:
+        rules: A preset's name, a TOML file or `Rules`. By default the deck is shuffled when empty.
+        seed: Repeats the cards. By default one is drawn, and kept as the game's `seed`.
+        **house_rules: Changes to `rules`; `help(bus.Rules)` lists them.
+    """
+    return Game(rules, seed=seed, **house_rules)

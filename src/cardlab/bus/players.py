@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Sequence
 from typing import Protocol
 
-from cardlab.bus.rules import RANK_STAGES, SUIT
-from cardlab.bus.view import View, best_of, chances_among
+from cardlab.bus.rules import RANK_STAGES, SUIT, Rules
+from cardlab.bus.view import View, best_of, count_winners
 from cardlab.core.cards import SUITS, Card
 from cardlab.core.errors import InputError, listed, quoted
 from cardlab.core.values import choice
 
 
 class Player(Protocol):
-    """Any function of a `View` that returns a guess, or several for chance to choose between."""
+    """Any function of a `View` that returns a move, or several for chance to choose between."""
 
     def __call__(self, view: View, /) -> str | Sequence[str]: ...
 
@@ -22,7 +22,8 @@ def dumb(view: View) -> tuple[str, ...]:
         return view.guesses
     rules, showing = view.rules, [card.rank for card in view.table]
     deck = ((Card(rank), len(SUITS) * rules.decks - showing.count(rank)) for rank in rules.ladder)
-    return best_of(chances_among(rules, view.table, deck))
+    winners, _ = count_winners(rules, view.table, deck)
+    return best_of(winners)
 
 
 def observant(view: View) -> tuple[str, ...]:
@@ -33,8 +34,9 @@ def observant(view: View) -> tuple[str, ...]:
 
 
 def smart(view: View) -> tuple[str, ...]:
-    """Remembers every card since the last shuffle."""
-    return best_of(view.chances())
+    """Remembers every card since the last shuffle, or as many as the rule `memory` allows."""
+    winners, _ = count_winners(view.rules, view.table, view.remembered().unseen_by_kind())
+    return best_of(winners)
 
 
 def at_random(view: View) -> tuple[str, ...]:
@@ -46,6 +48,12 @@ PLAYERS: dict[str, Player] = {
     "observant": observant,
     "smart": smart,
     "random": at_random,
+}
+PLAYER_LABELS = {
+    "dumb": "Dumb: counts no cards",
+    "observant": "Observant: minds the suits",
+    "smart": "Smart: counts the cards",
+    "random": "Random: guesses anything",
 }
 
 
@@ -63,23 +71,32 @@ def is_built_in(player: Player) -> bool:
     return any(player is each for each in PLAYERS.values())
 
 
-def guesses_of(player: Player, view: View) -> tuple[str, ...]:
+def counts_cards(player: str | Player, rules: Rules) -> bool:
+    """Whether the cards of earlier attempts may change a player's moves."""
+    _, chooser = read_player(player)
+    return rules.running and (chooser is smart or not is_built_in(chooser))
+
+
+def moves_of(player: Player, view: View) -> tuple[str, ...]:
     """Ask a player, and check the answer."""
-    answer = player(view)
+    answer, legal = player(view), view.moves
     several = isinstance(answer, Iterable) and not isinstance(answer, str)
-    guesses = tuple(answer) if several else (str(answer),)
-    if not guesses or any(guess not in view.guesses for guess in guesses):
+    moves = tuple(answer) if several else (str(answer),)
+    if not moves or any(move not in legal for move in moves):
         raise InputError(
-            f"The player must answer {listed(view.guesses, 'or')} here, not {quoted(answer)}."
+            f"The player must answer {listed(legal, 'or')} here, not {quoted(answer)}."
         )
     # A set's order changes from run to run, which would defeat the seed.
-    return tuple(sorted(guesses, key=view.guesses.index))
+    return tuple(sorted(moves, key=legal.index))
 
 
-def memory_warning(player: Player, running: bool) -> list[str]:
-    if player is not smart or running:
-        return []
-    return [
-        "Shuffling for each attempt, or more often, takes away smart's memory, so it does no "
-        "better than observant. To let it count cards, simulate a deck that is shuffled when empty."
-    ]
+def memory_notes(player: Player, rules: Rules) -> list[str]:
+    """A warning where the player and the rules on memory do not go together."""
+    if player is smart and not rules.running:
+        return [
+            "Shuffling for each attempt, or more often, takes away smart's memory, so it does no "
+            "better than observant. To let it count cards, set shuffle to empty."
+        ]
+    if player is not smart and rules.memory is not None:
+        return ["The rule memory limits only the smart player, so it changes nothing here."]
+    return []

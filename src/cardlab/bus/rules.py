@@ -10,10 +10,10 @@ from functools import cached_property
 from typing import Any
 
 from cardlab.core.cards import ACE, KING, SUITS, Card
-from cardlab.core.errors import InputError, RuleError, listed, quoted
+from cardlab.core.errors import InputError, RuleError, listed, quoted, suggestion
 from cardlab.core.files import FilePath
 from cardlab.core.rules import HouseRules, RuleBook, documented, number_from, rule
-from cardlab.core.values import choice, counted, whole_number
+from cardlab.core.values import choice, counted, spelt_plainly, whole_number
 
 # A stage is the number of cards on the table, and so the index of the next question.
 COLOUR, HIGHER_OR_LOWER, INSIDE_OR_OUTSIDE, SUIT = STAGES = range(4)
@@ -22,11 +22,14 @@ QUESTIONS = ("Red or black", "Higher or lower", "Inside or outside", "Which suit
 GUESSES = (("red", "black"), ("higher", "lower"), ("inside", "outside"), SUITS)
 CASH_OUT = "cash-out"
 
+# What a tie may do at question 2, and at question 3: one of these, or count as one guess.
+_TIE_WORDS = {"lose": "lose", "win": "win", "redraw": "are redrawn"}
+_SECOND_TIES, _THIRD_TIES = ((*_TIE_WORDS, *GUESSES[stage]) for stage in RANK_STAGES)
+_NAMED_TIES = {(each, each): each for each in _TIE_WORDS} | {("higher", "inside"): "higher-inside"}
+# Each value of `ties`, with its setting for the two questions.
 TIES = {
-    "lose": "ties lose",
-    "win": "ties win",
-    "higher-inside": "ties count as higher and inside",
-    "redraw": "ties are redrawn",
+    _NAMED_TIES.get(pair, ",".join(pair)): pair
+    for pair in (*_NAMED_TIES, *itertools.product(_SECOND_TIES, _THIRD_TIES))
 }
 SHUFFLES = {
     "attempt": "before each attempt",
@@ -39,6 +42,7 @@ MAX_DECKS = 100
 MAX_RANKS = 13
 MAX_DRINKS = 50
 MAX_PAYOUT = 1_000_000
+MAX_MEMORY = 5_200
 
 _PAYOUT = re.compile(r"[x×]?(\d{1,9}(?:\.\d{1,20}|/[1-9]\d{0,20})?|\.\d{1,20})[x×]?")
 
@@ -82,6 +86,35 @@ def _read_payout(value: object) -> Fraction:
     return amount
 
 
+def _read_ties(value: object, name: str) -> str:
+    is_list = isinstance(value, Iterable) and not isinstance(value, str | Mapping | set)
+    text = ",".join(map(str, itertools.islice(value, 3))) if is_list else value  # type: ignore[call-overload]
+    words = re.findall(r"[^-,;/()\[\]\"']+", spelt_plainly(text))
+    if len(words) == 1 and words[0] in _TIE_WORDS:
+        return str(words[0])
+    if len(words) != len(RANK_STAGES):
+        raise InputError(
+            f"{name} must be lose, win, redraw, higher-inside, or a setting for each of questions "
+            f"2 and 3, such as lose,inside; not {quoted(value)}."
+            + suggestion(spelt_plainly(text), TIES)
+        )
+    pair = (
+        choice(words[0], f"{name} at question 2", _SECOND_TIES),
+        choice(words[1], f"{name} at question 3", _THIRD_TIES),
+    )
+    return _NAMED_TIES.get(pair, ",".join(pair))
+
+
+def _ties_in_words(*settings: str) -> str:
+    """'lose', or 'lose at question 2 and count as inside at question 3'."""
+    words = [_TIE_WORDS.get(setting, f"count as {setting}") for setting in settings]
+    if len(set(words)) == 1:
+        return words[0]
+    if set(settings).isdisjoint(_TIE_WORDS):
+        return f"count as {listed(settings)}"
+    return f"{words[0]} at question 2 and {words[1]} at question 3"
+
+
 def _read_shuffle(value: object, name: str) -> str | None:
     return None if value is None else choice(value, name, SHUFFLES)
 
@@ -93,22 +126,40 @@ def _deck_in_brief(rules: "Rules") -> str:
     return f"{deck} shuffled {SHUFFLES[rules.shuffle]}" if rules.shuffle else deck
 
 
+def _shuffle_in_words(rules: "Rules") -> str:
+    if rules.payouts and rules.shuffle != "card":
+        return "Each game starts from a full deck."
+    if rules.running:
+        return "The deck is shuffled only when it runs out, so it pays to remember the cards."
+    return f"The deck is shuffled {SHUFFLES[rules.shuffle]}." if rules.shuffle else ""
+
+
 def _drinks_in_words(rules: "Rules") -> str:
     if rules.payouts:
         return ""
-    if len(set(rules.drinks)) == 1:
-        return f"A miss costs {counted(rules.drinks[0], 'drink')}, and you start again."
-    drinks = listed(map(str, rules.drinks), "or")
-    return f"A miss costs {drinks} drinks, by question, and you start again."
+    price = counted(rules.drinks[0], "drink")
+    if len(set(rules.drinks)) > 1:
+        price = f"{listed(map(str, rules.drinks), 'or')} drinks, depending on the question,"
+    return (
+        f"A wrong guess costs {price} and sends you back to the first question. "
+        "Four right guesses in a row get you off the bus."
+    )
 
 
 def _payouts_in_words(rules: "Rules") -> str:
     if not rules.payouts:
         return ""
     return (
-        f"Right answers take the stake to {listed(map(times_the_stake, rules.payouts))}. "
-        "You may cash out after any of them, and a miss loses the stake."
+        f"One, two, three and four right guesses pay {listed(map(times_the_stake, rules.payouts))} "
+        "your stake. You may cash out after any right guess, and a wrong guess loses everything."
     )
+
+
+def _memory_in_words(rules: "Rules") -> str:
+    if rules.memory is None:
+        return ""
+    cards = f"only the last {counted(rules.memory, 'card')}" if rules.memory else "no card"
+    return f"The coach remembers {cards} from earlier attempts."
 
 
 @documented
@@ -119,12 +170,17 @@ class Rules(HouseRules):
     name: str = "classic"
     ties: str = rule(
         "lose",
-        choices={value: words.removeprefix("ties ").capitalize() for value, words in TIES.items()},
+        read=_read_ties,
+        choices={value: _ties_in_words(*pair).capitalize() for value, pair in TIES.items()},
         label="Ties",
         metavar="RULE",
-        help=f"For a card of a rank on the table: {listed(TIES, 'or')}.",
-        brief=lambda rules: TIES[rules.ties],
-        sentence=lambda rules: f"A card of a rank on the table is a tie, and {TIES[rules.ties]}.",
+        help="For a card of a rank on the table: lose, win, redraw or higher-inside. Or a setting "
+        "for each of questions 2 and 3, such as lose,inside.",
+        brief=lambda rules: f"ties {_ties_in_words(*TIES[rules.ties])}",
+        sentence=lambda rules: (
+            "At questions 2 and 3, a card of the same rank as one on the table is a tie. "
+            f"Ties {_ties_in_words(*TIES[rules.ties])}."
+        ),
     )
     shuffle: str | None = rule(
         None,
@@ -133,9 +189,7 @@ class Rules(HouseRules):
         label="Shuffle",
         metavar="WHEN",
         help="attempt (before each), empty, or card (after each). Each command has its default.",
-        sentence=lambda rules: (
-            f"The deck is shuffled {SHUFFLES[rules.shuffle]}." if rules.shuffle else ""
-        ),
+        sentence=_shuffle_in_words,
     )
     ace: str = rule(
         "low",
@@ -143,7 +197,7 @@ class Rules(HouseRules):
         label="Ace",
         help="Where the ace ranks.",
         brief=lambda rules: f"ace {rules.ace}",
-        sentence=lambda rules: f"Aces are {rules.ace}.",
+        sentence=lambda rules: f"The ace is the {rules.ace}est rank.",
     )
     drinks: tuple[int, ...] = rule(
         (1, 1, 1, 1),
@@ -163,7 +217,9 @@ class Rules(HouseRules):
         label="Decks",
         help="Decks shuffled together.",
         brief=_deck_in_brief,
-        sentence=lambda rules: f"{rules.decks} decks are used." if rules.decks > 1 else "",
+        sentence=lambda rules: (
+            f"{rules.decks} decks are shuffled together." if rules.decks > 1 else ""
+        ),
     )
     ranks: int = rule(
         13,
@@ -190,14 +246,23 @@ class Rules(HouseRules):
         ),
         sentence=_payouts_in_words,
     )
+    memory: int | None = rule(
+        None,
+        read=number_from(0, MAX_MEMORY),
+        none="all",
+        label="Cards remembered",
+        help="The smart player and the coach remember only the last N cards before this attempt.",
+        brief=lambda rules: "" if rules.memory is None else f"memory {rules.memory:,}",
+        sentence=_memory_in_words,
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not self._can_be_won():
+        if fault := self._fault():
             raise RuleError(
-                f"Nobody can ever win with {counted(self.ranks, 'rank')} when "
-                f"{TIES[self.ties]}, because a tie is certain. Set <ranks> to at least 3, "
-                "or <ties> to win.",
+                f"{fault} with {counted(self.ranks, 'rank')} when ties "
+                f"{_ties_in_words(*TIES[self.ties])}, because a tie is certain. "
+                "Set <ranks> to at least 3, or <ties> to win.",
                 "ranks",
                 "ties",
             )
@@ -227,6 +292,11 @@ class Rules(HouseRules):
         """Whether one attempt's cards are missing from the next, so that counting them pays."""
         return self.shuffle == "empty" and not self.payouts
 
+    @cached_property
+    def redraws(self) -> bool:
+        """Whether a card may go back in the deck, for another to take its place."""
+        return "redraw" in TIES[self.ties]
+
     def right_guesses(self, table: Sequence[Card], card: Card) -> tuple[str, ...] | None:
         """The guesses that `card` makes right after `table`; None for a tie that is redrawn."""
         stage = len(table)
@@ -237,24 +307,48 @@ class Rules(HouseRules):
         height = self.heights[card.rank]
         first, last = self.heights[table[0].rank], self.heights[table[-1].rank]
         if height in (first, last):
-            return self._right_on_a_tie(GUESSES[stage])
+            return self._right_on_a_tie(stage)
         if stage == HIGHER_OR_LOWER:
             return ("higher",) if height > first else ("lower",)
         return ("inside",) if first < height < last or last < height < first else ("outside",)
+
+    def reason(self, table: Sequence[Card], card: Card) -> str:
+        """Why `card` makes right the guesses that it does, in a sentence."""
+        stage, right = len(table), self.right_guesses(table, card) or ()
+        if tied := self.tied_card(table, card):
+            return f"It ties with {tied}, and ties {_ties_in_words(self._tie_setting(stage))}."
+        if stage == COLOUR:
+            return f"It is {listed(right)}."
+        if stage == SUIT:
+            return f"It is a {listed(right).removesuffix('s')}."
+        joint = " than" if stage == HIGHER_OR_LOWER else ""
+        aces = f", since aces are {self.ace}" * any(each.rank == ACE for each in (*table, card))
+        return f"It is {listed(right)}{joint} {listed(map(str, table))}{aces}."
+
+    def tied_card(self, table: Sequence[Card], card: Card) -> Card | None:
+        """The card on the table that `card` ties with, if the question is about ranks."""
+        tied = (each for each in table if each.rank == card.rank and len(table) in RANK_STAGES)
+        return next(tied, None)
 
     def payout_after(self, right_answers: int) -> Fraction:
         """What a stake of 1 returns to a player who stops there."""
         return self.payouts[right_answers - 1] if self.payouts and right_answers else Fraction(0)
 
-    def _right_on_a_tie(self, guesses: tuple[str, ...]) -> tuple[str, ...] | None:
-        return {"lose": (), "win": guesses, "higher-inside": guesses[:1], "redraw": None}[self.ties]
+    def _tie_setting(self, stage: int) -> str:
+        return TIES[self.ties][RANK_STAGES.index(stage)]
 
-    def _can_be_won(self) -> bool:
-        cards = [Card(rank) for rank in self.ladder]
-        return any(
-            self.right_guesses([first], second) and self.right_guesses([first, second], third)
-            for first, second, third in itertools.product(cards, repeat=3)
-        )
+    def _right_on_a_tie(self, stage: int) -> tuple[str, ...] | None:
+        setting = self._tie_setting(stage)
+        return {"lose": (), "win": GUESSES[stage], "redraw": None}.get(setting, (setting,))
+
+    def _fault(self) -> str:
+        """What makes these rules unplayable, if anything. More than three ranks never help."""
+        cards = [Card(rank) for rank in self.ladder[:3]]
+        pairs = [(a, b) for a, b in itertools.product(cards, cards) if self.right_guesses([a], b)]
+        verdicts = [{self.right_guesses(pair, third) for third in cards} for pair in pairs]
+        if not any(map(any, verdicts)):
+            return "Nobody can ever win"
+        return "The dealer could redraw for ever" if {None} in verdicts else ""
 
 
 def times_the_stake(amount: Fraction) -> str:
@@ -279,7 +373,7 @@ RULE_BOOK = RuleBook(
 RulesSource = Rules | FilePath | None
 
 
-def read_rules(source: RulesSource, flags: Mapping[str, object], usual_shuffle: str) -> Rules:
-    """A flag beats the rules, which beat the command's `usual_shuffle`."""
-    rules = RULE_BOOK.resolve(source, flags)
+def read_rules(source: RulesSource, house_rules: Mapping[str, object], usual_shuffle: str) -> Rules:
+    """A house rule beats the preset or file, which beats the command's `usual_shuffle`."""
+    rules = RULE_BOOK.resolve(source, house_rules)
     return rules if rules.shuffle else dataclasses.replace(rules, shuffle=usual_shuffle)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Self
 
-from cardlab.bus.rules import GUESSES, QUESTIONS, RANK_STAGES, STAGES, Rules
+from cardlab.bus.rules import CASH_OUT, GUESSES, QUESTIONS, RANK_STAGES, STAGES, Rules
 from cardlab.core.cards import SUITS, Card
 
 _SUIT_PLACES: dict[str | None, int] = {suit: place for place, suit in enumerate(SUITS)}
@@ -35,6 +35,7 @@ class View:
 
     @property
     def stage(self) -> int:
+        """The right guesses so far in this attempt."""
         return len(self.table)
 
     @property
@@ -43,7 +44,14 @@ class View:
 
     @property
     def guesses(self) -> tuple[str, ...]:
+        """The answers to the question."""
         return GUESSES[self.stage]
+
+    @property
+    def moves(self) -> tuple[str, ...]:
+        """The guesses, and `cash-out` where the rules allow it."""
+        guesses = GUESSES[len(self.table)]
+        return (*guesses, CASH_OUT) if self.table and self.rules.payouts else guesses
 
     @property
     def cards_left(self) -> int:
@@ -55,47 +63,56 @@ class View:
 
     def chances(self) -> dict[str, Fraction]:
         """The exact chance of each guess, counting the cards."""
-        return chances_among(self.rules, self.table, self._unseen_by_kind())
+        winners, drawable = count_winners(self.rules, self.table, self.unseen_by_kind())
+        return {guess: Fraction(count, drawable) for guess, count in winners.items()}
+
+    def remembered(self) -> Self:
+        """The view of someone who has forgotten what the rule `memory` says they do."""
+        memory = self.rules.memory
+        if memory is None or len(self.seen) <= memory + self.stage:
+            return self
+        return self.of(self.rules, self.table, self.seen[len(self.seen) - memory - self.stage :])
 
     def after(self, card: Card, *, right: bool = True) -> Self:
         """The view once `card` has been turned: a miss clears the table."""
-        if not right and self.rules.shuffle == "attempt":
-            return self.of(self.rules)
+        rules = self.rules
+        if not right and rules.shuffle == "attempt":
+            return self.of(rules)
         copies = list(self._copies)
-        copies[place_in_pack(self.rules, card)] -= 1
+        copies[place_in_pack(rules, card)] -= 1
         table = (*self.table, card) if right else ()
-        return type(self)(self.rules, table, (*self.seen, card), tuple(copies))._shuffled_if_due()
+        return type(self)(rules, table, (*self.seen, card), tuple(copies))._shuffled_if_due()
+
+    def unseen_by_kind(self) -> list[tuple[Card, int]]:
+        """One card stands for all of its rank, or of its suit, as the question needs."""
+        pack, copies, suits = self.rules.pack, self._copies, len(SUITS)
+        if self.stage in RANK_STAGES:
+            return [(pack[i], sum(copies[i : i + suits])) for i in range(0, len(pack), suits)]
+        return [(pack[i], sum(copies[i::suits])) for i in range(suits)]
 
     def _shuffled_if_due(self) -> Self:
         """A shuffle restores the whole deck, even the cards that the table still shows."""
         rules = self.rules
-        if not self.seen or self.stage not in STAGES:
+        if not self.seen or len(self.table) == len(STAGES):
             return self
         if rules.shuffle == "card" or not self.cards_left or self._only_redraws_remain():
             return self.of(rules, self.table)
         return self
 
     def _only_redraws_remain(self) -> bool:
-        return self.rules.ties == "redraw" and all(
+        return self.rules.redraws and all(
             self.rules.right_guesses(self.table, card) is None for card, _ in self.unseen()
         )
-
-    def _unseen_by_kind(self) -> Iterable[tuple[Card, int]]:
-        """One card stands for all of its rank, or of its suit, as the question needs."""
-        pack, copies, suits = self.rules.pack, self._copies, len(SUITS)
-        if self.stage in RANK_STAGES:
-            return ((pack[i], sum(copies[i : i + suits])) for i in range(0, len(pack), suits))
-        return ((pack[i], sum(copies[i::suits])) for i in range(suits))
 
 
 def place_in_pack(rules: Rules, card: Card) -> int:
     return len(SUITS) * rules.heights[card.rank] + _SUIT_PLACES[card.suit]
 
 
-def chances_among(
+def count_winners(
     rules: Rules, table: tuple[Card, ...], deck: Iterable[tuple[Card, int]]
-) -> dict[str, Fraction]:
-    """The chance of each guess when the next card is drawn from these cards and copies."""
+) -> tuple[dict[str, int], int]:
+    """Of these cards and copies, how many make each guess right, and how many are not redrawn."""
     winners = dict.fromkeys(GUESSES[len(table)], 0)
     drawable = 0
     for card, copies in deck:
@@ -104,15 +121,15 @@ def chances_among(
             drawable += copies
             for guess in right:
                 winners[guess] += copies
-    return {guess: Fraction(count, drawable) for guess, count in winners.items()}
+    return winners, drawable
 
 
-def best_of(values: Mapping[str, Fraction]) -> tuple[str, ...]:
+def best_of(values: Mapping[str, Fraction | int]) -> tuple[str, ...]:
     """Every move that shares the greatest value."""
     greatest = max(values.values())
     return tuple(move for move, value in values.items() if value == greatest)
 
 
-def spread(cards: Iterable[Card]) -> str:
+def cards_text(cards: Iterable[Card]) -> str:
     """'3♦ 9♠'."""
     return " ".join(map(str, cards))

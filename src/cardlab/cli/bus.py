@@ -5,7 +5,6 @@ from typing import Annotated, Any
 import typer
 
 from cardlab import bus
-from cardlab.bus.game import Game
 from cardlab.bus.rules import RULE_BOOK
 from cardlab.cli import bus_play
 from cardlab.cli.options import (
@@ -32,6 +31,9 @@ app = command_group(
 _PLAYER_HELP = "dumb, observant, smart or random."
 
 Player = Annotated[str, typer.Option("--player", metavar="NAME", help=_PLAYER_HELP)]
+AtLeast = Annotated[
+    str | None, typer.Option("--at-least", metavar="N", help="The chance of N cards or more.")
+]
 
 
 @app.command(epilog=examples("bus odds --at-least 676", "bus odds --rules schedule-1"))
@@ -39,14 +41,29 @@ Player = Annotated[str, typer.Option("--player", metavar="NAME", help=_PLAYER_HE
 @rule_flags(RULE_BOOK)
 def odds(
     explain: Annotated[bool, typer.Option("--explain", help="Show the working.")] = False,
-    at_least: Annotated[
-        str | None, typer.Option(metavar="N", help="The chance of N cards or more.")
-    ] = None,
+    at_least: AtLeast = None,
     player: Player = "dumb",
+    games: Annotated[
+        str | None, typer.Option(metavar="N", help="Games to play, if it has to simulate.")
+    ] = None,
+    seed: Seed = None,
+    threads: Threads = None,
     **house_rules: Any,
 ) -> Result:
-    """Exact odds, by default with a shuffle before each attempt."""
-    return bus.odds(player=player, explain=explain, at_least=at_least, **house_rules)
+    """Exact odds, by default with a shuffle before each attempt.
+
+    Where the player's memory matters, they are simulated.
+    """
+    return bus.odds(
+        player=player,
+        explain=explain,
+        at_least=at_least,
+        games=games,
+        seed=seed,
+        threads=threads,
+        progress=wants_progress(),
+        **house_rules,
+    )
 
 
 @app.command(epilog=examples("bus simulate --games 1e7 --player smart --plot smart.png"))
@@ -55,19 +72,28 @@ def odds(
 def simulate(
     games: Games = "1e6",
     player: Player = "dumb",
+    at_least: AtLeast = None,
     seed: Seed = None,
     threads: Threads = None,
     **house_rules: Any,
 ) -> Result:
     """Play many games, by default on a deck that is shuffled when empty."""
     return bus.simulate(
-        games, player=player, seed=seed, threads=threads, progress=wants_progress(), **house_rules
+        games,
+        player,
+        at_least=at_least,
+        seed=seed,
+        threads=threads,
+        progress=wants_progress(),
+        **house_rules,
     )
 
 
 @app.command(
     epilog=examples(
-        "bus compare --player dumb --player smart", "bus compare --rules classic --rules ours.toml"
+        "bus compare --player dumb --player smart",
+        "bus compare --ties lose --ties win",
+        "bus compare --memory 0 --memory 5 --memory 20 --plot memory.png",
     )
 )
 @shows_result("plot", "csv")
@@ -83,14 +109,9 @@ def compare(
     threads: Threads = None,
     **house_rules: Any,
 ) -> Result:
-    """Players or rule sets side by side: exact where possible, else simulated."""
+    """Players or rules side by side: exact where possible, else simulated."""
     return bus.compare(
-        player,
-        games=games,
-        seed=seed,
-        threads=threads,
-        progress=wants_progress(),
-        **{name: values if name == "rules" else values[-1] for name, values in house_rules.items()},
+        player, games=games, seed=seed, threads=threads, progress=wants_progress(), **house_rules
     )
 
 
@@ -127,4 +148,4 @@ def chart(**house_rules: Any) -> Result:
 @rule_flags(RULE_BOOK)
 def play(coach: Coach = False, seed: Seed = None, **house_rules: Any) -> None:
     """Play in the terminal."""
-    bus_play.play(Game(seed=seed, **house_rules), coach=coach)
+    bus_play.play(bus.start(seed=seed, **house_rules), coach=coach)

@@ -5,14 +5,15 @@ from fractions import Fraction
 from rich.console import Console
 from rich.text import Text
 
-from cardlab.bus.advice import in_words
-from cardlab.bus.game import Game
+from cardlab.bus.commands.advise import in_words
+from cardlab.bus.game import Game, start
 from cardlab.bus.ride import Event
 from cardlab.bus.rules import CASH_OUT, STAGES, times_the_stake
 from cardlab.cli import screen
 from cardlab.cli.tabletop import PlayerLeft, ask, drawn_cards, yes_or_no
 from cardlab.core.cards import SUIT_SIGNS, Card, without_invisibles
 from cardlab.core.errors import InputError, listed
+from cardlab.core.rules import sentences
 from cardlab.core.values import counted, spelt_plainly
 from cardlab.display.terminal import show_block
 from cardlab.results.result import report_of
@@ -28,6 +29,10 @@ def play(game: Game, *, coach: bool) -> None:
     console = screen.console()
     console.print(Text("Ride the Bus", style="bold"))
     show_block(f"Rules {game.rules}. Seed {game.seed}.", console)
+    show_block(
+        " ".join(["Answer four questions, each about the next card.", *sentences(game.rules)]),
+        console,
+    )
     show_block("Type an answer or its first letter, ? for a hint, or q to quit.", console)
     payouts: list[Fraction] = []
     try:
@@ -39,7 +44,7 @@ def play(game: Game, *, coach: bool) -> None:
             console.print(f"\nStaked {len(payouts):,}, paid {float(sum(payouts)):,.10g}.")
             if not ask(console, "Another game? (yes, no)", yes_or_no):
                 return
-            game = Game(game.rules, seed=(game.seed + 1) % MAX_SEED)
+            game = start(game.rules, seed=(game.seed + 1) % MAX_SEED)
     except PlayerLeft:
         return
 

@@ -4,6 +4,7 @@ A card is its place in `rules.pack`. A set of guesses is a mask of their places 
 A situation is what the next question depends on: nothing, one rank, two ranks, or the suits.
 """
 
+import functools
 import itertools
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
@@ -11,7 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardlab.bus.players import Player, smart
+from cardlab.bus.engines.job import Job
+from cardlab.bus.players import smart
 from cardlab.bus.rules import MAX_RANKS, MAX_RIDE_CARDS, STAGES, SUIT, Rules
 from cardlab.bus.view import View
 from cardlab.core.cards import SUITS, Card
@@ -54,13 +56,16 @@ class Tables(NamedTuple):
     most_cards: int
     # A counting player keeps only the likeliest of a situation's guesses.
     counts_cards: bool
+    memory: int
     # By lot: the guess that it picks from each set of guesses, in four bits for each set.
     picks: NDArray[np.uint64]
     # A tuple, whose length is fixed when the kernel is compiled, so that loops over it vanish.
     all_unseen: tuple[np.uint64, ...]
 
 
-def tabulate(rules: Rules, player: Player) -> Tables:
+@functools.lru_cache(maxsize=16)
+def tabulate(job: Job) -> Tables:
+    rules, player = job.rules, job.player
     counts_cards, cards = player is smart and rules.running, len(rules.pack)
     bits = np.uint64(1) << np.arange(cards, dtype=np.uint64)
     situations = np.zeros(_AFTER_THREE + _MASKS, _SITUATION)
@@ -83,6 +88,7 @@ def tabulate(rules: Rules, player: Player) -> Tables:
         shuffles_at={"attempt": 0b0001, "empty": 0b0000, "card": 0b1111}[str(rules.shuffle)],
         most_cards=MAX_RIDE_CARDS,
         counts_cards=counts_cards,
+        memory=rules.size if rules.memory is None else rules.memory,
         picks=_picks(),
         all_unseen=tuple(np.array(digits, np.uint64) * bits.sum()),
     )

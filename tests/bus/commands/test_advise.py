@@ -1,11 +1,11 @@
 import random
 from fractions import Fraction
 
+import numpy as np
 import pytest
-from bus.oracle import Oracle
+from bus.oracle import TIES, Oracle
 
 from cardlab import Card, InputError, bus
-from cardlab.bus.rules import TIES
 from cardlab.core.cards import SUITS
 
 PACK = bus.Rules().pack
@@ -29,6 +29,20 @@ def test_ways_to_give_the_table(table):
 def test_seen_cards_change_the_answer():
     advice = bus.advise("3 9", seen="A A K K Q")
     assert (advice.best, chances(advice)["outside"]) == ("inside", Fraction(19, 45))
+
+
+def test_only_the_last_cards_are_remembered():
+    advice = bus.advise("3 9", seen="A 5 A 5 K", memory=2, decks=2)
+    assert (advice.options, advice.cards_left) == (
+        bus.advise("3 9", seen="5 K", decks=2).options,
+        97,
+    )
+
+
+def test_cards_in_numpy_arrays():
+    assert bus.advise(np.array([3, 9]), seen=np.array(["Kh", "2c"])) == bus.advise(
+        "3 9", seen="Kh 2c"
+    )
 
 
 def test_an_empty_deck_is_a_fresh_one():
@@ -95,16 +109,3 @@ def test_a_sure_payout_beats_an_equal_gamble():
 def test_impossible_tables(table, options, message):
     with pytest.raises(InputError, match=message):
         bus.advise(table, **options)
-
-
-@pytest.mark.parametrize("rules", [{}, {"ties": "redraw"}, {"rules": "schedule-1", "ranks": 8}])
-def test_the_chart_agrees_with_advice_at_every_table(rules):
-    chart = bus.chart(**rules)
-    lines, ladder = {(line.stage, line.case): line for line in chart.lines}, chart.rules.ladder
-    for low, first in enumerate(map(Card, ladder)):
-        assert bus.advise(first, **rules).equally_good == lines[1, first.label].best
-        for high, second in enumerate(map(Card, ladder)):
-            if line := lines.get((2, str(abs(high - low)))):
-                advice = bus.advise(first, second, **rules)
-                assert advice.equally_good == line.best
-                assert line.playing_on in advice.options

@@ -6,69 +6,7 @@ import pytest
 from bus.oracle import Oracle
 
 from cardlab import InputError, Interrupted, bus
-from cardlab.bus import bench
-from cardlab.bus.casino import BestPlay
-from cardlab.bus.game import Game
-from cardlab.bus.kernel import play_rides
-from cardlab.bus.players import PLAYERS, dumb, smart
-from cardlab.bus.ride import Ride
-from cardlab.bus.rules import SHUFFLES, TIES
-from cardlab.bus.tables import tabulate
-from cardlab.bus.tally import compiled
-from cardlab.runs.seeds import seed_key
-from cardlab.runs.timing import signature
-
-GAMMA, WORD = 0x9E3779B97F4A7C15, 2**64
-
-
-def mix(word):
-    word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9 % WORD
-    word = (word ^ word >> 27) * 0x94D049BB133111EB % WORD
-    return word ^ word >> 31
-
-
-class KernelStream:
-    """The kernel's random numbers, so that the plain rules can be dealt the same cards."""
-
-    def __init__(self, seed, game):
-        first, second = seed_key(seed, "bus")
-        self.state = mix(mix((game * GAMMA + first) % WORD) ^ second)
-
-    def draw(self, bound):
-        self.state = (self.state + GAMMA) % WORD
-        return (mix(self.state) >> 16) * bound >> 48
-
-    def lot(self, bound):
-        return (mix(self.state) & 0xFFFF) * bound >> 16
-
-
-def check_against_the_rules(rules, player, games):
-    for game, ending in enumerate(compiled(rules, player, 7)(range(5, 5 + games)), 5):
-        stream = KernelStream(7, game)
-        ride = Ride(rules, stream.draw)
-        while not ride.outcome and isinstance(player, BestPlay):
-            moves = player(ride.view)
-            ride.play(moves[stream.lot(len(moves))])
-        ride.play_out(player, stream.lot)
-        assert [*ride.misses, ride.banked] == ending.tolist()
-
-
-@pytest.mark.parametrize("shuffle", SHUFFLES)
-@pytest.mark.parametrize("ties", TIES)
-def test_the_kernel_plays_the_same_games_as_the_rules(ties, shuffle):
-    for player in PLAYERS.values():
-        check_against_the_rules(bus.Rules(ties=ties, shuffle=shuffle, ranks=4), player, 12)
-    check_against_the_rules(bus.Rules(ties=ties, shuffle=shuffle, ace="high"), smart, 20)
-
-
-@pytest.mark.parametrize(("ranks", "decks"), [(3, 1), (3, 2), (4, 3), (13, 2)])
-def test_counting_through_shuffles_and_several_decks(ranks, decks):
-    rules = bus.Rules(ties="redraw", shuffle="empty", ranks=ranks, decks=decks)
-    check_against_the_rules(rules, smart, 80)
-
-
-def test_the_kernel_cashes_out_as_best_play_does():
-    check_against_the_rules(Game("schedule-1", ranks=9).rules, BestPlay(), 200)
+from cardlab.bus.players import PLAYERS, dumb
 
 
 def close(estimate, exact):
@@ -93,7 +31,42 @@ def test_simulation_agrees_with_the_exact_odds(rules, player):
     assert close(sampled.cards.mean(), exact.cards.mean())
     assert close(sampled.drinks.mean(), exact.drinks.mean())
     assert close(sampled.cards.sf(3), exact.cards.sf(3))
-    assert exact.payout is sampled.payout is None or close(sampled.payout, exact.payout)
+    if exact.rules.payouts:
+        assert close(sampled.payout, exact.payout)
+        assert close(sampled.player_payout, exact.player_payout)
+
+
+def test_a_player_who_cashes_out_agrees_with_the_exact_odds():
+    def wary(view):
+        return view.moves
+
+    exact = bus.odds("schedule-1", player=wary, ranks=4)
+    sampled = bus.simulate(5000, wary, rules=exact.rules, seed=1)
+    assert all(map(close, (*sampled.stages, sampled.win), (*exact.stages, exact.win)))
+    assert close(sampled.player_payout, exact.player_payout)
+    assert close(sampled.cards.mean(), exact.cards.mean())
+
+
+def test_at_least():
+    tail = bus.simulate(1e5, shuffle="attempt", at_least=53, seed=1).at_least
+    assert close(tail.chance, bus.odds(at_least=53).at_least.chance)
+    unseen = bus.simulate(100, at_least=5000, seed=1).to_json()["at_least"]
+    assert (unseen["chance"]["value"], unseen["log10"]) == (0, None)
+    assert "in no game played" in unseen["text"]
+
+
+def test_memory_runs_from_observant_to_smart():
+    def cards(player, **rules):
+        return bus.simulate(2e5, player, seed=1, **rules).cards
+
+    assert cards("smart", memory=52) == cards("smart")
+    means = [cards("smart", memory=memory).mean() for memory in (0, 10, 30, 52)]
+    assert means == sorted(means, reverse=True)
+    assert means[0] == pytest.approx(cards("observant").mean(), rel=0.01)
+
+
+def test_memory_is_said_to_do_nothing_for_other_players():
+    assert "only the smart player" in bus.simulate(1, memory=3).notes[0]
 
 
 @pytest.mark.parametrize("player", ["dumb", "smart"])
@@ -156,7 +129,14 @@ def test_a_users_player():
     assert close(result.cards.mean(), bus.odds(ranks=5, ties="win").cards.mean())
 
 
-@pytest.mark.parametrize("answer", ["purple", None, [], 3, ["red", "higher"]])
+def test_a_users_player_keeps_the_results_of_its_seed():
+    def hopeful(view):
+        return "higher" if "higher" in view.guesses else view.guesses
+
+    assert bus.simulate(5, hopeful, seed=1).cards.counts == {29: 1, 57: 1, 87: 1, 123: 1, 142: 1}
+
+
+@pytest.mark.parametrize("answer", ["purple", "cash-out", None, [], 3, ["red", "higher"]])
 def test_a_users_bad_answer(answer):
     with pytest.raises(InputError, match="must answer red or black"):
         bus.simulate(1, player=lambda view: answer)
@@ -168,24 +148,3 @@ def test_a_player_who_cannot_win_is_stopped():
 
     with pytest.raises(InputError, match="20,000 cards"):
         bus.simulate(1e6, player=contrary, ranks=3, shuffle="attempt", seed=1)
-
-
-def test_the_kernel_stops_at_the_longest_ride():
-    tables = tabulate(bus.Rules(shuffle="empty"), dumb)._replace(most_cards=3)
-    endings = np.full((2, 5), -1, np.int16)
-    play_rides(np.ones(2, np.uint64), 0, tables, endings)
-    assert (endings == -1).all()
-
-
-def test_compare_is_exact_unless_it_cannot_be():
-    exact = bus.compare(["dumb", "observant"])
-    assert [each.win for each in exact.results] == [bus.odds(player=p).win for p in exact.labels]
-    sampled = bus.compare(["dumb", "smart"], ["classic", "schedule-1"], seed=1, threads=1)
-    assert [getattr(each, "games", None) for each in sampled.results] == [10**6] * 2 + [None] * 2
-    assert sampled.labels[1] == "classic, smart"
-    with pytest.raises(InputError, match="at most 24"):
-        bus.compare(["dumb"] * 25)
-
-
-def test_bench_signature():
-    assert signature(bench.workload().run()) == "cc3af547e97d"

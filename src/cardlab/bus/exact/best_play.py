@@ -1,9 +1,10 @@
 """Best play for payouts, by working back from the last question."""
 
+import functools
 from collections.abc import Hashable
 from fractions import Fraction
 
-from cardlab.bus.rules import CASH_OUT, INSIDE_OR_OUTSIDE, SUIT
+from cardlab.bus.rules import CASH_OUT, INSIDE_OR_OUTSIDE, SUIT, Rules
 from cardlab.bus.view import View, best_of
 from cardlab.core.cards import Card
 
@@ -59,6 +60,12 @@ class BestPlay:
         if key not in self._values:
             self._values[key] = max(self.payouts(view).values())
         return self._values[key]
+
+
+@functools.lru_cache(maxsize=16)
+def from_a_full_deck(rules: Rules) -> BestPlay:
+    """Every casino game starts from a full deck, so games can share what it has worked out."""
+    return BestPlay()
 
 
 def _what_matters(view: View) -> Hashable:

@@ -3,13 +3,15 @@
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from cardlab.bus.advice import Option, best_options, in_words, options_at
-from cardlab.bus.casino import BestPlay
+from cardlab.bus.commands.advise import Option, best_options, in_words, options_at
+from cardlab.bus.exact.best_play import BestPlay
 from cardlab.bus.rules import (
     CASH_OUT,
     COLOUR,
+    GUESSES,
     HIGHER_OR_LOWER,
     INSIDE_OR_OUTSIDE,
     QUESTIONS,
@@ -21,12 +23,14 @@ from cardlab.bus.rules import (
 )
 from cardlab.bus.view import View
 from cardlab.core.cards import SUITS, Card
+from cardlab.core.errors import listed
 from cardlab.core.values import Json
 from cardlab.display.report import Block, Facts, Report, Table
 from cardlab.results.estimate import number_json
 from cardlab.results.result import Result
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 CASE_HEADINGS = {HIGHER_OR_LOWER: "First card", INSIDE_OR_OUTSIDE: "Gap"}
@@ -41,6 +45,8 @@ class Line:
     best: tuple[str, ...]
     # The best guess, even where it is better still to cash out.
     playing_on: Option
+    # What cashing out pays, where it is allowed.
+    cash_out: Fraction | None
 
     @property
     def move(self) -> str:
@@ -54,11 +60,14 @@ class Line:
             "move": self.move,
             "chance": number_json(self.playing_on.chance),
             "payout": number_json(self.playing_on.payout),
+            "cash_out": number_json(self.cash_out),
         }
 
 
 @dataclass(frozen=True)
 class Chart(Result):
+    """The answer of `chart`: a line for each case of each question."""
+
     rules: Rules
     lines: tuple[Line, ...]
 
@@ -77,9 +86,10 @@ class Chart(Result):
         }
         if self.rules.payouts:
             table["payout"] = [float(line.playing_on.value) for line in self.lines]
+            table["cash_out"] = [line.cash_out and float(line.cash_out) for line in self.lines]
         return table
 
-    def blocks(self) -> list[Block]:
+    def blocks(self) -> list[Block | None]:
         """The first and last questions in a line each, and the middle two side by side."""
         sides = [[self._cells(line) for line in self.at(stage)] for stage in CASE_HEADINGS]
         figures = ["Chance", "Return"] if self.rules.payouts else ["Chance"]
@@ -98,7 +108,20 @@ class Chart(Result):
             Table([*left, "  ", *right], rows, title, f"{align}l{align}"),
             self._sentence(SUIT),
             legend,
+            self._cashing_out() if self.rules.payouts else None,
         ]
+
+    def _cashing_out(self) -> Table:
+        rows = []
+        for stage in (*CASE_HEADINGS, SUIT):
+            lines = self.at(stage)
+            cases = [line.case for line in lines if CASH_OUT in line.best]
+            when = "always" if cases else "never"
+            if 0 < len(cases) < len(lines):
+                when = f"{CASE_HEADINGS[stage].lower()} {listed(cases, 'or')}"
+            paid = times_the_stake(self.rules.payout_after(stage))
+            rows.append([f"{stage + 1}. {QUESTIONS[stage]}", paid, when])
+        return Table(["Before question", "It pays", "Cash out"], rows, "When to cash out", "lrl")
 
     def _cells(self, line: Line) -> list[str]:
         payout = line.playing_on.payout
@@ -110,7 +133,8 @@ class Chart(Result):
         figures = f"{float(line.playing_on.chance):.1%}"
         if line.playing_on.payout is not None:
             figures += f", returning {times_the_stake(line.playing_on.payout)}"
-        return f"{stage + 1}. {QUESTIONS[stage]}: {line.move} ({figures})."
+        playing_on = "playing on: " if CASH_OUT in line.best else ""
+        return f"{stage + 1}. {QUESTIONS[stage]}: {line.move} ({playing_on}{figures})."
 
     def _report(self) -> Report:
         return Report(
@@ -118,15 +142,39 @@ class Chart(Result):
         )
 
     def _draw(self, figure: "Figure") -> None:
-        from cardlab.bus import drawing
+        from cardlab.display import plots
 
-        footer = f"{self._sentence(COLOUR)}    {self._sentence(SUIT)}"
-        panels = {heading: self.at(stage) for stage, heading in CASE_HEADINGS.items()}
-        drawing.draw_chart(figure, str(self.rules), panels, footer)
+        plots.titled(figure, str(self.rules))
+        figure.supxlabel(f"{self._sentence(COLOUR)}\n{self._sentence(SUIT)}", fontsize="medium")
+        for ax, stage in zip(figure.subplots(1, 2), CASE_HEADINGS, strict=True):
+            self._draw_question(ax, stage)
+
+    def _draw_question(self, ax: "Axes", stage: int) -> None:
+        from cardlab.display import plots
+
+        lines, moves = self.at(stage), (*GUESSES[stage], CASH_OUT)
+        colours = dict(zip(moves, (plots.GREEN, plots.BLUE, plots.GOLD), strict=True))
+        bars = ax.barh(
+            [line.case for line in lines],
+            [float(line.playing_on.chance) for line in lines],
+            color=[plots.GREY if line.best[1:] else colours[line.best[0]] for line in lines],
+        )
+        ax.bar_label(bars, fmt="{:.0%}", padding=3)
+        for place, line in enumerate(lines):
+            ax.text(0.02, place, line.move, va="center", color="white", fontweight="bold")
+        ax.set(title=f"{stage + 1}. {QUESTIONS[stage]}", ylabel=CASE_HEADINGS[stage])
+        ax.set(xlim=(0, 1.1), xticks=[])
+        ax.invert_yaxis()
+        ax.spines[["top", "right", "bottom"]].set_visible(False)
 
 
 def chart(rules: RulesSource = None, **house_rules: object) -> Chart:
-    """The best move at every table, for a player who does not count earlier cards."""
+    """The best move at every table, for a player who does not count earlier cards.
+
+    Args:
+        rules: A preset's name, a TOML file or `Rules`. By default each attempt has a full deck.
+        **house_rules: Changes to `rules`; `help(bus.Rules)` lists them.
+    """
     resolved = read_rules(rules, house_rules, "attempt")
     best_play = BestPlay()
     lines = []
@@ -134,7 +182,8 @@ def chart(rules: RulesSource = None, **house_rules: object) -> Chart:
         options = options_at(view, best_play)
         guesses = tuple(option for option in options if option.guess != CASH_OUT)
         best = tuple(option.guess for option in best_options(options))
-        lines.append(Line(view.stage, case, best, best_options(guesses)[0]))
+        cash_out = resolved.payout_after(view.stage) if CASH_OUT in view.moves else None
+        lines.append(Line(view.stage, case, best, best_options(guesses)[0], cash_out))
     return Chart(resolved, tuple(lines))
 
 

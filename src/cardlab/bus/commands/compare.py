@@ -1,0 +1,115 @@
+"""`compare`: players and rules side by side."""
+
+import functools
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from cardlab.bus.commands.answer import Answer
+from cardlab.bus.commands.odds import odds
+from cardlab.bus.commands.simulate import simulate
+from cardlab.bus.players import PLAYERS, Player, is_built_in, read_player, smart
+from cardlab.bus.rules import RULE_BOOK, Rules, RulesSource, read_rules
+from cardlab.core.values import Count
+from cardlab.results import comparison
+from cardlab.results.comparison import Measure, compared
+from cardlab.results.distribution import Distribution
+from cardlab.results.estimate import chance_text
+from cardlab.results.sweep import Case, Repeated, sweep, values_of
+from cardlab.runs.chunks import read_threads
+from cardlab.runs.progress import Progress
+from cardlab.runs.seeds import read_seed
+
+
+@dataclass(frozen=True)
+class Comparison(comparison.Comparison[Answer]):
+    """The answer of `compare`: `results` from `odds` or `simulate`, with their `labels`."""
+
+    title = "Ride the Bus: comparison"
+
+    def columns(self) -> dict[str, list[Any]]:
+        rules = [each.rules.name for each in self.results]
+        return {
+            "rules": rules,
+            "player": [each.player for each in self.results],
+        } | super().columns()
+
+    def _measures(self, result: Answer) -> list[Measure]:
+        cards, drinks, is_ride = result.cards, result.drinks, not result.rules.payouts
+        return [
+            Measure("win", "All four", result.win, chance_text),
+            Measure("mean_cards", "Mean cards", cards.mean(), plotted=is_ride),
+            Measure("mean_drinks", "Mean drinks", drinks.mean(), plotted=is_ride),
+            Measure("payout", "Best play returns", result.payout, plotted=True),
+            Measure("median_cards", "Median cards", cards.median()),
+            Measure("median_drinks", "Median drinks", drinks.median()),
+            Measure("player_payout", "Player returns", result.player_payout, plotted=True),
+        ]
+
+    def _distributions(self, result: Answer) -> list[Distribution | None]:
+        return [result.cards, result.drinks]
+
+    def _facts(self, result: Answer) -> list[tuple[str, str]]:
+        facts = [("Rules", str(result.rules))]
+        if len({each.player for each in self.results}) == 1:
+            facts.append(("Player", result.player))
+        if games := getattr(result, "games", None):
+            seed = getattr(result, "seed", None)
+            facts.append(("Games", f"{games:,} where ± shows an error, from seed {seed}"))
+        return facts
+
+
+def compare(
+    player: str | Player | Iterable[str | Player] | None = None,
+    rules: RulesSource | Iterable[RulesSource] = None,
+    *,
+    games: Count | None = None,
+    seed: Count | None = None,
+    threads: Count | None = None,
+    progress: Progress = False,
+    **house_rules: object,
+) -> Comparison:
+    """Every combination of the players and rules given: exact where possible, else simulated.
+
+    The deck is by default a running one if `games` is given or a player could count cards.
+
+    Args:
+        player: One or a list. By default all four built-in players or, where rules are compared,
+            dumb; but smart if `memory` is set.
+        rules: One or a list of presets' names, TOML files or `Rules`.
+        games: Simulate this many games of each, even where the odds are exact.
+        seed: Repeats the simulations. With a seed, your own players are always simulated.
+        threads: By default, one for each core.
+        progress: True for a bar, or a function of the games done and the games in all.
+        **house_rules: Changes to `rules`, each one value or a list, such as `decks=[1, 2, 8]`.
+            For `drinks` and `payouts`, whose values are lists, give a list of lists.
+    """
+    # Read once, since any of them may be an iterator.
+    sources = values_of(rules)
+    changes = {
+        key: Repeated(values_of(given, is_list=RULE_BOOK.rules[RULE_BOOK.rule_named(key)].is_list))
+        for key, given in house_rules.items()
+    }
+    players = values_of(player)
+    if players == [None]:
+        players = _usual_players(sweep(RULE_BOOK, sources, changes))
+    choosers = [read_player(each)[1] for each in players]
+    remembers = any(each is smart or not is_built_in(each) for each in choosers)
+    usual_shuffle = "empty" if games is not None or remembers else "attempt"
+    resolve = functools.partial(read_rules, usual_shuffle=usual_shuffle)
+    how: dict[str, Any] = {"seed": read_seed(seed), "threads": read_threads(threads)}
+
+    def answer(case: Case[Rules]) -> Answer:
+        chosen = case.arguments["player"]
+        repeats_a_run = seed is not None and not is_built_in(read_player(chosen)[1])
+        if games is not None or case.rules.running or repeats_a_run:
+            return simulate(games, chosen, rules=case.rules, progress=progress, **how)
+        return odds(case.rules, player=chosen, progress=progress, **how)
+
+    return compared(Comparison, sweep(RULE_BOOK, sources, changes, resolve, player=players), answer)
+
+
+def _usual_players(cases: list[Case[Rules]]) -> list[str]:
+    if any(case.rules.memory is not None for case in cases):
+        return ["smart"]
+    return ["dumb"] if len(cases) > 1 else list(PLAYERS)

@@ -1,0 +1,241 @@
+"""`odds`: exact chances, and the whole distributions of cards and drinks."""
+
+import dataclasses
+import functools
+import logging
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from cardlab.bus.commands.answer import Answer, Tail, read_at_least
+from cardlab.bus.commands.chart import Chart, chart
+from cardlab.bus.commands.simulate import Simulation, simulate
+from cardlab.bus.commands.working import Working, work_out
+from cardlab.bus.exact.attempt import Attempt, ChangedAnswerError, follow, follow_every_card, total
+from cardlab.bus.exact.best_play import from_a_full_deck
+from cardlab.bus.exact.renewal import Renewal
+from cardlab.bus.players import Player, counts_cards, is_built_in, memory_notes, read_player
+from cardlab.bus.rules import MAX_RIDE_CARDS, Rules, RulesSource, read_rules, times_the_stake
+from cardlab.core.errors import InputError, Interrupted
+from cardlab.core.values import Count, Json
+from cardlab.display.report import Report, Table
+from cardlab.results.distribution import Distribution, histogram
+from cardlab.results.estimate import Number, chance_text, number_json
+from cardlab.runs.chunks import read_games, read_threads
+from cardlab.runs.progress import Progress
+from cardlab.runs.seeds import read_seed
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_ONLY_CLOSE = (
+    "On a running deck attempts are not independent, so these figures, which assume a full deck "
+    "for each attempt, are only close. Use simulate for the running deck."
+)
+_COUNTS_CARDS = (
+    "On a running deck this player can use the cards of earlier attempts, which no exact method "
+    "here covers. These figures are simulated, and each shows its standard error."
+)
+_CHANGES_ITS_ANSWER = (
+    "This player gave different answers at one table, so these figures are simulated. For exact "
+    "odds, return all the moves that chance should choose between."
+)
+_NO_WORKING = "The working is shown only for the exact odds of a built-in player."
+_log = logging.getLogger("cardlab")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Odds(Answer):
+    """The answer of `odds`. `games` and `seed` are None unless it had to be simulated.
+
+    With payouts, `policy` is best play and `returns` the chance of each payout under it.
+    """
+
+    working: Working | None = None
+    policy: Chart | None = None
+    returns: tuple[tuple[Fraction, Fraction], ...] = ()
+    games: int | None = None
+    seed: int | None = None
+
+    @property
+    def approximate(self) -> bool:
+        return self.rules.running or self.games is not None
+
+    def to_json(self) -> Json:
+        shape = {**super().to_json(), "approximate": self.approximate}
+        if self.games:
+            shape |= {"games": self.games, "seed": str(self.seed)}
+        if self.working:
+            shape["working"] = self.working.to_json()
+        if self.policy:
+            shape["policy"] = self.policy.to_json()["lines"]
+            shape["returns"] = [
+                {"payout": number_json(payout), "chance": number_json(chance)}
+                for payout, chance in self.returns
+            ]
+        return shape
+
+    def _report(self) -> Report:
+        sample = [("Games", f"{self.games:,}"), ("Seed", str(self.seed))] if self.games else []
+        blocks = self._figures(*sample)
+        if self.policy:
+            rows = [[times_the_stake(paid), chance_text(chance)] for paid, chance in self.returns]
+            blocks.append(Table(["Payout", "Chance"], rows, "Under best play", "rl"))
+            blocks += self.policy.blocks()
+        elif not self.working and not self.at_least:
+            blocks.append(histogram(self.cards))
+        if self.working:
+            blocks += self.working.blocks()
+        kind = "simulated" if self.games else "approximate" if self.approximate else "exact"
+        return Report(f"Ride the Bus: {kind} odds", blocks)
+
+    def _draw(self, figure: "Figure") -> None:
+        if self.policy:
+            self.policy.plot(figure)
+        else:
+            super()._draw(figure)
+
+
+class _Approximate(Distribution):
+    """A full deck's distribution standing in for a running deck's: it offers no fractions."""
+
+    def mean(self) -> float:
+        return float(super().mean())
+
+    def var(self) -> float:
+        return float(super().var())
+
+    def _with_error(self, chance: Number) -> float:
+        return float(chance)
+
+    def __repr__(self) -> str:
+        return super().__repr__().replace("exact", "approximate")
+
+
+def odds(
+    rules: RulesSource = None,
+    *,
+    player: str | Player = "dumb",
+    explain: bool = False,
+    at_least: Count | None = None,
+    games: Count | None = None,
+    seed: Count | None = None,
+    threads: Count | None = None,
+    progress: Progress = False,
+    **house_rules: object,
+) -> Odds:
+    """Exact odds. Where the player's memory matters they are simulated, and a note says so.
+
+    Args:
+        rules: A preset's name, a TOML file or `Rules`. By default each attempt has a full deck.
+        player: dumb, observant, smart, random, or your own function of a `View`.
+        explain: Add the working.
+        at_least: Also give the chance of a ride of this many cards or more.
+        games: As for `simulate`, if the odds must be simulated.
+        seed: Likewise.
+        threads: Likewise.
+        progress: Likewise.
+        **house_rules: Changes to `rules`; `help(bus.Rules)` lists them.
+    """
+    resolved = read_rules(rules, house_rules, "attempt")
+    length = read_at_least(at_least)
+    run = functools.partial(
+        simulate,
+        None if games is None else read_games(games),
+        player,
+        rules=resolved,
+        at_least=length,
+        seed=read_seed(seed),
+        threads=read_threads(threads),
+        progress=progress,
+    )
+    if counts_cards(player, resolved):
+        return _simulated(run, _warn(_COUNTS_CARDS, *[_NO_WORKING] * explain))
+    try:
+        return _exact(resolved, player, length, explain)
+    except ChangedAnswerError:
+        return _simulated(run, _warn(_CHANGES_ITS_ANSWER, *[_NO_WORKING] * explain))
+
+
+def _warn(*notes: str) -> tuple[str, ...]:
+    for note in notes:
+        _log.warning(note)
+    return notes
+
+
+def _simulated(run: Callable[[], Simulation], notes: tuple[str, ...]) -> Odds:
+    def as_odds(sample: Simulation) -> Odds:
+        figures = {each.name: getattr(sample, each.name) for each in dataclasses.fields(Answer)}
+        figures["notes"] = notes + sample.notes
+        return _with_best_play(Odds(**figures, games=sample.games, seed=sample.seed))
+
+    try:
+        return as_odds(run())
+    except Interrupted as interruption:
+        raise Interrupted(as_odds(interruption.partial)) from None
+
+
+def _exact(rules: Rules, player: str | Player, at_least: int | None, explain: bool) -> Odds:
+    name, chooser = read_player(player)
+    built_in = is_built_in(chooser)
+    attempt = follow(rules, chooser) if built_in else follow_every_card(rules, chooser)
+    cards, drinks = _laws(rules, attempt)
+    notes = [_ONLY_CLOSE] * rules.running + [_NO_WORKING] * (explain and not built_in)
+    number, distribution = (float, _Approximate) if rules.running else (Fraction, Distribution)
+    lengths = distribution(cards, "cards")
+    answer = Odds(
+        rules=rules,
+        player=name,
+        stages=tuple(None if chance is None else number(chance) for chance in attempt.stages),
+        win=number(attempt.win),
+        cards=lengths,
+        drinks=distribution(drinks, "drinks"),
+        payout=None,
+        player_payout=_mean_payout(rules, attempt) if rules.payouts else None,
+        at_least=None if at_least is None else _tail(lengths, cards, at_least),
+        notes=_warn(*notes, *memory_notes(chooser, rules)),
+        working=work_out(rules, attempt, drinks.mean) if explain and built_in else None,
+    )
+    return _with_best_play(answer)
+
+
+def _with_best_play(answer: Odds) -> Odds:
+    rules = answer.rules
+    if not rules.payouts:
+        return answer
+    attempt = follow(rules, from_a_full_deck(rules))
+    chances: dict[Fraction, Fraction] = defaultdict(Fraction)
+    for right_answers, chance in enumerate(attempt.banked):
+        chances[rules.payout_after(right_answers)] += chance
+    returns = tuple(sorted((payout, chance) for payout, chance in chances.items() if chance))
+    payout = _mean_payout(rules, attempt)
+    return dataclasses.replace(answer, payout=payout, policy=chart(rules), returns=returns)
+
+
+def _mean_payout(rules: Rules, attempt: Attempt) -> Fraction:
+    return total(rules.payout_after(n) * chance for n, chance in enumerate(attempt.banked))
+
+
+def _laws(rules: Rules, attempt: Attempt) -> tuple[Renewal, Renewal]:
+    """The laws of cards and of drinks."""
+    if not rules.payouts and total(attempt.asked) > MAX_RIDE_CARDS * attempt.win:
+        raise InputError(
+            "This player never wins under these rules, or so seldom that the mean ride is past "
+            f"the limit of {MAX_RIDE_CARDS:,} cards."
+        )
+
+    def law(miss_costs: tuple[int, ...], stop_costs: tuple[int, ...]) -> Renewal:
+        misses = [*zip(miss_costs, attempt.missed, strict=True)]
+        stops = [*zip(stop_costs, attempt.banked[1:], strict=True)]
+        return Renewal([], misses + stops) if rules.payouts else Renewal(misses, stops)
+
+    cards_turned = (1, 2, 3, 4)
+    return law(cards_turned, cards_turned), law(rules.drinks, (0, 0, 0, 0))
+
+
+def _tail(lengths: Distribution, law: Renewal, cards: int) -> Tail:
+    if law.most is None and cards > law.least:
+        return Tail(cards, lengths.sf(cards - 1), law.log10_above(cards - 1))
+    return Tail.of(lengths, cards)

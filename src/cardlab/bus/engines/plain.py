@@ -1,0 +1,100 @@
+"""The engine in plain Python: for small jobs, users' own players, and machines without Numba."""
+
+import functools
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+
+from cardlab.bus.engines.job import STREAM, Job, ride_too_long
+from cardlab.bus.engines.tally import Ratio, Tally
+from cardlab.bus.players import moves_of, smart
+from cardlab.bus.ride import Deck, Draw, Ride, seeded_draw
+from cardlab.bus.rules import CASH_OUT, STAGES, SUIT
+from cardlab.bus.view import View
+from cardlab.runs.seeds import GAMMA, mixed, stream_start
+
+# Gives the moves that chance is to choose between.
+Chooser = Callable[[View], Sequence[str]]
+
+
+class _KernelStream:
+    """The random numbers that the kernel uses for one game."""
+
+    def __init__(self, seed: int, game: int) -> None:
+        self._state = stream_start(seed, STREAM, game)
+        self._word = mixed(self._state)
+
+    def draw(self, bound: int) -> int:
+        self._state += GAMMA
+        self._word = mixed(self._state)
+        return (self._word >> 16) * bound >> 48
+
+    def draw_lots(self, bound: int) -> int:
+        """From the low bits of the last word, which `draw` leaves unused."""
+        return (self._word & 0xFFFF) * bound >> 16
+
+
+def play(job: Job, numbers: range) -> Tally:
+    start, choose = View.of(job.rules), _chooser(job)
+    return _tally([_play_ride(start, choose, *_draws(job, game)) for game in numbers])
+
+
+def _draws(job: Job, game: int) -> tuple[Draw, Draw]:
+    """What draws the cards, and what picks among a player's moves. Seeds depend on both."""
+    if job.built_in:
+        stream = _KernelStream(job.seed, game)
+        return stream.draw, stream.draw_lots
+    draw = seeded_draw(job.seed, f"{STREAM} {game}")
+    return draw, draw
+
+
+def _chooser(job: Job) -> Chooser:
+    if not job.built_in:
+        return functools.partial(moves_of, job.player)
+    if job.player is smart and job.rules.running:
+        return smart
+    return _with_saved_answers(job)
+
+
+@functools.lru_cache(maxsize=16)
+def _with_saved_answers(job: Job) -> Chooser:
+    """Unless it counts cards, a built-in player looks only at the table's ranks, or its suits."""
+    answers: dict[Hashable, Sequence[str]] = {}
+
+    def choose(view: View) -> Sequence[str]:
+        table = view.table
+        key = tuple([card.suit if len(table) == SUIT else card.rank for card in table])
+        if key not in answers:
+            answers[key] = job.player(view)
+        return answers[key]
+
+    return choose
+
+
+def _play_ride(start: View, choose: Chooser, draw: Draw, draw_lots: Draw) -> Ride:
+    ride, deck = Ride(start), Deck(start.rules, draw)
+    while not ride.outcome:
+        moves = choose(ride.view)
+        move = moves[draw_lots(len(moves))]
+        if move == CASH_OUT:
+            ride.cash_out()
+        else:
+            ride.advance(move, deck.deal(ride.view)[-1])
+    if ride.outcome == "abandoned":
+        raise ride_too_long()
+    return ride
+
+
+def _tally(rides: Sequence[Ride]) -> Tally:
+    def passed(stage: int) -> list[int]:
+        return [sum(ride.misses[stage + 1 :]) + (ride.banked > stage) for ride in rides]
+
+    def asked(stage: int) -> list[int]:
+        return [sum(ride.misses[stage:]) + (ride.banked > stage) for ride in rides]
+
+    return Tally(
+        cards=Counter(ride.cards for ride in rides),
+        drinks=Counter(ride.drinks for ride in rides),
+        banked=Counter(ride.banked for ride in rides),
+        stages=tuple(Ratio.of(passed(stage), asked(stage)) for stage in STAGES),
+        wins=Ratio.of(passed(SUIT), asked(0)),
+    )

@@ -1,0 +1,1 @@
+"""Exact solvers: rules and players in, fractions out."""

@@ -1,0 +1,132 @@
+import pickle
+import random
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from cardlab import InputError, Interrupted, bus
+
+
+@pytest.mark.parametrize(
+    ("cards", "text"),
+    [(0, "100%"), (4, "100%"), (5, "94.06% (3118/3315)"), (300, "1 in 8,"), (1e6, "× 10^13,293")],
+)
+def test_tails_in_words(cards, text):
+    assert text in str(bus.odds(at_least=cards).at_least)
+
+
+def test_a_casino_game_is_one_attempt():
+    odds = bus.odds("schedule-1", at_least=5)
+    assert odds.cards.pmf(1) == Fraction(1, 2)
+    assert (odds.cards.ppf(1), odds.cards.counts, str(odds.at_least)) == (4, None, "never")
+    assert odds.drinks.pmf(0) == odds.win
+
+
+def test_no_drinks_at_all():
+    assert bus.odds(drinks="0,0,0,0").drinks.to_json()["pmf"] == [[0, 1.0]]
+
+
+def test_a_running_deck_is_never_called_exact(caplog):
+    shape = bus.odds(shuffle="empty").to_json()
+    assert shape["approximate"]
+    assert "exact" not in shape["win"] | shape["cards"]["mean"] | shape["stages"][1]
+    assert "simulate" in caplog.text
+
+
+def test_smart_is_told_that_it_has_no_memory(caplog):
+    assert bus.odds(player="smart").win == bus.odds(player="observant").win
+    assert len(caplog.records) == 1
+    assert "memory" in caplog.text
+
+
+def test_a_card_counter_on_a_running_deck_is_simulated():
+    odds = bus.odds(player="smart", shuffle="empty", games=1e5, seed=1, at_least=53, explain=True)
+    sampled = bus.simulate(1e5, "smart", seed=1, at_least=53)
+    assert (odds.cards, odds.at_least) == (sampled.cards, sampled.at_least)
+    assert odds.cards.mean() == pytest.approx(26.11, abs=0.25)
+    shape = odds.to_json()
+    assert (shape["approximate"], shape["games"], shape["seed"]) == (True, 100_000, "1")
+    assert shape["cards"]["mean"]["stderr"] > 0
+    assert "simulated" in shape["notes"][0]
+    assert "working" not in shape
+
+
+def test_an_interrupt_keeps_the_simulated_odds():
+    def stop(done, total):
+        raise KeyboardInterrupt
+
+    with pytest.raises(Interrupted) as caught:
+        bus.odds(player=lambda view: view.guesses, shuffle="empty", progress=stop)
+    assert isinstance(caught.value.partial, bus.Odds)
+    assert 0 < caught.value.partial.games < 10_000
+
+
+@pytest.mark.parametrize("stage", range(4))
+def test_a_player_with_dice_of_its_own_is_simulated(stage):
+    dice = random.Random(1)
+
+    def fickle(view):
+        return dice.choice(view.guesses) if view.stage == stage else view.guesses
+
+    odds = bus.odds("schedule-1", ranks=3, player=fickle, games=20)
+    assert (odds.games, "different answers" in odds.notes[0]) == (20, True)
+    assert odds.payout == bus.odds("schedule-1", ranks=3).payout
+
+
+def test_a_player_who_cannot_win_is_refused():
+    def contrary(view):
+        return min(chances := view.chances(), key=chances.get)
+
+    with pytest.raises(InputError, match="never wins"):
+        bus.odds(player=contrary, ranks=3)
+
+
+def test_a_players_own_payout_stands_beside_best_play():
+    odds = bus.odds("schedule-1")
+    assert (odds.player_payout, odds.payout) == (20 * Fraction(149, 2210), Fraction(18019, 12495))
+    assert "1.34842 (298/221)" in str(odds)
+
+
+def test_a_player_who_cashes_out():
+    odds = bus.odds("schedule-1", player=lambda view: "cash-out" if view.table else "red")
+    assert (odds.player_payout, odds.win, odds.cards.pmf(1)) == (1, 0, 1)
+    assert odds.stages == (Fraction(1, 2), None, None, None)
+
+
+def test_a_player_who_follows_the_advice_earns_best_play():
+    def advised(view):
+        return bus.advise(view.table, rules=view.rules).move
+
+    odds = bus.odds(player=advised, ranks=3, ties="win", payouts="2,3,5,12")
+    assert odds.player_payout == odds.payout > bus.odds(odds.rules).player_payout
+
+
+def test_numpy_arguments():
+    odds = bus.odds(
+        payouts=np.array([1.5, 3, 4, 20]),
+        drinks=np.arange(4),
+        ties=np.array(["lose", "inside"]),
+        ranks=np.int8(3),
+        at_least=np.float64(3),
+        player=lambda view: np.array(view.guesses),
+    )
+    same = bus.odds(odds.rules, player="random", at_least=3)
+    assert (odds.rules.payouts[0], odds.at_least) == (Fraction(3, 2), same.at_least)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        lambda player: bus.odds(player=player, ranks=3, at_least=9),
+        lambda player: bus.odds("schedule-1", ranks=3, explain=True),
+        lambda player: bus.odds(shuffle="empty"),
+        lambda player: bus.simulate(5, player, at_least=9),
+        lambda player: bus.compare([player, "dumb"], games=5),
+        lambda player: bus.advise("3 9"),
+        lambda player: bus.start().summary(),
+    ],
+)
+def test_results_pickle(answer):
+    result = answer(lambda view: view.guesses)
+    assert pickle.loads(pickle.dumps(result)).to_json() == result.to_json()

@@ -1,0 +1,6 @@
+from cardlab.bus import bench
+from cardlab.runs.timing import signature
+
+
+def test_bench_signature():
+    assert signature(bench.workload().run()) == "cc3af547e97d"
