@@ -88,7 +88,8 @@ def _check_attempt(rules: Rules, table: tuple[Card, ...]) -> None:
         if right is None:
             raise InputError(f"{card} ties, so it is redrawn. Give the card that replaced it.")
         if not right:
-            raise InputError(f"This attempt is already lost: {card} ties, and ties lose.")
+            reason = rules.reason(table[:stage], card)
+            raise InputError(f"This attempt is already lost at {card}. {reason}")
 
 
 def _view_after(rules: Rules, earlier: tuple[Card, ...], table: tuple[Card, ...]) -> View:

@@ -87,8 +87,9 @@ def _read_payout(value: object) -> Fraction:
 
 
 def _read_ties(value: object, name: str) -> str:
-    is_list = isinstance(value, Iterable) and not isinstance(value, str | Mapping | set)
-    text = ",".join(map(str, itertools.islice(value, 3))) if is_list else value  # type: ignore[call-overload]
+    text = value
+    if isinstance(value, Iterable) and not isinstance(value, str | Mapping | set):
+        text = ",".join(map(str, itertools.islice(value, len(RANK_STAGES) + 1)))
     words = re.findall(r"[^-,;/()\[\]\"']+", spelt_plainly(text))
     if len(words) == 1 and words[0] in _TIE_WORDS:
         return str(words[0])
@@ -96,7 +97,7 @@ def _read_ties(value: object, name: str) -> str:
         raise InputError(
             f"{name} must be lose, win, redraw, higher-inside, or a setting for each of questions "
             f"2 and 3, such as lose,inside; not {quoted(value)}."
-            + suggestion(spelt_plainly(text), TIES)
+            + suggestion(spelt_plainly(text), _TIE_WORDS)
         )
     pair = (
         choice(words[0], f"{name} at question 2", _SECOND_TIES),

@@ -14,7 +14,7 @@ from cardlab.core.values import Count
 from cardlab.results import comparison
 from cardlab.results.comparison import Measure, compared
 from cardlab.results.distribution import Distribution
-from cardlab.results.estimate import chance_text
+from cardlab.results.estimate import chance_text, number_text
 from cardlab.results.sweep import Case, Repeated, sweep, values_of
 from cardlab.runs.chunks import read_threads
 from cardlab.runs.progress import Progress
@@ -36,13 +36,15 @@ class Comparison(comparison.Comparison[Answer]):
 
     def _measures(self, result: Answer) -> list[Measure]:
         cards, drinks, is_ride = result.cards, result.drinks, not result.rules.payouts
+        # The length of one attempt is kept for the CSV, but would only clutter the report.
+        shown = number_text if is_ride else lambda number: ""
         return [
             Measure("win", "All four", result.win, chance_text),
-            Measure("mean_cards", "Mean cards", cards.mean(), plotted=is_ride),
-            Measure("mean_drinks", "Mean drinks", drinks.mean(), plotted=is_ride),
+            Measure("mean_cards", "Mean cards", cards.mean(), shown, plotted=is_ride),
+            Measure("mean_drinks", "Mean drinks", drinks.mean(), shown, plotted=is_ride),
             Measure("payout", "Best play returns", result.payout, plotted=True),
-            Measure("median_cards", "Median cards", cards.median()),
-            Measure("median_drinks", "Median drinks", drinks.median()),
+            Measure("median_cards", "Median cards", cards.median(), shown),
+            Measure("median_drinks", "Median drinks", drinks.median(), shown),
             Measure("player_payout", "Player returns", result.player_payout, plotted=True),
         ]
 
