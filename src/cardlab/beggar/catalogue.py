@@ -20,6 +20,8 @@ class Entry:
     source: str
     date: str | None = None
     standing: str | None = None
+    # Whether a census has shown that no finished game of its deck is longer.
+    proven_maximum: bool = False
 
     @property
     def deck(self) -> str:
@@ -30,7 +32,7 @@ class Entry:
         return replay(self.deal)
 
     def to_json(self) -> Json:
-        credit = ("name", "holder", "date", "deck", "standing", "source")
+        credit = ("name", "holder", "date", "deck", "standing", "proven_maximum", "source")
         return {key: getattr(self, key) for key in credit} | self.game.to_json()
 
 

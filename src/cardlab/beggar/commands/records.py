@@ -54,6 +54,11 @@ class Catalogue(Entries, Result):
             "Beggar-my-neighbour: the catalogue, replayed",
             [
                 Table(headings, long_games, "Long games", "lllrrl"),
+                *(
+                    f"{e.name} is a proven maximum: no {e.deck} game that ends is longer."
+                    for e in self.records
+                    if e.proven_maximum
+                ),
                 Table(headings, endless, "Cycles, with the length of one period", "lllrrl"),
                 "\n".join(f"[{number}] {source}" for number, source in enumerate(sources, 1)),
                 "A name works wherever a deal does: cardlab beggar play casella-2024",
