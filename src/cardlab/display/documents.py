@@ -32,7 +32,7 @@ class _Format(ABC):
 
     def _block(self, block: Block) -> str:
         if isinstance(block, str):
-            return self.paragraph(block)
+            return "\n\n".join(map(self.paragraph, block.split("\n")))
         if isinstance(block, Facts):
             return self.table(Table(["", ""], block.rows, align="ll"))
         table = block.as_table(_BAR_WIDTH) if isinstance(block, Histogram) else block
