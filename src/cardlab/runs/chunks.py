@@ -93,7 +93,7 @@ def paced_size(work: Callable[[range], object], games: int, seconds: float = CHU
     size = 1
     while True:
         taken = _seconds_for(work, size)
-        if CHUNK_SECONDS / 8 < taken < CHUNK_SECONDS:  # again, in case that was a passing stall
+        if taken > CHUNK_SECONDS / 8:  # again, in case that was a compilation or a passing stall
             taken = min(taken, _seconds_for(work, size))
         if taken > CHUNK_SECONDS / 8:
             return max(1, round(size * seconds / taken))

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from collections import Counter
 from fractions import Fraction
 from itertools import permutations
@@ -5,7 +7,7 @@ from itertools import permutations
 import pytest
 
 from cardlab import InputError, Interrupted, beggar
-from cardlab.beggar.commands import census as enumeration
+from cardlab.beggar.commands import census as census_module
 from cardlab.beggar.game import replay
 from cardlab.beggar.rules import dealt
 
@@ -22,9 +24,23 @@ def test_known_censuses(cli, deck, figures):
     assert "seed" not in shape
 
 
-def test_a_census_is_every_permutation_played_by_the_rules():
-    games = [replay(str(dealt("".join(cards), 2))) for cards in set(permutations("----JJQK"))]
-    result = beggar.census("4,2,1,1")
+@pytest.mark.parametrize(
+    "house_rules",
+    [
+        {},
+        {"pile": "reversed"},
+        {"ending": "empty"},
+        {"players": 3},
+        {"players": 7, "pile": "reversed"},
+    ],
+    ids=str,
+)
+def test_a_census_is_every_permutation_played_by_the_rules(house_rules):
+    rules = beggar.Rules(deck="4,2,1,1", **house_rules)
+    deals = [str(dealt("".join(cards), rules.players)) for cards in set(permutations("----JJQK"))]
+    games = [replay(deal, rules=rules) for deal in deals]
+    result = beggar.census("4,2,1,1", **house_rules)
+    assert result.loops == sum(game.outcome == "loop" for game in games)
     assert result.cards.counts == Counter(game.cards for game in games if game.winner)
     assert result.first_player_wins == Fraction(sum(game.winner == 1 for game in games), len(games))
 
@@ -34,7 +50,7 @@ def test_a_census_resumes_from_its_ledger(tmp_path, monkeypatch):
         raise KeyboardInterrupt
 
     path = tmp_path / "census.db"
-    monkeypatch.setattr(enumeration, "paced_size", lambda *_: 300)
+    monkeypatch.setattr(census_module, "paced_size", lambda *_: 300)
     with pytest.raises(Interrupted):
         beggar.census("12,2,2", ledger=path, progress=press_ctrl_c)
     assert not beggar.ledger.show(path).complete
@@ -56,3 +72,54 @@ def test_a_long_census_says_how_long(caplog):
 def test_a_hopeless_census_is_refused():
     with pytest.raises(InputError, match="653,534,134,886,878,245,000 deals"):
         beggar.census("standard")
+
+
+def test_a_census_resumes_only_under_its_own_rules(cli, tmp_path):
+    path = tmp_path / "census.db"
+    first = beggar.census("6,3", ledger=path, players=3, pile="reversed")
+    before = path.read_bytes()
+    for flags, cause in [
+        ("", "3 players, not 2"),
+        ("--players 3", "the pile reversed, not played"),
+    ]:
+        outcome = cli("beggar", "census", "--deck", "6,3", "--ledger", path, *flags.split())
+        assert outcome.status == 2
+        assert cause in outcome.err
+    assert path.read_bytes() == before
+    assert beggar.census(ledger=path) == first
+    assert beggar.ledger.verify(path, chunks="all").holds
+
+
+def test_endless_deals_that_are_left_out_are_mentioned_and_offered(cli, tmp_path):
+    some = beggar.census("20,4")
+    assert (some.loops, len(some.endless), some.to_json()["endless_complete"]) == (455, 100, False)
+    assert "Only the first 100 were kept" in str(some)
+    assert "--all-endless" in str(some)
+
+    saved = tmp_path / "deals.csv"
+    command = ["beggar", "census", "--deck", "20,4", "--all-endless"]
+    shape = cli(*command, "--leaderboard", saved, "--json").json
+    deals = {game["deal"] for game in shape["endless"] if game["outcome"] == "loop"}
+    assert (len(deals), shape["endless_complete"]) == (455, True)
+    assert saved.read_text().count(",loop,") == 455
+    assert cli("beggar", "check", saved, "--deck", "20,4").status == 0
+    assert deals <= set(cli(*command).out.split())
+
+
+def test_a_ledger_that_dropped_endless_deals_cannot_list_them_all(tmp_path):
+    beggar.census("8,4", ledger=tmp_path / "census.db")
+    with pytest.raises(InputError, match="keeps only the first 100"):
+        beggar.census("8,4", ledger=tmp_path / "census.db", all_endless=True)
+
+
+def test_a_census_needs_no_numba_sqlite_or_ssl():
+    program = (
+        "import sys; sys.modules.update(numba=None, numpy=None, sqlite3=None, ssl=None);"
+        "from cardlab import beggar; print(beggar.census('8,4').loops)"
+    )
+    outcome = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert (outcome.stdout, outcome.stderr) == ("38\n", "")
+
+
+def test_a_census_needs_a_deck(cli):
+    assert "needs a small deck" in cli("beggar", "census").err

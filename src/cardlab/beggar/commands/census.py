@@ -2,21 +2,31 @@
 
 import contextlib
 import logging
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from decimal import Decimal
-from typing import cast
+from functools import cached_property
 
-from cardlab.beggar.decks import DeckLike, read_deck
+from cardlab.beggar.commands.ledger_result import LedgerResult
+from cardlab.beggar.decks import Deck, DeckLike
 from cardlab.beggar.engines.choice import choose_engine
 from cardlab.beggar.engines.job import Job
-from cardlab.beggar.hunt.results import Census, summary
-from cardlab.beggar.hunt.resume import continue_run, matching_runs
-from cardlab.beggar.hunt.stored import empty_run, job_json
-from cardlab.beggar.rules import Rules
+from cardlab.beggar.game import Game, games_table, replay
+from cardlab.beggar.hunt.resume import continue_run, given_rules, matching_runs
+from cardlab.beggar.hunt.stored import (
+    MAX_KEPT_ENDLESS,
+    SeedRun,
+    average_speed,
+    empty_run,
+    write_runs,
+)
+from cardlab.beggar.rules import Rules, RulesSource
 from cardlab.core.errors import InputError
 from cardlab.core.files import FilePath
-from cardlab.core.values import Count, spoken_duration
+from cardlab.core.values import Count, Json, counted, spoken_duration
+from cardlab.display.report import Block, Report, Table
 from cardlab.runs.chunks import paced_size
-from cardlab.runs.cluster import workers_for
+from cardlab.runs.cluster import Scheduler, workers_for
 from cardlab.runs.ledger import Ledger
 from cardlab.runs.progress import Progress, watching
 from cardlab.runs.workers import Workers
@@ -29,41 +39,151 @@ _WORTH_A_LEDGER_SECONDS = 600
 _log = logging.getLogger("cardlab")
 
 
+@dataclass(frozen=True, repr=False)
+class Census(LedgerResult):
+    """Exact for the whole deck when `complete`; until then, only for the deals played so far."""
+
+    @property
+    def deals(self) -> int:
+        return self._job.deck.deals
+
+    @property
+    def complete(self) -> bool:
+        return self.games == self.deals
+
+    @cached_property
+    def endless(self) -> tuple[Game, ...]:
+        """The first endless deals, or with `all_endless` all of them. `loops` counts them."""
+        if not _keeps_all_endless(self._job):
+            return super().endless
+        return tuple(replay(deal, self._job.max_cards, self.rules) for deal in self.endless_deals)
+
+    def to_json(self) -> Json:
+        return super().to_json() | {
+            "deals": self.deals,
+            "complete": self.complete,
+            "endless_complete": len(self.endless) == self.loops,
+        }
+
+    def _title(self) -> str:
+        if self.complete:
+            return f"Beggar-my-neighbour census: all {counted(self.deals, 'deal')}"
+        return (
+            f"Unfinished census: the first {self.games:,} of {self.deals:,} deals, no fair sample"
+        )
+
+    def _game_tables(self) -> list[Block | None]:
+        return [*super()._game_tables(), games_table(self.most_tricks[:1], "Most tricks")]
+
+    def _endless_table(self) -> Table | None:
+        if not (self.loops and _keeps_all_endless(self._job)):
+            return super()._endless_table()
+        deals = self.endless_deals
+        which = "All" if len(deals) == self.loops else f"First {len(deals):,} of"
+        return Table([f"{which} {counted(self.loops, 'endless deal')}"], [[deal] for deal in deals])
+
+    def _report(self) -> Report:
+        report, table = super()._report(), self._endless_table()
+        if not table or len(table.rows) == self.loops:
+            return report
+        note = f"A census keeps at most {MAX_KEPT_ENDLESS:,} endless deals."
+        if not _keeps_all_endless(self._job):
+            kept = len(self.endless_deals)
+            note = f"Only the first {kept:,} were kept. " if kept < self.loops else ""
+            note += "A census with --all-endless lists them all."
+        return replace(report, blocks=[*report.blocks, note])
+
+
+def census_of(run: SeedRun, games_per_second: float | None = None) -> Census:
+    """The speed defaults to the average over the whole run."""
+    return Census(run.job, run.tally, games_per_second or average_speed([run]))
+
+
 def census(
-    deck: DeckLike,
+    deck: DeckLike | None = None,
     *,
     ledger: FilePath | None = None,
+    all_endless: bool = False,
     threads: Count | None = None,
-    scheduler: str | None = None,
+    scheduler: Scheduler | None = None,
     progress: Progress = False,
+    rules: RulesSource = None,
+    **house_rules: object,
 ) -> Census:
-    """Exact results for a two-player deck. With a `ledger`, the same call resumes."""
-    cards = read_deck(deck)
-    deals = cards.deals
+    """Play every distinct deal once, for exact results. Ctrl-C raises `Interrupted`.
+
+    Args:
+        deck: A deck's name or its counts, in place of the one in `rules`.
+        ledger: A file that keeps the work, so that the same call resumes it. Given no deck
+            and no rule, a census resumes with the ledger's own.
+        all_endless: Keep every endless deal (up to 100,000), and not only the first 100.
+        threads: By default, one for each core. They never change the result.
+        scheduler: Run on Dask: its scheduler's address or file, or a client or a cluster.
+        progress: True for a bar, or a function to call with the deals done and in all.
+        rules: A preset's name, a TOML file or a `Rules`. By default, standard.
+        **house_rules: Changes to `rules`, such as `players=3`. `Rules` lists them.
+    """
+    given = given_rules(rules, deck, house_rules)
+    if given:
+        _check_size(given.deck)
+    file = None if ledger is None else Ledger(ledger)
+    with file.exclusively() if file else contextlib.nullcontext():
+        resumed = _stored_run(file, given, all_endless) if file and not file.is_new() else None
+        stored = resumed or empty_run(_new_job(given, all_endless))
+        deals = stored.job.deck.deals
+        work = choose_engine(stored.job, deals - stored.row.games)
+        with workers_for(work, threads, scheduler) as workers:
+            if file and not resumed:
+                write_runs(file, [stored])
+            size = _chunk_size(work, stored, workers)
+            _announce_duration(deals - stored.row.games, size, workers, has_ledger=bool(file))
+            with watching(progress) as tell:
+                longer, added = continue_run(
+                    stored,
+                    file,
+                    work,
+                    stop=deals,
+                    size=size,
+                    workers=workers,
+                    watch=lambda run: tell(run.games, deals),
+                )
+    return added.deliver(census_of(longer, added.games_per_second))
+
+
+def _check_size(deck: Deck) -> None:
+    deals = deck.deals
     if deals > MAX_CENSUS_DEALS:
         number = f"{deals:,}" if deals < 10**30 else f"about {Decimal(deals):.1e}"
         raise InputError(
-            f"The deck {cards} has {number} deals, and a census can take {MAX_CENSUS_DEALS:,}. "
+            f"The deck {deck} has {number} deals, and a census can take {MAX_CENSUS_DEALS:,}. "
             "Use simulate or search, or a smaller deck such as 14,2,2,2."
         )
-    file = None if ledger is None else Ledger(ledger)
-    with file.exclusively() if file else contextlib.nullcontext():
-        resumed = matching_runs(file, "census", cards) if file and not file.is_new() else []
-        held = resumed[0] if resumed else empty_run(Job(Rules(deck=cards), None))
-        with workers_for(choose_engine(held.job, deals), threads, scheduler) as crew:
-            if file and not resumed:
-                file.create(job_json(held.job), [held.row])
-            size = _pace(held.job, deals - held.row.games, crew, kept=file is not None)
-            with watching(progress) as tell:
-                longer, added = continue_run(
-                    held, file, deals, size, crew, lambda run: tell(run.games, deals)
-                )
-    return added.deliver(cast(Census, summary([longer], added.games_per_second)))
 
 
-def _pace(job: Job, deals_left: int, crew: Workers, *, kept: bool) -> int:
-    """The chunk size. Also says how long a long census should take."""
-    deals, work = job.deck.deals, choose_engine(job, deals_left)
+def _new_job(rules: Rules | None, all_endless: bool) -> Job:
+    if not rules:
+        raise InputError("A census needs a small deck, such as 14,2,2,2, or a ledger to resume.")
+    job = Job(rules, None)
+    return replace(job, kept_endless=MAX_KEPT_ENDLESS) if all_endless else job
+
+
+def _keeps_all_endless(job: Job) -> bool:
+    return job.kept_endless == MAX_KEPT_ENDLESS
+
+
+def _stored_run(file: Ledger, rules: Rules | None, all_endless: bool) -> SeedRun:
+    (run,) = matching_runs(file, "census", rules)
+    _check_size(run.job.deck)
+    if all_endless and not _keeps_all_endless(run.job):
+        raise InputError(
+            f"{file.path} keeps only the first {run.job.kept_endless:,} endless deals. "
+            "Use a new ledger to keep them all."
+        )
+    return run
+
+
+def _chunk_size(work: Callable[[range], object], stored: SeedRun, workers: Workers) -> int:
+    deals = stored.job.deck.deals
 
     def sample(numbers: range) -> None:
         # Deals of neighbouring rank are alike, so the sample is spread over the whole order.
@@ -71,17 +191,17 @@ def _pace(job: Job, deals_left: int, crew: Workers, *, kept: bool) -> int:
             start = deals * (2 * stretch + 1) // (2 * _SAMPLED_STRETCHES)
             work(range(start, min(deals, start + len(numbers))))
 
-    size = _SAMPLED_STRETCHES * paced_size(
-        sample, deals_left // _SAMPLED_STRETCHES, crew.chunk_seconds
-    )
-    seconds = deals_left / size * crew.chunk_seconds / max(1, crew.threads())
+    each = (deals - stored.row.games) // _SAMPLED_STRETCHES
+    return _SAMPLED_STRETCHES * paced_size(sample, each, workers.chunk_seconds)
+
+
+def _announce_duration(deals: int, size: int, workers: Workers, has_ledger: bool) -> None:
+    seconds = deals / size * workers.chunk_seconds / max(1, workers.threads())
     if seconds > _WORTH_ANNOUNCING_SECONDS:
+        needs_ledger = not has_ledger and seconds > _WORTH_A_LEDGER_SECONDS
         _log.info(
             "%s deals to play, which should take about %s.%s",
-            f"{deals_left:,}",
+            f"{deals:,}",
             spoken_duration(seconds),
-            ""
-            if kept or seconds < _WORTH_A_LEDGER_SECONDS
-            else " With a ledger it could be resumed.",
+            " With a ledger it could be resumed." if needs_ledger else "",
         )
-    return size

@@ -4,31 +4,190 @@ import contextlib
 import math
 import time as clock
 from collections.abc import Callable, Iterator
-from typing import cast
+from dataclasses import dataclass
+from functools import cached_property
 
-from cardlab.beggar.decks import NAMED, Deck, DeckLike, read_deck
+from cardlab.beggar.commands.census import MAX_CENSUS_DEALS
+from cardlab.beggar.commands.ledger_result import LedgerResult
+from cardlab.beggar.dealer import numbered_deal
+from cardlab.beggar.decks import Deck, DeckLike
 from cardlab.beggar.engines.choice import choose_engine
-from cardlab.beggar.engines.job import Backward, Job
-from cardlab.beggar.engines.tally import Tally
-from cardlab.beggar.hunt.results import Hunt, standing, summary
-from cardlab.beggar.hunt.resume import continue_run, matching_runs
-from cardlab.beggar.hunt.stored import SeedRun, empty_run, job_json, pooled
-from cardlab.beggar.rules import Rules
-from cardlab.core.errors import InputError, listed
+from cardlab.beggar.engines.tally import Find, Tally
+from cardlab.beggar.game import games_table
+from cardlab.beggar.hunt.resume import continue_run, given_rules, matching_runs, run_of_seed
+from cardlab.beggar.hunt.search_job import check_searchable, search_job
+from cardlab.beggar.hunt.stored import SeedRun, average_speed, empty_run, pooled, write_runs
+from cardlab.beggar.hunt.waits import Target, Waits, proven_maximum, published, waits_in
+from cardlab.beggar.lengths import game_of
+from cardlab.beggar.rules import STANDARD, RulesSource
+from cardlab.core.errors import listed
 from cardlab.core.files import FilePath
-from cardlab.core.values import Count, duration
-from cardlab.results.distribution import played
+from cardlab.core.values import Count, Json, counted, duration, spoken_duration
+from cardlab.display.report import Block, Facts
+from cardlab.results.estimate import number_json
 from cardlab.runs.chunks import MAX_GAMES, Run, paced_size, read_games
-from cardlab.runs.cluster import workers_for
+from cardlab.runs.cluster import Scheduler, workers_for
 from cardlab.runs.ledger import Ledger
 from cardlab.runs.progress import Progress, status_bar, watching
 from cardlab.runs.seeds import read_seed
 
-# About one game in 35,000; docs/performance.md has the trade. Ledgers merge only if they agree.
-_DEVIATIONS_TO_IMPROVE = 9.5
-_WITHIN_TRICKS = 10
-_MAX_POSITIONS = 20_000
-_PILOT_CARDS_SQUARED = 2**27
+_SEEDS_SHOWN = 4
+_GAMES_SHOWN = 5
+
+
+@dataclass(frozen=True, repr=False)
+class Hunt(LedgerResult):
+    """A ledger's searches, pooled. The leaderboards include relatives; the distributions do not.
+
+    `seconds` is the time that all its runs have taken.
+    """
+
+    seeds: tuple[int, ...]
+    seconds: float
+
+    @property
+    def seed(self) -> int | None:
+        """None if there are several."""
+        return self.seeds[0] if len(self.seeds) == 1 else None
+
+    def to_json(self) -> Json:
+        cards, tricks = (waits and self._waits_json(waits) for waits in self._waits)
+        maximum = proven_maximum(self._job)
+        return super().to_json() | {
+            "seeds": [str(seed) for seed in self.seeds],
+            "seed": None if self.seed is None else str(self.seed),
+            "seconds": self.seconds,
+            "longest": [self._find_json(find) for find in self._tally.longest],
+            "most_tricks": [self._find_json(find) for find in self._tally.most_tricks],
+            "tail": cards,
+            "tricks_tail": tricks,
+            "proven_maximum": maximum
+            and {
+                "name": maximum.entry.name,
+                "cards": maximum.entry.game.cards,
+                "relatives": maximum.relatives,
+                "deals": maximum.deals,
+                "seconds": self._seconds_for(maximum.deals),
+            },
+        }
+
+    def _find_json(self, find: Find) -> Json:
+        dealt = numbered_deal(self._job.deck, *find.origin)
+        return game_of(find, self.rules).to_json() | {
+            "seed": str(find.seed),
+            "number": str(find.number),
+            "from": None if dealt == find.deal else dealt,
+        }
+
+    def _waits_json(self, waits: Waits) -> Json:
+        to_beat = [
+            {
+                "name": target.name,
+                waits.unit: target.length,
+                "boost": target.boost,
+                "deals": number_json(target.deals),
+                "seconds": self._seconds_for(target.deals),
+            }
+            for target in waits.targets
+        ]
+        return {
+            "start": waits.tail.start,
+            "scale": number_json(waits.tail.scale),
+            "to_beat": to_beat,
+        }
+
+    @cached_property
+    def _waits(self) -> tuple[Waits | None, Waits | None]:
+        return waits_in("cards", self._job, self._tally), waits_in("tricks", self._job, self._tally)
+
+    def _seconds_for(self, deals: float | None) -> float | None:
+        return deals / self.games_per_second if deals and self.games_per_second else None
+
+    def _title(self) -> str:
+        return f"Beggar-my-neighbour search: {counted(self.games, 'game')}"
+
+    def _facts(self) -> list[tuple[str, str]]:
+        deck, *rest = super()._facts()
+        seeds = [str(seed) for seed in self.seeds[:_SEEDS_SHOWN]]
+        if len(self.seeds) > _SEEDS_SHOWN:
+            seeds.append(f"{len(self.seeds) - _SEEDS_SHOWN:,} more")
+        time = spoken_duration(self.seconds) if self.seconds or not self.games else "unknown"
+        return [
+            deck,
+            ("Seed" if len(seeds) == 1 else "Seeds", listed(seeds)),
+            *rest,
+            ("Time in all", time),
+        ]
+
+    def _game_tables(self) -> list[Block | None]:
+        return [
+            games_table(self.longest[:_GAMES_SHOWN], "Longest games, with relatives"),
+            games_table(self.most_tricks[:1], "Most tricks"),
+            Facts(list(self._wait_facts())) if self.longest else None,
+            self._census_advice(),
+        ]
+
+    def _wait_facts(self) -> Iterator[tuple[str, str]]:
+        best = self.longest[0].cards
+        yield "Best", _best_text(self._job.deck, best)
+        if not self.tail:
+            yield "Tail", "too few long games to fit"
+        elif (boost := self.tail.boost(best)) >= 1.5:
+            yield "Backward play", f"finds about {boost:.0f} times as many games this long"
+        for waits in filter(None, self._waits):
+            for target in waits.targets:
+                label = f"To beat {target.length:,} {waits.unit}"
+                yield label + " (record)" * (target.name == "record"), self._target_text(target)
+        if (maximum := proven_maximum(self._job)) and best < maximum.entry.game.cards:
+            yield f"To find {maximum.entry.game.cards:,} cards", self._wait_text(maximum.deals)
+
+    def _target_text(self, target: Target) -> str:
+        if target.is_proven_maximum:
+            return "impossible: it is the proven maximum"
+        if not target.deals:
+            return "no estimate: the deck may have no such game"
+        return self._wait_text(target.deals, f" (± {target.deals.stderr / target.deals:.0%})")
+
+    def _wait_text(self, deals: float, error: str = "") -> str:
+        text = f"about {deals:.1e} deals{error}".replace("e+0", "e").replace("e+", "e")
+        seconds = self._seconds_for(deals)
+        return f"{text}, {spoken_duration(seconds)} at this speed" if seconds else text
+
+    def _census_advice(self) -> str | None:
+        """For a search whose own best may already be the longest game there is."""
+        deck, waits = self._job.deck, self._waits[0]
+        has_estimate = any(target.deals for target in waits.targets) if waits else False
+        is_open = not has_estimate if waits else self.games >= deck.deals
+        if not is_open or deck.deals > MAX_CENSUS_DEALS:
+            return None
+        return (
+            f"This deck has only {counted(deck.deals, 'deal')}. A census plays each once, and "
+            f"finds the longest for certain: cardlab beggar census --deck {deck}"
+        )
+
+
+def _best_text(deck: Deck, cards: int) -> str:
+    records = published(deck)
+    if any(entry.proven_maximum and entry.game.cards == cards for entry in records):
+        return f"{cards:,} cards, the proven maximum"
+    ahead = sum(entry.game.cards >= cards for entry in records)
+    place = (
+        f"behind {ahead} of {counted(len(records), 'record')}"
+        if ahead
+        else "beyond every record listed"
+    )
+    return f"{cards:,} cards, {place}" if records else f"{cards:,} cards"
+
+
+def hunt_of(runs: list[SeedRun], games_per_second: float | None = None) -> Hunt:
+    """The speed defaults to the average over all that the runs have done."""
+    return Hunt(
+        runs[0].job,
+        pooled(runs),
+        games_per_second or average_speed(runs),
+        seeds=tuple(run.job.seed or 0 for run in runs),
+        seconds=sum(run.row.seconds or 0.0 for run in runs),
+    )
 
 
 def search(
@@ -39,82 +198,79 @@ def search(
     deck: DeckLike | None = None,
     seed: Count | None = None,
     threads: Count | None = None,
-    scheduler: str | None = None,
+    scheduler: Scheduler | None = None,
     progress: Progress = False,
+    rules: RulesSource = None,
+    **house_rules: object,
 ) -> Hunt:
-    """Start or resume a hunt, until the ledger holds `games`, `time` is up, or Ctrl-C.
+    """Start or resume a hunt for long games. Ctrl-C saves it, and raises `Interrupted`.
 
-    A resumed hunt keeps its deck and its seed. One with several seeds needs `seed` to pick one.
+    Args:
+        ledger: The file that keeps the hunt. A resumed one keeps its deck and its seed.
+        games: Stop when the ledger holds this many in all.
+        time: Stop after this long, in seconds or as "10m" or "2h".
+        deck: A deck's name or its counts, in place of the one in `rules`.
+        seed: A new ledger's seed, or which of a merged ledger's to resume. By default a new
+            ledger draws one that nobody else is likely to have, which suits pooling.
+        threads: By default, one for each core. They never change the result.
+        scheduler: Run on Dask: its scheduler's address or file, or a client or a cluster.
+        progress: True for a bar, or a function to call with the games done and in all.
+        rules: A preset's name, a TOML file or a `Rules`. A search plays games backwards, so
+            it needs two players and the standard rules, with any deck.
+        **house_rules: Changes to `rules`, of which only the standard values are accepted.
     """
     total = MAX_GAMES if games is None else read_games(games)
     seconds = math.inf if time is None else duration(time)
-    cards, chosen = (
-        None if deck is None else read_deck(deck),
-        None if seed is None else read_seed(seed),
-    )
+    chosen = None if seed is None else read_seed(seed)
+    given = given_rules(rules, deck, house_rules)
+    check_searchable(given or STANDARD)
     file = Ledger(ledger)
     with file.exclusively():
-        is_new = file.is_new()
-        if is_new:
-            runs = [empty_run(_new_job(cards or NAMED["standard"], read_seed(chosen)))]
+        if is_new := file.is_new():
+            runs = [empty_run(search_job(given or STANDARD, read_seed(chosen)))]
         else:
-            runs = matching_runs(file, "search", cards)
-        held = _run_to_resume(runs, chosen, file)
-        others = [run for run in runs if run is not held]
-        stop = total - sum(run.row.games for run in others)
-        work = choose_engine(held.job, stop - held.row.games)
-        with workers_for(work, threads, scheduler) as crew:
+            runs = matching_runs(file, "search", given)
+        stored = run_of_seed(runs, chosen, file)
+        games_left = total - sum(run.row.games for run in runs)
+        work = choose_engine(stored.job, games_left)
+        with workers_for(work, threads, scheduler) as workers:
             if is_new:
-                file.create(job_json(held.job), [held.row])
-            size = paced_size(work, stop - held.row.games, crew.chunk_seconds)
-            with _display(progress, runs, held, total, seconds) as watch:
-                deadline = clock.monotonic() + seconds
-                longer, added = continue_run(held, file, stop, size, crew, watch, deadline)
-    runs = [longer if run is held else run for run in runs]
-    return added.deliver(cast(Hunt, summary(runs, added.games_per_second)))
-
-
-def _new_job(deck: Deck, seed: int) -> Job:
-    """The threshold comes from fixed deals, so everyone's ledgers for a deck can be merged."""
-    games = _PILOT_CARDS_SQUARED // max(deck.size, 52) ** 2
-    pilot = played(choose_engine(Job(Rules(deck=deck), 0), games)(range(games)).cards, "cards")
-    threshold = pilot.mean() + _DEVIATIONS_TO_IMPROVE * pilot.std() if pilot else deck.size
-    rounded = round(float(f"{threshold:.2g}"))
-    return Job(Rules(deck=deck), seed, backward=Backward(rounded, _WITHIN_TRICKS, _MAX_POSITIONS))
-
-
-def _run_to_resume(runs: list[SeedRun], seed: int | None, file: Ledger) -> SeedRun:
-    for run in runs:
-        if run.job.seed == seed or (seed is None and len(runs) == 1):
-            return run
-    seeds = listed([run.row.seed for run in runs[:10]] + ["others"] * (len(runs) > 10))
-    if seed is None:
-        raise InputError(f"{file.path} holds several seeds ({seeds}). Name the seed to resume.")
-    raise InputError(
-        f"{file.path} does not hold seed {seed}; it has {seeds}. "
-        "Search that seed in a new ledger, and merge the two."
-    )
+                write_runs(file, runs)
+            size = paced_size(work, games_left, workers.chunk_seconds)
+            with _watching_search(progress, runs, stored, total, seconds) as watch:
+                longer, added = continue_run(
+                    stored,
+                    file,
+                    work,
+                    stop=stored.row.games + games_left,
+                    size=size,
+                    workers=workers,
+                    watch=watch,
+                    deadline=clock.monotonic() + seconds,
+                )
+    runs = [longer if run is stored else run for run in runs]
+    return added.deliver(hunt_of(runs, added.games_per_second))
 
 
 @contextlib.contextmanager
-def _display(
-    progress: Progress, runs: list[SeedRun], held: SeedRun, total: int, seconds: float
+def _watching_search(
+    progress: Progress, runs: list[SeedRun], stored: SeedRun, total: int, seconds: float
 ) -> Iterator[Callable[[Run[Tally]], None]]:
     before = pooled(runs)
-    elsewhere = before.games - held.row.games
+    of_other_seeds = before.games - stored.row.games
     if progress is not True:
         with watching(progress) as tell:
-            yield lambda run: tell(elsewhere + run.games, total)
+            yield lambda run: tell(of_other_seeds + run.games, total)
         return
     with status_bar() as show:
 
         def watch(run: Run[Tally]) -> None:
-            added, taken = run.games - held.row.games, run.seconds - held.row.seconds
+            added, taken = run.games - stored.row.games, run.seconds - (stored.row.seconds or 0)
             best = max((find.cards for find in before.longest + run.tally.longest), default=0)
-            endless = before.loops + run.tally.loops - held.tally.loops
+            endless = before.loops + run.tally.loops - stored.tally.loops
             text = (
-                f"{elsewhere + run.games:,} games, {added / taken:,.0f} a second\n"
-                f"Best {best:,} cards{standing(held.job.deck, best)}"
+                f"{of_other_seeds + run.games:,} games, {added / taken:,.0f} a second\n"
+                f"Best {_best_text(stored.job.deck, best)}"
                 + (f"; {endless:,} endless" if endless else "")
             )
             open_ended = total == MAX_GAMES and seconds == math.inf

@@ -1,1 +1,1 @@
-"""Runs that outlive a process: record searches, censuses, and their ledgers."""
+"""What searches and censuses share: storing, resuming, merging and verifying their runs."""

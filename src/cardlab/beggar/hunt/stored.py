@@ -1,6 +1,12 @@
-"""Jobs and tallies as a ledger stores them. This is format 1: audits digest these very keys."""
+"""Jobs and tallies as a ledger stores them. Audits digest these very keys, so none may change.
+
+Format 1 is for two players under the standard rules. Format 2 adds `rules` to the job, and is
+used only where there are any, so that a release without house rules refuses just those ledgers.
+"""
 
 import functools
+import itertools
+import logging
 from collections import Counter
 from dataclasses import asdict, dataclass, replace
 
@@ -9,19 +15,24 @@ from cardlab.beggar.decks import Deck
 from cardlab.beggar.engines.job import Backward, Job
 from cardlab.beggar.engines.tally import Find, Tally, empty_tally
 from cardlab.beggar.loops import read_max_cards
-from cardlab.beggar.rules import Rules
-from cardlab.core.errors import InputError
+from cardlab.beggar.rules import RULE_BOOK, STANDARD, Rules, dealt
+from cardlab.core.errors import InputError, RuleError
 from cardlab.core.values import Json, whole_number
 from cardlab.runs.chunks import MAX_GAMES
 from cardlab.runs.ledger import DamagedError, Ledger, Row
 from cardlab.runs.seeds import MAX_SEED
 
+MAX_KEPT_ENDLESS = 100_000
+
 _HISTOGRAMS = ("cards", "tricks", "gains")
 _LISTS = ("longest", "most_tricks", "endless")
+_log = logging.getLogger("cardlab")
 
 
 @dataclass(frozen=True)
 class SeedRun:
+    """The games of one seed, or of a census, and the row that stores them."""
+
     job: Job
     tally: Tally
     row: Row
@@ -31,12 +42,20 @@ def kind_of(job: Job) -> str:
     return "census" if job.seed is None else "search"
 
 
+def house_rules_of(rules: Rules) -> Json:
+    """The rules that are not the standard ones, apart from the deck."""
+    players = {} if rules.players == STANDARD.players else {"players": rules.players}
+    return players | rules.changes_to_play
+
+
 def job_json(job: Job) -> Json:
     """All but the seed."""
+    house_rules = house_rules_of(job.rules)
     return {
         "game": "beggar",
         "kind": kind_of(job),
         "deck": list(job.deck.counts),
+        **({"rules": house_rules} if house_rules else {}),
         "dealer": job.dealer,
         "max_cards": job.max_cards,
         "leaderboard": job.leaderboard,
@@ -70,67 +89,119 @@ def pooled(runs: list[SeedRun]) -> Tally:
     return functools.reduce(Tally.merge, (run.tally for run in runs))
 
 
+def average_speed(runs: list[SeedRun]) -> float | None:
+    """Games a second, over the runs whose time is known."""
+    timed = [(run.row.games, run.row.seconds) for run in runs if run.row.seconds]
+    return sum(games for games, _ in timed) / sum(time for _, time in timed) if timed else None
+
+
+def write_runs(ledger: Ledger, runs: list[SeedRun]) -> None:
+    settings = job_json(runs[0].job)
+    ledger.create(settings, [run.row for run in runs], 2 if "rules" in settings else 1)
+
+
 def read_runs(ledger: Ledger) -> list[SeedRun]:
     """A run for each seed. Ledgers come from other people, so nothing in one is taken on trust."""
     settings, rows = ledger.read()
-    dealer = settings.get("dealer") if isinstance(settings, dict) else None
-    if isinstance(dealer, int) and dealer > DEALER_VERSION:
-        raise InputError(
-            f"{ledger.path} uses dealer version {dealer}, from a newer cardlab. Upgrade to open it."
-        )
+    if isinstance(settings, dict) and (novelty := _from_newer_release(settings)):
+        raise InputError(f"{ledger.path} uses {novelty}, from a newer cardlab. Upgrade to open it.")
     try:
-        return [_read_run(settings, row) for row in rows]
+        job = _read_job(settings, is_census=rows[0].seed == "")
+        runs = [_read_run(job, row) for row in rows]
     except (LookupError, TypeError, ValueError) as error:
         how = str(error).rstrip(".") if isinstance(error, InputError) else "a value is malformed"
         raise DamagedError(ledger.path, how) from error
+    if any(row.seconds is None for row in rows):
+        _log.warning("A run's time in %s is damaged, and is left out of the speed.", ledger.path)
+    return runs
 
 
-def _read_run(settings: Json, row: Row) -> SeedRun:
+def _from_newer_release(settings: Json) -> str | None:
+    dealer, house_rules = settings.get("dealer"), settings.get("rules")
+    if isinstance(dealer, int) and dealer > DEALER_VERSION:
+        return f"dealer version {dealer}"
+    for name, value in house_rules.items() if isinstance(house_rules, dict) else []:
+        try:
+            RULE_BOOK.rules[name].read(name, value)
+        except (KeyError, RuleError):
+            return f"the rule {name!r} = {value!r}"
+    return None
+
+
+def _read_job(settings: Json, is_census: bool) -> Job:
+    """A search's job has seed 0 here."""
+    backward = settings["backward"]
+    limits = {key: whole_number(backward[key], key, 1, 10**8) for key in backward or {}}
     job = Job(
-        Rules(deck=settings["deck"]),
-        None if row.seed == "" else whole_number(row.seed, "its seed", 0, MAX_SEED),
+        RULE_BOOK.resolve(None, {"deck": settings["deck"], **settings.get("rules", {})}),
+        None if is_census else 0,
         max_cards=read_max_cards(settings["max_cards"]),
+        backward=Backward(**limits) if limits else None,
         leaderboard=whole_number(settings["leaderboard"], "its leaderboard", 1, 1000),
-        kept_endless=whole_number(settings["kept_endless"], "its endless deals", 0, 100_000),
+        kept_endless=whole_number(settings["kept_endless"], "kept_endless", 0, MAX_KEPT_ENDLESS),
     )
-    if backward := settings["backward"]:
-        numbers = {key: whole_number(backward[key], key, 1, 10**8) for key in backward}
-        job = replace(job, backward=Backward(**numbers))
-    if job_json(job) != settings:
+    if job_json(job) != settings or (job.backward and (is_census or job.players > 2)):
         raise InputError("its job is not one that cardlab sets")
+    return job
 
-    stored = row.tally
-    cards, tricks, gains = (
-        Counter({_count(length): _count(games) for length, games in stored[name]})
-        for name in _HISTOGRAMS
-    )
-    longest, most_tricks, endless = (
-        tuple(_read_find(find, job) for find in stored[name]) for name in _LISTS
-    )
-    first, second = map(_count, stored["wins"])
-    loops, undecided = _count(stored["loops"]), _count(stored["undecided"])
-    finished = _count(row.games) - loops - undecided
-    if not finished == first + second == cards.total() == tricks.total():
+
+def _read_run(job: Job, row: Row) -> SeedRun:
+    if job.seed is not None:
+        job = replace(job, seed=whole_number(row.seed, "its seed", 0, MAX_SEED))
+    if row.seed != empty_run(job).row.seed:
+        raise InputError("a seed is malformed")
+    tally = _read_tally(row, job)
+    finished = tally.games - tally.loops - tally.undecided
+    if not finished == sum(tally.wins) == tally.cards.total() == tally.tricks.total():
         raise InputError("its counts do not add up")
-    if not all(_count(start) < _count(stop) <= row.games for start, stop, _ in row.audits):
-        raise InputError("an audit lies outside its run")
+    bounds = [_count(bound) for start, stop, _ in row.audits for bound in (start, stop)]
+    if any(one > other for one, other in itertools.pairwise([*bounds, row.games])):
+        raise InputError("its audits overlap, or lie outside their run")
     if job.seed is None and row.games > job.deck.deals:
         raise InputError("it counts more deals than the deck has")
-    tally = Tally(
-        row.games, cards, tricks, (first, second), loops, undecided, gains,
-        longest, most_tricks, endless, job.leaderboard, job.kept_endless,
-    )  # fmt: skip
     return SeedRun(job, tally, row)
 
 
+def _read_tally(row: Row, job: Job) -> Tally:
+    stored = row.tally
+    if len(stored["wins"]) != job.players:
+        raise InputError("its wins are not those of its players")
+
+    def histogram(name: str) -> Counter[int]:
+        return Counter({_count(length): _count(games) for length, games in stored[name]})
+
+    def finds(name: str) -> tuple[Find, ...]:
+        return tuple(_read_find(find, job) for find in stored[name])
+
+    return replace(
+        empty_tally(job),
+        games=_count(row.games),
+        wins=tuple(map(_count, stored["wins"])),
+        loops=_count(stored["loops"]),
+        undecided=_count(stored["undecided"]),
+        cards=histogram("cards"),
+        tricks=histogram("tricks"),
+        gains=histogram("gains"),
+        longest=finds("longest"),
+        most_tricks=finds("most_tricks"),
+        endless=finds("endless"),
+    )
+
+
 def _read_find(stored: Json, job: Job) -> Find:
-    deal, size = stored["deal"], job.deck.size
-    if Deck.of(deal) != job.deck or len(deal) != size + 1 or deal[(size + 1) // 2] != "/":
+    deal = stored["deal"]
+    if not isinstance(deal, str) or not _is_dealt_from(deal, job):
         raise InputError("a kept deal is not from its deck")
     number, cards, tricks = (_count(stored[key]) for key in ("number", "cards", "tricks"))
-    winner = stored["winner"] and whole_number(stored["winner"], "a winner", 1, 2)
+    winner = stored["winner"] and whole_number(stored["winner"], "a winner", 1, job.players)
     family = stored["family"] and whole_number(stored["family"], "a family", 1, 2**63)
     return Find(deal, job.seed, number, cards, tricks, winner, family)
+
+
+def _is_dealt_from(deal: str, job: Job) -> bool:
+    cards = deal.replace("/", "")
+    has_the_cards = len(cards) == job.deck.size and Deck.of(cards) == job.deck
+    return has_the_cards and deal == str(dealt(cards, job.players))
 
 
 def _count(value: object) -> int:

@@ -1,20 +1,26 @@
 """`cardlab beggar search`, `census` and `ledger ...`"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from cardlab import beggar
-from cardlab.cli.beggar.options import DeckName, OptionalDeckName
+from cardlab.beggar.rules import RULE_BOOK
 from cardlab.cli.options import Threads, command_group, examples
 from cardlab.cli.output import shows_result
+from cardlab.cli.rule_flags import rule_flags
 from cardlab.cli.screen import wants_progress
 from cardlab.results.result import Result
 
 LedgerFile = Annotated[Path, typer.Argument(metavar="LEDGER", help="A file such as hunt.db.")]
 Scheduler = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster, not on threads.")
+    str | None,
+    typer.Option(
+        "--scheduler",
+        metavar="ADDRESS|FILE",
+        help="Run on a Dask cluster: its scheduler's address, or its scheduler file.",
+    ),
 ]
 
 app = typer.Typer()
@@ -23,7 +29,8 @@ app.add_typer(ledger_app, name="ledger")
 
 
 @app.command(epilog=examples("beggar search hunt.db --time 8h"))
-@shows_result("plot", "csv")
+@shows_result("plot", "csv", "leaderboard")
+@rule_flags(RULE_BOOK)
 def search(
     ledger: LedgerFile,
     games: Annotated[
@@ -32,50 +39,61 @@ def search(
     time: Annotated[
         str | None, typer.Option(metavar="T", help="Stop after this long: 90s, 10m, 2h.")
     ] = None,
-    deck: OptionalDeckName = None,
     seed: Annotated[
         str | None,
         typer.Option(
-            metavar="N", help="A new ledger's seed, or which one a merged ledger resumes."
+            metavar="N",
+            help="Which seed a merged ledger resumes. To pool, let a new ledger draw its own.",
         ),
     ] = None,
     threads: Threads = None,
     scheduler: Scheduler = None,
+    **house_rules: Any,
 ) -> Result:
-    """Hunt for long games. The same command resumes; without a limit it runs until Ctrl-C."""
+    """Hunt for long games. The same command resumes; without a limit it runs until Ctrl-C.
+
+    It plays games backwards, so it needs two players and the standard rules, with any deck.
+    """
     return beggar.search(
         ledger,
         games=games,
         time=time,
-        deck=deck,
         seed=seed,
         threads=threads,
         scheduler=scheduler,
         progress=wants_progress(),
+        **house_rules,
     )
 
 
 @app.command(epilog=examples("beggar census --deck 14,2,2,2"))
-@shows_result("plot", "csv")
+@shows_result("plot", "csv", "leaderboard")
+@rule_flags(RULE_BOOK)
 def census(
-    deck: DeckName,
     ledger: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Keep the work here, to resume it.")
     ] = None,
+    all_endless: Annotated[
+        bool, typer.Option("--all-endless", help="List every endless deal, not just the first.")
+    ] = False,
     threads: Threads = None,
     scheduler: Scheduler = None,
+    **house_rules: Any,
 ) -> Result:
     """Play every deal of a small deck once, for exact results."""
     return beggar.census(
-        deck, ledger=ledger, threads=threads, scheduler=scheduler, progress=wants_progress()
+        ledger=ledger,
+        all_endless=all_endless,
+        threads=threads,
+        scheduler=scheduler,
+        progress=wants_progress(),
+        **house_rules,
     )
 
 
 @ledger_app.command(epilog=examples("beggar ledger show hunt.db --plot tail.png"))
-@shows_result("plot", "csv")
-def show(
-    ledger: LedgerFile,
-) -> Result:
+@shows_result("plot", "csv", "leaderboard")
+def show(ledger: LedgerFile) -> Result:
     """Show what a ledger holds, even while a search is running."""
     return beggar.ledger.show(ledger)
 
@@ -84,17 +102,21 @@ def show(
 @shows_result(passes=lambda result: result.holds)
 def verify(
     ledger: LedgerFile,
-    chunks: Annotated[str, typer.Option(metavar="N", help="How many chunks to recompute.")] = "16",
+    chunks: Annotated[
+        str,
+        typer.Option(metavar="N|all", help="How many audited chunks to recompute, or every game."),
+    ] = "16",
+    threads: Threads = None,
 ) -> Result:
     """Replay every kept game by the plain rules, and recompute a sample of chunks."""
-    return beggar.ledger.verify(ledger, chunks=chunks, progress=wants_progress())
+    return beggar.ledger.verify(ledger, chunks=chunks, threads=threads, progress=wants_progress())
 
 
 @ledger_app.command(epilog=examples("beggar ledger merge pool.db mine.db yours.db"))
-@shows_result("plot", "csv")
+@shows_result("plot", "csv", "leaderboard")
 def merge(
     out: Annotated[Path, typer.Argument(metavar="OUT", help="The ledger to make.")],
     ledgers: Annotated[list[Path], typer.Argument(metavar="LEDGER", help="The ledgers to pool.")],
 ) -> Result:
-    """Pool several hunts, counting nothing twice."""
+    """Pool several hunts, counting nothing twice. With one, back it up, even as it runs."""
     return beggar.ledger.merge(out, *ledgers)

@@ -1,0 +1,137 @@
+"""`ledger show`, `ledger verify` and `ledger merge`."""
+
+from dataclasses import dataclass, replace
+
+from cardlab.beggar.commands.census import Census, census_of
+from cardlab.beggar.commands.search import Hunt, hunt_of
+from cardlab.beggar.hunt.merge import longest_runs
+from cardlab.beggar.hunt.stored import SeedRun, read_runs, write_runs
+from cardlab.beggar.hunt.verify import check_runs
+from cardlab.core.errors import InputError
+from cardlab.core.files import FilePath
+from cardlab.core.values import Count, Json, spelt_plainly, whole_number
+from cardlab.display.report import Facts, Report
+from cardlab.results.result import Result
+from cardlab.runs.chunks import local_workers
+from cardlab.runs.ledger import DamagedError, Ledger
+from cardlab.runs.progress import Progress, watching
+
+
+@dataclass(frozen=True)
+class Verification(Result):
+    """`contents` is what `show` gives, or None if the ledger is too damaged to read."""
+
+    contents: Hunt | Census | None
+    games_replayed: int
+    chunks_recomputed: int
+    mismatches: tuple[str, ...]
+    games_recomputed: int = 0
+
+    @property
+    def holds(self) -> bool:
+        """Whether no mismatch was found."""
+        return not self.mismatches
+
+    @property
+    def share_recomputed(self) -> float:
+        """Of the ledger's games, from 0 to 1."""
+        if not self.contents:
+            return 0.0
+        return self.games_recomputed / self.contents.games if self.contents.games else 1.0
+
+    def to_json(self) -> Json:
+        return (self.contents.to_json() if self.contents else {}) | {
+            "holds": self.holds,
+            "games_replayed": self.games_replayed,
+            "chunks_recomputed": self.chunks_recomputed,
+            "games_recomputed": self.games_recomputed,
+            "share_recomputed": self.share_recomputed,
+            "mismatches": list(self.mismatches),
+        }
+
+    def _report(self) -> Report:
+        count, is_whole = len(self.mismatches), self.share_recomputed == 1
+        percent = 100 if is_whole else min(99.9, 100 * self.share_recomputed)
+        facts = [
+            ("Games in the ledger", f"{self.contents.games:,}" if self.contents else "unknown"),
+            ("Games recomputed", f"{self.games_recomputed:,} ({percent:.3g}%)"),
+            ("Chunks recomputed", f"{self.chunks_recomputed:,}"),
+            ("Kept games replayed", f"{self.games_replayed:,}"),
+        ]
+        caveat = "The other games are taken on trust. --chunks all recomputes every one."
+        return Report(
+            f"Not verified: {count:,} mismatch{'es' * (count > 1)}"
+            if count
+            else "Verified: no mismatch",
+            [Facts(facts), "\n".join(self.mismatches) or (None if is_whole else caveat)],
+        )
+
+
+def show(ledger: FilePath) -> Hunt | Census:
+    """What a ledger holds. This works while a search is writing to it.
+
+    Args:
+        ledger: The file of a search or a census.
+    """
+    return _contents(read_runs(Ledger(ledger)))
+
+
+def verify(
+    ledger: FilePath,
+    *,
+    chunks: Count = 16,
+    threads: Count | None = None,
+    progress: Progress = False,
+) -> Verification:
+    """Replay every kept game by the plain rules, and compare the tallies with recomputed games.
+
+    Args:
+        ledger: The file of a search or a census.
+        chunks: How many of its audited chunks to recompute, picked afresh each time. With
+            "all", every game is recomputed, which takes as long as the runs did.
+        threads: By default, one for each core.
+        progress: True for a bar, or a function to call with the games done and in all.
+    """
+    most = None if spelt_plainly(chunks) == "all" else _read_chunks(chunks)
+    with local_workers(threads) as workers, watching(progress, "Verifying") as tell:
+        try:
+            runs = read_runs(Ledger(ledger))
+        except DamagedError as error:
+            return Verification(None, 0, 0, (str(error),))
+        found = check_runs(runs, most, workers, tell)
+    return Verification(_contents(runs), **vars(found))
+
+
+def _read_chunks(chunks: Count) -> int:
+    try:
+        return whole_number(chunks, "chunks")
+    except InputError as error:
+        raise InputError(f"{error} It may also be 'all'.") from None
+
+
+def merge(out: FilePath, *ledgers: FilePath) -> Hunt | Census:
+    """Pool ledgers, keeping the longest run of each seed, so that nothing counts twice.
+
+    Merging one ledger copies it, which is safe even while a search is writing to it.
+
+    Args:
+        out: The ledger to make. If it exists it must be among `ledgers`, so that a slip
+            overwrites nothing.
+        *ledgers: The ledgers to pool, which must be for the same deck and rules.
+    """
+    target, sources = Ledger(out), [Ledger(path) for path in ledgers]
+    if not sources:
+        raise InputError("Name at least one ledger to merge.")
+    with target.exclusively():
+        if not target.is_new() and target.path.resolve() not in [s.path.resolve() for s in sources]:
+            raise InputError(
+                f"{target.path} exists. Name a new file first, or to add to this one, "
+                "list it among the ledgers too."
+            )
+        runs, overlapping = longest_runs(sources)
+        write_runs(target, runs)
+    return replace(_contents(runs), overlapping_games=overlapping)
+
+
+def _contents(runs: list[SeedRun]) -> Hunt | Census:
+    return census_of(runs[0]) if runs[0].job.seed is None else hunt_of(runs)
