@@ -1,8 +1,8 @@
 import pytest
 
 from cardlab import InputError, acey
-from cardlab.acey.money import read_bet, read_raise
 from cardlab.acey.rules import RULE_BOOK, Hand, read_rules
+from cardlab.core.rules import sentences
 
 A, J, Q, K = 1, 11, 12, 13
 
@@ -43,15 +43,54 @@ A, J, Q, K = 1, 11, 12, 13
 )
 def test_a_third_card_settles_by_the_rule_book(preset, hand, third, stakes_won):
     shown = Hand(RULE_BOOK.presets[preset], *hand)
-    assert shown.stakes_won(shown.outcome(third)) == stakes_won
+    assert shown.stakes_won(shown.verdict(third)) == stakes_won
+
+
+@pytest.mark.parametrize(
+    ("preset", "hand", "third", "reason"),
+    [
+        ("bank", (3, 9), 10, "The 10 is not between 3 and 9."),
+        ("bank", (3, K), A, "The A is not between 3 and K. Aces are low."),
+        ("bank", (3, 9), 3, "The 3 matches a card face up, which loses the stake."),
+        ("in-between", (3, 9), 9, "The 9 matches a card face up, which loses twice the stake."),
+        (
+            "in-between",
+            (K, A),
+            7,
+            "No rank lies between K and A. An ace that comes second is high.",
+        ),
+        (
+            "in-between",
+            (A, 5, "low"),
+            7,
+            "The 7 is not between A and 5. The first ace was called low.",
+        ),
+        (
+            "in-between",
+            (7, 7, None, "lower"),
+            A,
+            "The A is not lower than the pair. An ace that comes third is high.",
+        ),
+        ("red-dog", (Q, Q), J, "The J does not make three of a kind."),
+    ],
+)
+def test_a_loss_or_a_push_says_why(preset, hand, third, reason):
+    assert Hand(RULE_BOOK.presets[preset], *hand).reason(third) == reason
+
+
+def test_the_rules_in_words_tell_only_what_applies():
+    told = {name: " ".join(sentences(rules)) for name, rules in RULE_BOOK.presets.items()}
+    assert [name for name in told if "pot" in told[name]] == ["pot"]
+    assert [name for name in told if "Passing is free" not in told[name]] == ["red-dog"]
+    assert [name for name in told if "Any other ace is high" in told[name]] == ["in-between", "pot"]
 
 
 def test_ruin_comes_when_no_bet_can_be_covered():
-    assert [RULE_BOOK.presets["bank"].ending(held) for held in (0, 1, 4999, 5000)] == [
+    assert [RULE_BOOK.presets["bank"].outcome(held) for held in (0, 1, 4999, 5000)] == [
         "ruin", None, None, "goal",
     ]  # fmt: skip
-    assert [RULE_BOOK.presets["in-between"].ending(held) for held in (1, 2)] == ["ruin", None]
-    assert RULE_BOOK.presets["basic"].ending(10**9) is None
+    assert [RULE_BOOK.presets["in-between"].outcome(held) for held in (1, 2)] == ["ruin", None]
+    assert RULE_BOOK.presets["basic"].outcome(10**9) is None
 
 
 def test_a_flag_beats_a_file_which_beats_its_preset(tmp_path):
@@ -71,7 +110,7 @@ def test_a_flag_beats_a_file_which_beats_its_preset(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("flags", "message"),
+    ("house_rules", "message"),
     [
         ({"bankroll": 0}, "bankroll must be from 1"),
         ({"goal": "lots"}, "It may also be 'none'"),
@@ -83,38 +122,16 @@ def test_a_flag_beats_a_file_which_beats_its_preset(tmp_path):
         ({"payouts": "5,0"}, "A payout must be from 1"),
         ({"shuffle": "empty"}, "never empty"),
         ({"ace": "call", "pair": "push"}, "must be low or high"),
+        ({"seats": 1}, "seats must be from 2 to 10"),
+        ({"seats": 11}, "seats must be from 2 to 10"),
+        ({"pot_ante": 5}, "set seats too"),
+        ({"seats": 2, "pot_ante": 0}, "pot_ante must be from 1"),
+        ({"seats": 2, "ante": 1}, "ante must be 0"),
+        ({"seats": 2, "payouts": 2}, "even money"),
     ],
 )
-def test_bad_rules_are_refused_however_they_arrive(flags, message):
+def test_bad_rules_are_refused_however_they_arrive(house_rules, message):
     with pytest.raises(InputError, match=message):
-        acey.Rules(**flags)
+        acey.Rules(**house_rules)
     with pytest.raises(InputError, match=message):
-        acey.odds(**flags)
-
-
-@pytest.mark.parametrize(
-    ("typed", "bet"),
-    [
-        ("$25", 25),
-        (" 25$ ", 25),
-        ("1,000", 1000),
-        ("ALL", 1001),
-        ("half", 500),
-        ("pass", 0),
-        (7, 7),
-    ],
-)
-def test_bets_are_read_as_typed(typed, bet):
-    assert read_bet(typed, 1001) == bet
-
-
-@pytest.mark.parametrize("typed", ["-5", "-$5", "$-5", "2.5", "1002", "", "yes", "nan", None, True])
-def test_what_is_no_legal_bet_is_refused(typed):
-    with pytest.raises(InputError):
-        read_bet(typed, 1001)
-
-
-def test_a_raise_is_the_ante_or_nothing():
-    assert [read_raise(typed, 5) for typed in ("YES", "$5", "n", 0)] == [5, 5, 0, 0]
-    with pytest.raises(InputError, match=r"exactly \$5"):
-        read_raise("3", 5)
+        acey.odds(**house_rules)

@@ -46,6 +46,7 @@ def test_commands_answer_as_the_library_does(cli):
         ("plan --deals 5 --goal 200", "deals chance"),
         ("outlook --goal 200", "bankroll chance ruin"),
         ("simulate --games 50 --rules basic --deals 40", "outcome chance games stderr"),
+        ("simulate --games 50 --rules pot", "quantity outcome chance games stderr"),
     ],
 )
 def test_plots_and_tables_are_saved(cli, tmp_path, command, headings):
@@ -62,6 +63,9 @@ def test_plots_and_tables_are_saved(cli, tmp_path, command, headings):
         ("advise", "two cards"),
         ("advise 2 K --bankroll 5000", "already at the goal"),
         ("plan --deals 5 --rules shoe", "A shoe cannot be planned"),
+        ("outlook --rules pot", "Simulate it, or set --seats to none"),
+        ("simulate --pot-ante 3", "--pot-ante is for a pot, so set --seats too"),
+        ("play --rules pot --seats 3 --player human --player bold", "there are 3 seats"),
         ("odds --rules reddog", "Did you mean 'red-dog'"),
         ("simulate --games 10 --deals 1e9", "from 1 to 1,000,000"),
         ("play --rules in-between --bankroll 1", "covers no bet"),
@@ -76,15 +80,15 @@ def test_bad_requests_say_why(cli, command, message):
 def test_a_bad_bet_asks_again_with_the_same_cards(cli):
     clean = cli("acey", "play", "--seed", 1, typed="$25\n").out
     muddled = cli("acey", "play", "--seed", 1, typed="-5\n2.5\n101\n\nodds\n$25\n").out
-    assert muddled.count("Your bet?") == clean.count("Your bet?") + 5
+    assert muddled.count("Bet up to") == clean.count("Bet up to") + 5
     assert muddled.partition("$25\n")[2] == clean.partition("$25\n")[2]
     assert re.search(r"You (win|lose) \$25", clean)
-    assert re.search(r"Win .*, lose .* per dollar", muddled)
+    assert re.search(r"Win .*, lose .*\n.* each dollar staked", muddled)
 
 
 def test_going_broke_offers_another_game(cli):
     broke = cli("acey", "play", "--seed", 1, typed="all\n" * 20)
-    bets = broke.out.count("Your bet?")
+    bets = broke.out.count("Bet up to")
     again = cli("acey", "play", "--seed", 1, typed="all\n" * bets + "YES\n")
     assert "You are broke" in again.out
     assert again.out.count("Deal 1 ") == 2
@@ -95,9 +99,44 @@ def test_going_broke_offers_another_game(cli):
 @pytest.mark.parametrize("preset", RULE_BOOK.presets)
 def test_every_preset_can_be_played_to_an_end(cli, preset):
     flags = ("--rules", preset, "--bankroll", 4, "--goal", 8, "--seed", 2, "--coach")
-    outcome = cli("acey", "play", *flags, typed="low\nall\n" * 40)
+    outcome = cli("acey", "play", *flags, typed="low\nall\n" * 80)
     assert outcome.status == 0
     assert "Play again?" in outcome.out
+
+
+def test_people_and_bots_take_turns_at_one_keyboard(cli):
+    seats = ("--player", "human", "--player", "bold", "--player", "human")
+    outcome = cli(
+        "acey", "play", "--rules", "pot", *seats, "--deals", 9, "--seed", 3, typed="low\n1\n" * 9
+    )
+    assert re.findall(r"Deal (\d) of 9", outcome.out) == list("134679")
+    assert len(re.findall(r"Seat 2 \(bold\) (?:wins|loses|passes)", outcome.out)) == 3
+    standings = outcome.out.partition("Play again?")[0].splitlines()[-1]
+    assert sum(map(int, re.findall(r"\$(\d+)", standings))) == 300
+
+
+def test_a_repeated_player_takes_a_seat_at_a_pot_and_otherwise_the_last_wins(cli):
+    words = ("acey", "simulate", "--games", 5, "--player", "kelly", "--player", "bold", "--json")
+    pot, bank = cli(*words, "--rules", "pot"), cli(*words)
+    assert ([seat["player"] for seat in pot.json["seats"]], pot.err) == (["kelly", "bold"], "")
+    assert bank.json["player"] == "bold"
+    assert "--player is repeated" in bank.err
+
+
+@pytest.mark.parametrize(
+    ("words", "labels"),
+    [
+        ("--player kelly --player bold", ["kelly", "bold"]),
+        ("--player kelly --player bold --games 30", ["kelly", "bold"]),
+        ("--decks 1 --decks 2 --decks 4", ["decks 1", "decks 2", "decks 4"]),
+        ("--payouts 1 --payouts 3,2,1", ["payouts 1", "payouts 3,2,1"]),
+    ],
+)
+def test_comparisons_are_labelled_and_drawn(cli, tmp_path, words, labels):
+    plot, small = tmp_path / "plot.svg", ("--bankroll", 5, "--goal", 20, "--deals", 9)
+    answer = cli("acey", "compare", *words.split(), *small, "--plot", plot, "--json").json
+    assert (answer["labels"], len(answer["results"])) == (labels, len(labels))
+    assert "<svg" in plot.read_text("utf-8")
 
 
 def test_quick_commands_load_no_heavy_library():
@@ -106,7 +145,7 @@ import sys
 from cardlab import acey
 from cardlab.cli import acey_play
 acey.odds(), acey.advise("A K")
-acey_play.play(acey.Rules(), 1, coach=True)
+acey_play.play(lambda number: acey.start(), 1, coach=True)
 assert not {"numpy", "numba", "matplotlib"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], input=b"5\n", check=True, capture_output=True)

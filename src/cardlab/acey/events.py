@@ -1,33 +1,103 @@
 """What happens at the table. Every event reads as a sentence, and has a JSON form."""
 
 import dataclasses
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
+from cardlab.acey.accounts import Accounts, Outcome, PotAccounts
 from cardlab.acey.money import dollars
-from cardlab.acey.rules import Ending, Outcome
+from cardlab.acey.rules import Verdict
 from cardlab.core.cards import Card
+from cardlab.core.errors import listed
 from cardlab.core.values import Json, counted
+
+# The name of the only person at a table.
+YOU = "You"
+
+# What the dealer says to a person who was right to pass.
+_GRUDGING = (
+    "Sensible. I hate sensible.",
+    "Correct, and no fun at all.",
+    "Your accountant would be so proud.",
+    "Fine. I was only going to spend it on felt.",
+    "You have been reading the odds again, haven't you?",
+    "Another thrilling round of Not Playing.",
+    "The chair is for customers, you know.",
+    "I shuffled for this.",
+    "Shall I fetch you a blanket while you wait?",
+    "Your wallet sends its thanks. I do not.",
+    "A bold display of sitting still.",
+    "Take your time. The cards are only paper, and I am only ageing.",
+    "Spoken like someone who packs an umbrella for the desert.",
+    "And the crowd goes mild.",
+)
+
+# And to one who passed a favourable deal.
+_GLEEFUL = (
+    "You could have parked a bus in that gap.",
+    "I will tell the bank that it can sleep soundly.",
+    "Were you waiting for a written invitation?",
+    "That was the good one. I thought you should know.",
+    "Opportunity knocked, and you hid behind the sofa.",
+    "Somewhere a mathematician just dropped a teacup.",
+    "Is that clucking? I could swear I heard clucking.",
+    "How kind of you to leave my money where it is.",
+    "I would have bet on that, and I work here.",
+    "Keep your dollars warm, then. They may hatch.",
+)
+
+
+def taunt(favourable: bool, turn: int) -> str:
+    """Successive turns go through a whole set before any line comes back."""
+    lines = _GLEEFUL if favourable else _GRUDGING
+    return lines[turn % len(lines)]
 
 
 def card_json(card: Card) -> Json:
     return {"rank": card.rank, "suit": card.suit, "text": str(card)}
 
 
-@dataclass(frozen=True)
-class Event:
+@dataclass(frozen=True, kw_only=True)
+class Event(ABC):
+    """`seat`, counted from 0, and `name` say whose deal it happened in."""
+
+    seat: int = 0
+    name: str = YOU
+
+    @property
+    @abstractmethod
+    def text(self) -> str: ...
+
+    def __str__(self) -> str:
+        return self.text
+
     def to_json(self) -> Json:
-        shape: Json = {"event": type(self).__name__.lower(), "text": str(self)}
+        shape: Json = {"event": type(self).__name__.lower(), "text": self.text}
         for field in dataclasses.fields(self):
-            value = getattr(self, field.name)
-            shape[field.name] = card_json(value) if isinstance(value, Card) else value
+            shape[field.name] = _plain(getattr(self, field.name))
         return shape
+
+    def _does(self, verb: str) -> str:
+        """'You win', or 'Seat 2 wins'."""
+        if self.name == YOU:
+            return f"{YOU} {verb}"
+        return f"{self.name} {verb}{'es' if verb.endswith('s') else 's'}"
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Card):
+        return card_json(value)
+    return list(value) if isinstance(value, tuple) else value
 
 
 @dataclass(frozen=True)
 class Shuffled(Event):
     """Only a shoe announces its shuffles."""
 
-    def __str__(self) -> str:
+    @property
+    def text(self) -> str:
         return "The dealer shuffles every card back in."
 
 
@@ -35,7 +105,8 @@ class Shuffled(Event):
 class Turned(Event):
     card: Card
 
-    def __str__(self) -> str:
+    @property
+    def text(self) -> str:
         return f"The dealer turns {self.card}."
 
 
@@ -44,7 +115,8 @@ class Redealt(Event):
     first: Card
     second: Card
 
-    def __str__(self) -> str:
+    @property
+    def text(self) -> str:
         return f"{self.first} and {self.second} are a pair, so the dealer deals again."
 
 
@@ -52,47 +124,116 @@ class Redealt(Event):
 class Called(Event):
     call: str
 
-    def __str__(self) -> str:
-        return f"You call {self.call}."
+    @property
+    def text(self) -> str:
+        return f"{self._does('call')} {self.call}."
 
 
 @dataclass(frozen=True)
 class Passed(Event):
-    """There is no taunt when no bet was possible."""
+    """A person who chose to pass gets a `taunt`. A pass that was forced has a `reason`."""
 
-    taunt: str | None
+    taunt: str | None = None
+    reason: str | None = None
 
-    def __str__(self) -> str:
-        return self.taunt or "You cannot bet on these cards, so the deal passes."
+    @property
+    def text(self) -> str:
+        if self.reason:
+            return f"{self.name} cannot bet, so the deal passes. {self.reason}"
+        return self.taunt or f"{self._does('pass')}."
 
 
 @dataclass(frozen=True)
 class Settled(Event):
-    outcome: Outcome
+    outcome: Verdict
     stake: int
     change: int
     bankroll: int
+    reason: str
 
-    def __str__(self) -> str:
+    @property
+    def text(self) -> str:
         amount, stakes = dollars(abs(self.change)), abs(self.change) // self.stake
-        return {
-            "win": f"You win {amount}" + (f", at {stakes} to 1." if stakes > 1 else "."),
-            "lose": f"You lose {amount}.",
-            "post": f"A match! You lose {amount}" + (f": {stakes} stakes." if stakes > 1 else "."),
-            "push": "A push: you keep your stake.",
-        }[self.outcome]
+        if self.outcome == "win":
+            odds = f", at {stakes} to 1" if stakes > 1 else ""
+            return f"{self._does('win')} {amount}{odds}. {self.reason}"
+        if self.outcome == "push":
+            return f"A push: the stake of {dollars(self.stake)} comes back. {self.reason}"
+        return f"{self._does('lose')} {amount}. {self.reason}"
+
+
+@dataclass(frozen=True)
+class Anted(Event):
+    """`amounts` is what each seat put in the pot."""
+
+    amounts: tuple[int, ...]
+
+    @property
+    def text(self) -> str:
+        pot = dollars(sum(self.amounts))
+        return f"The pot is empty, so everyone with money antes. It now holds {pot}."
+
+
+@dataclass(frozen=True)
+class Shared(Event):
+    """`amounts` is what each seat took from the pot at the end."""
+
+    amounts: tuple[int, ...]
+
+    @property
+    def text(self) -> str:
+        each, odd = divmod(sum(self.amounts), len(self.amounts))
+        lots = f", and lots are drawn for the odd {dollars(odd)}" if odd else ""
+        return f"The pot of {dollars(sum(self.amounts))} is shared: {dollars(each)} each{lots}."
 
 
 @dataclass(frozen=True)
 class Ended(Event):
-    ending: Ending
+    """At a pot, the seat and the `bankroll` are those of the richest player."""
+
+    ending: Outcome
     bankroll: int
     deals: int
+    text: str = ""
 
-    def __str__(self) -> str:
-        after = f"after {counted(self.deals, 'deal')}"
-        if self.ending == "goal":
-            return f"You broke the bank, with {dollars(self.bankroll)} {after}!"
-        if self.bankroll:
-            return f"Your last {dollars(self.bankroll)} covers no bet. You are out {after}."
-        return f"You are broke, {after}."
+
+def closing_events(
+    accounts: Accounts, names: Sequence[str], turn: Mapping[str, Any]
+) -> list[Event]:
+    """What follows a settled deal: new antes, the sharing of a pot, and the end."""
+    events: list[Event] = []
+    if isinstance(accounts, PotAccounts):
+        events += [Anted(accounts.antes, **turn)] if accounts.antes else []
+        events += [Shared(accounts.shares, **turn)] if any(accounts.shares) else []
+    if accounts.outcome:
+        most = max(accounts.bankrolls)
+        seat = accounts.bankrolls.index(most)
+        text = _bank_ending(accounts) if accounts.pot is None else _pot_ending(accounts, names)
+        events.append(
+            Ended(accounts.outcome, most, accounts.deals, text, seat=seat, name=names[seat])
+        )
+    return events
+
+
+def _bank_ending(accounts: Accounts) -> str:
+    [bankroll], after = accounts.bankrolls, f"after {counted(accounts.deals, 'deal')}"
+    if accounts.outcome == "goal":
+        return f"You broke the bank, with {dollars(bankroll)} {after}!"
+    if accounts.outcome == "limit":
+        return f"That was the last deal. You have {dollars(bankroll)} {after}."
+    if bankroll:
+        return f"Your last {dollars(bankroll)} covers no bet. You are out {after}."
+    return f"You are broke, {after}."
+
+
+def _pot_ending(accounts: Accounts, names: Sequence[str]) -> str:
+    most = max(accounts.bankrolls)
+    richest = [name for name, held in zip(names, accounts.bankrolls, strict=True) if held == most]
+    cause = {
+        "goal": ", because a player reached the goal",
+        "too-few-players": ", because fewer than two players had money",
+    }.get(str(accounts.outcome), "")
+    return (
+        f"The game is over after {counted(accounts.deals, 'deal')}{cause}. "
+        f"{listed(richest)} finished with the most: {dollars(most)}."
+    )

@@ -1,14 +1,16 @@
-"""One game, move by move, with no display: the terminal and the browser both play this."""
+"""One game, move by move, with no display: the terminal, the browser and bots all play this."""
 
 import dataclasses
 from collections import Counter, deque
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Sequence
+from typing import Any
 
+from cardlab.acey.accounts import Outcome, open_accounts, read_limit
+from cardlab.acey.coach import Hint, hint_for
 from cardlab.acey.dealer import Dealer
 from cardlab.acey.events import (
+    YOU,
     Called,
-    Ended,
     Event,
     Passed,
     Redealt,
@@ -16,33 +18,24 @@ from cardlab.acey.events import (
     Shuffled,
     Turned,
     card_json,
+    closing_events,
+    taunt,
 )
-from cardlab.acey.exact import HandOdds
+from cardlab.acey.exact.offers import offer_of, shared_hand, with_best_pair_call, with_pair_call
 from cardlab.acey.money import read_bet, read_raise
-from cardlab.acey.offers import offer_of, unseen_counts, with_best_pair_call
-from cardlab.acey.rules import (
-    ACE_CALLS,
-    PAIR_CALLS,
-    AceCall,
-    Ending,
-    Hand,
-    Outcome,
-    RulesSource,
-    read_open_rules,
-)
-from cardlab.acey.systems import KELLY, System
-from cardlab.acey.taunts import taunt
-from cardlab.acey.wording import bet_in_words
-from cardlab.core.cards import ACE, Card
-from cardlab.core.errors import InputError, quoted
-from cardlab.core.values import Count, Json, choice
+from cardlab.acey.players import HUMAN, PERSON, Player, PlayersSource, read_players, read_seating
+from cardlab.acey.rules import ACE_CALLS, PAIR_CALLS, AceCall, Hand, Rules, RulesSource
+from cardlab.acey.view import Stage, View, why_no_bet, why_no_larger_bet
+from cardlab.core.cards import Card
+from cardlab.core.errors import InputError, RuleError, quoted
+from cardlab.core.playable import Move
+from cardlab.core.values import Count, Json, choice, spelt_plainly, whole_number
+from cardlab.runs.chunks import MAX_GAMES
 from cardlab.runs.seeds import read_seed
 
 MAX_HISTORY = 2000
 
-# What the game is waiting for.
-Stage = Literal["deal", "ace", "pair", "bet", "raise", "over"]
-
+# The moves in words, as a page offers them.
 _MOVES: dict[Stage, tuple[str, ...]] = {
     "deal": ("deal",),
     "ace": ACE_CALLS,
@@ -52,222 +45,299 @@ _MOVES: dict[Stage, tuple[str, ...]] = {
     "over": (),
 }
 _SHORT_CALLS = {
-    ("ace", "l"): "low",
-    ("ace", "h"): "high",
-    ("pair", "l"): "lower",
-    ("pair", "h"): "higher",
-    ("pair", "low"): "lower",
-    ("pair", "high"): "higher",
+    "ace": {"l": "low", "h": "high"},
+    "pair": {"l": "lower", "h": "higher", "low": "lower", "high": "higher"},
 }
 
 
-@dataclass(frozen=True)
-class Hint:
-    """The coach's `move`, which `Game.play` accepts, and the odds once two cards are up."""
+@dataclasses.dataclass(frozen=True)
+class Bets(Sequence[int]):
+    """The legal bets, from 0 to pass. A bare range would search them all for `"deal" in bets`."""
 
-    move: str | int
-    text: str
-    odds: HandOdds | None = None
+    amounts: range
 
-    def to_json(self) -> Json:
-        odds = self.odds.to_json() if self.odds else None
-        return {"move": self.move, "text": self.text, "odds": odds}
+    def __len__(self) -> int:
+        return len(self.amounts)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.amounts[index]
+
+    def __contains__(self, move: Any) -> bool:
+        return hasattr(move, "__index__") and int(move) in self.amounts
 
 
 class Game:
-    """`play` makes a move and returns what happened. An illegal move changes nothing.
+    """A game in progress, as `start` gives it.
 
-    Game `number` of a seed has the cards of that game in `simulate`.
+    On a bot's turn the only move is "deal", which plays the whole of that deal.
     """
 
     def __init__(
         self,
-        rules: RulesSource = None,
-        *,
-        seed: Count | None = None,
+        rules: Rules,
+        players: Sequence[Player],
+        seed: int,
         number: int = 0,
-        **flags: object,
+        deals: int | None = None,
     ) -> None:
-        self.rules = read_open_rules(rules, flags)
-        self.seed = read_seed(seed)
-        self.bankroll = self.rules.bankroll
-        self.stage: Stage = "over" if self.ending else "deal"
-        # Face up now; a settled deal stays on the table until the next.
-        self.cards: list[Card] = []
-        self.deals = 0
-        self.moves_made = 0
-        # The bankroll at the start and after each deal, as far back as `MAX_HISTORY` reaches.
-        self.history = deque([self.bankroll], maxlen=MAX_HISTORY)
-        self._dealer = Dealer(self.rules.decks, self.seed, number)
+        self.rules, self.seed = rules, seed
+        self._players = players
+        self._names = _seat_names(players)
+        self._people = tuple(player == PERSON for player in players)
+        self._dealer = Dealer(rules, seed, number)
+        self.accounts = open_accounts(rules, deals, self._dealer.draw_below)
+        self._stage: Stage = "over" if self.outcome else "deal"
+        self._cards: list[Card] = []
         self._hand: Hand | None = None
         self._ace_call: AceCall | None = None
+        self._moves_made = 0
+        # The first seat's bankroll at the start and after each deal.
+        self._history = deque(self.accounts.bankrolls[:1], maxlen=MAX_HISTORY)
         self._passes: Counter[bool] = Counter()
 
     @property
-    def ending(self) -> Ending | None:
-        return self.rules.ending(self.bankroll)
+    def outcome(self) -> Outcome | None:
+        """How the game ended, or None until it is over."""
+        return self.accounts.outcome
 
     @property
-    def moves(self) -> tuple[str, ...]:
-        """The legal moves. For "bet", play the amount."""
-        return _MOVES[self.stage]
+    def moves(self) -> Sequence[Move]:
+        """The legal moves. Bets and raises are dollars, with 0 to pass or stand."""
+        if self._stage in ("bet", "raise"):
+            return Bets(range(0, self._largest_bet + 1, self.rules.ante or 1))
+        return _MOVES[self._stage]
 
     @property
-    def largest_bet(self) -> int:
-        """The most that may be bet or raised on the cards face up."""
-        if self._hand is None or not self._hand.takes_bets:
-            return 0
-        return self.rules.largest_bet(self.bankroll, self._hand.worst)
+    def view(self) -> View:
+        """What the players can see now."""
+        accounts, dealt = self.accounts, self._dealer.dealt
+        return View(
+            rules=self.rules,
+            stage=self._stage,
+            cards=tuple(self._cards),
+            seen=tuple(dealt[: len(dealt) - len(self._cards)]),
+            unseen=tuple(self._dealer.unseen),
+            names=self._names,
+            people=self._people,
+            bankrolls=tuple(accounts.bankrolls),
+            seat=accounts.seat,
+            pot=accounts.pot,
+            largest_bet=self._largest_bet if self._is_mid_deal else 0,
+            deals=accounts.deals,
+            deals_left=None if accounts.limit is None else accounts.limit - accounts.deals,
+            ace_call=self._ace_call,
+            hand=self._hand,
+        )
 
-    @property
-    def cards_left(self) -> int | None:
-        """In a shoe; otherwise every deal has a full deck."""
-        return self._dealer.left if self.rules.shuffle == "empty" else None
+    def play(self, move: Move) -> tuple[Event, ...]:
+        """Make a move, and return what happened. An illegal move changes nothing.
 
-    def play(self, move: str | int) -> tuple[Event, ...]:
-        """Make one of `moves`, or a bet as it was typed: 25, "$25", "all" or "half"."""
-        match self.stage:
-            case "deal":
-                if move != "deal":
-                    raise InputError(f"The only move now is 'deal', not {quoted(move)}.")
-                events = self._deal()
-            case "ace":
-                self._ace_call = choice(self._spelt_out(move), "The call", ACE_CALLS)
-                events = [Called(self._ace_call), *self._deal_second()]
-            case "pair":
-                call = choice(self._spelt_out(move), "The call", PAIR_CALLS)
-                self._hand = dataclasses.replace(self._open_hand, pair_call=call)
-                events = [Called(call), *self._invite_bet()]
-            case "bet":
-                events = self._settle(read_bet(move, self.largest_bet))
-            case "raise":
-                events = self._settle(read_raise(move, self.rules.ante))
-            case "over":
-                raise InputError("This game is over.")
-        self.moves_made += 1
+        Args:
+            move: One of `moves`, or a bet as it was typed: "$25", "all", "half", "pass", "raise"
+                or "stand".
+        """
+        events = self._apply(move)
+        while self._is_mid_deal and not self._is_persons_turn:
+            events += self._apply(self._move_of(self._players[self.accounts.seat]))
+        self._moves_made += 1
         return tuple(events)
 
-    def odds(self) -> HandOdds | None:
-        """The true odds on the two cards awaiting a move, counting every card seen."""
-        if self._hand is None:
-            return None
-        dealt = self._dealer.dealt
-        counts = unseen_counts(self.rules, (card.rank for card in dealt))
-        hand = with_best_pair_call(self._hand, counts)
-        return HandOdds(tuple(self.cards), tuple(dealt[:-2]), hand, offer_of(hand, counts))
-
-    def system_move(self, system: System, deals_left: int | None = None) -> str | int:
-        """The move that a betting system makes now."""
-        odds = self.odds()
-        if odds is None:
-            return self.rules.best_ace_call if self.stage == "ace" else "deal"
-        if self.stage == "pair":
-            return str(odds.hand.pair_call)
-        return system.bet(self.rules, self.bankroll, odds.hand.between, odds.offer, deals_left)
-
-    def coach(self) -> Hint | None:
-        """Kelly's move, or None when there is nothing to decide."""
-        if self.stage in ("deal", "over"):
-            return None
-        move = self.system_move(KELLY)
-        if isinstance(move, int):
-            text = bet_in_words(move, self.rules.ante)
-        elif self.stage == "ace":
-            text = f"Call {move}. From a full deck, that is the better call if an ace follows."
-        else:
-            text = f"Call {move}."
-        return Hint(move, text, self.odds())
+    def hint(self) -> Hint:
+        """Kelly's move, with the true odds once two cards are up."""
+        if self.outcome:
+            raise InputError("This game is over.")
+        return hint_for(self.view)
 
     def to_json(self) -> Json:
-        """What the player can see. The seed stays out, since it foretells the cards."""
+        """What the players can see. The seed stays out, since it foretells the cards."""
+        view = self.view
         return {
             "rules": self.rules.to_json(),
-            "stage": self.stage,
-            "moves": list(self.moves),
-            "moves_made": self.moves_made,
-            "cards": [card_json(card) for card in self.cards],
-            "ace_call": self._ace_call,
-            "pair_call": self._hand.pair_call if self._hand else None,
-            "cards_left": self.cards_left,
-            "bankroll": self.bankroll,
-            "largest_bet": self.largest_bet,
-            "deals": self.deals,
-            "history": list(self.history),
-            "ending": self.ending,
+            "stage": view.stage,
+            "prompt": view.prompt,
+            "moves": list(_MOVES[view.stage]),
+            "moves_made": self._moves_made,
+            "cards": list(map(card_json, view.cards)),
+            "shown": list(map(card_json, view.shown)),
+            "ace_call": view.ace_call,
+            "pair_call": view.pair_call if self._is_mid_deal else None,
+            "cards_left": view.cards_left,
+            "bankroll": view.bankroll,
+            "largest_bet": view.largest_bet,
+            "deals": view.deals,
+            "deals_left": view.deals_left,
+            "history": list(self._history),
+            "pot": view.pot,
+            "seat": view.seat,
+            "seats": [
+                {"name": name, **player.to_json(), "bankroll": held}
+                for name, player, held in zip(
+                    view.names, self._players, view.bankrolls, strict=True
+                )
+            ],
+            "outcome": self.outcome,
+            "ending": self.outcome,
         }
+
+    @property
+    def _is_persons_turn(self) -> bool:
+        return self._people[self.accounts.seat]
+
+    @property
+    def _bankroll(self) -> int:
+        return self.accounts.bankrolls[self.accounts.seat]
+
+    @property
+    def _turn(self) -> dict[str, Any]:
+        """The fields that every event has."""
+        return {"seat": self.accounts.seat, "name": self._names[self.accounts.seat]}
+
+    @property
+    def _is_mid_deal(self) -> bool:
+        return self._stage not in ("deal", "over")
 
     @property
     def _open_hand(self) -> Hand:
         assert self._hand is not None
         return self._hand
 
-    def _spelt_out(self, call: object) -> object:
-        typed = call.strip().lower() if isinstance(call, str) else ""
-        return _SHORT_CALLS.get((self.stage, typed), call)
+    @property
+    def _largest_bet(self) -> int:
+        if self._hand is None or not self._hand.takes_bets:
+            return 0
+        return self.rules.largest_bet(self._bankroll, self._hand.worst, self.accounts.pot)
 
-    def _turn(self) -> Turned:
-        self.cards.append(self._dealer.draw())
-        return Turned(self.cards[-1])
+    def _move_of(self, bot: Player) -> Move:
+        view = self.view
+        if view.hand is None:
+            return bot.call(view, self.rules.best_ace_call)
+        hand = with_best_pair_call(view.hand, view.unseen)
+        if view.stage == "pair":
+            return bot.call(view, str(hand.pair_call))
+        offer = offer_of(hand, view.unseen)
+        return bot.bet(self.rules, view.bankroll, hand.between, offer, view.pot, view)
+
+    def _apply(self, move: Move) -> list[Event]:
+        match self._stage:
+            case "deal":
+                if spelt_plainly(move) != "deal":
+                    raise InputError(f"The only move now is 'deal', not {quoted(move)}.")
+                return self._deal()
+            case "ace":
+                self._ace_call = choice(self._spelt_out(move), "The call", ACE_CALLS)
+                return [Called(self._ace_call, **self._turn), *self._deal_second()]
+            case "pair":
+                call = choice(self._spelt_out(move), "The call", PAIR_CALLS)
+                self._hand = with_pair_call(self._open_hand, call)
+                return [Called(call, **self._turn), *self._invite_bet()]
+            case "bet":
+                why = why_no_larger_bet(self._open_hand, self._bankroll, self.accounts.pot)
+                return self._settle(read_bet(move, self._largest_bet, why))
+            case "raise":
+                return self._settle(read_raise(move, self.rules.ante))
+        raise InputError("This game is over.")
+
+    def _spelt_out(self, call: Move) -> Move:
+        return _SHORT_CALLS[self._stage].get(spelt_plainly(call), call)
+
+    def _turn_card(self) -> Turned:
+        self._cards.append(self._dealer.draw())
+        return Turned(self._cards[-1], **self._turn)
 
     def _deal(self) -> list[Event]:
-        events: list[Event] = []
-        if self.rules.shuffle == "deal":
-            self._dealer.shuffle()
-        elif self._dealer.left < 3:
-            self._dealer.shuffle()
-            events.append(Shuffled())
-        self.cards, self._ace_call = [], None
-        events.append(self._turn())
-        if self.rules.ace == "call" and self.cards[0].rank == ACE:
-            self.stage = "ace"
+        is_announced = self._dealer.shuffle_if_due() and self._dealer.is_shoe
+        events: list[Event] = [Shuffled(**self._turn)] if is_announced else []
+        self._cards, self._hand, self._ace_call = [], None, None
+        events.append(self._turn_card())
+        if self.rules.is_called_ace(self._cards[0].rank):
+            self._stage = "ace"
             return events
         return events + self._deal_second()
 
     def _deal_second(self) -> list[Event]:
-        turned = self._turn()
-        first, second = self.cards
-        hand = Hand(self.rules, first.rank, second.rank, self._ace_call)
-        if hand.is_redealt:
-            return [turned, Redealt(first, second), *self._deal()]
-        self._hand = hand
-        if hand.is_called_pair and (self.largest_bet or self.rules.ante):
-            self.stage = "pair"
+        turned = self._turn_card()
+        first, second = self._cards
+        self._hand = shared_hand(self.rules, first.rank, second.rank, self._ace_call)
+        if self._hand.is_redealt:
+            return [turned, Redealt(first, second, **self._turn), *self._deal()]
+        if self._hand.is_called_pair and (self._largest_bet or self.rules.ante):
+            self._stage = "pair"
             return [turned]
         return [turned, *self._invite_bet()]
 
     def _invite_bet(self) -> list[Event]:
-        if not self.largest_bet:
+        if not self._largest_bet:
             return self._settle(0)
-        self.stage = "raise" if self.rules.ante else "bet"
+        self._stage = "raise" if self.rules.ante else "bet"
         return []
 
     def _settle(self, bet: int) -> list[Event]:
         stake = self.rules.ante + bet
         events = self._turn_third(stake) if stake else [self._pass()]
-        self._hand = None
-        self.deals += 1
-        self.history.append(self.bankroll)
-        self.stage = "deal"
-        if ending := self.ending:
-            self.stage = "over"
-            events.append(Ended(ending, self.bankroll, self.deals))
-        return events
+        turn, last = self._turn, events[-1]
+        self.accounts.settle(last.change if isinstance(last, Settled) else 0)
+        self._history.append(self.accounts.bankrolls[0])
+        self._stage = "over" if self.outcome else "deal"
+        return events + closing_events(self.accounts, self._names, turn)
 
     def _turn_third(self, stake: int) -> list[Event]:
         hand = self._open_hand
-        events: list[Event] = []
-        outcome: Outcome = "push"
-        if not hand.pushes_at_once:
-            events.append(self._turn())
-            outcome = hand.outcome(self.cards[2].rank)
-        change = stake * hand.stakes_won(outcome)
-        self.bankroll += change
-        return [*events, Settled(outcome, stake, change, self.bankroll)]
+        if hand.pushes_at_once:
+            return [Settled("push", stake, 0, self._bankroll, hand.why_no_bets, **self._turn)]
+        turned = self._turn_card()
+        verdict, reason = hand.verdict(turned.card.rank), hand.reason(turned.card.rank)
+        change = stake * hand.stakes_won(verdict)
+        bankroll = self._bankroll + change
+        return [turned, Settled(verdict, stake, change, bankroll, reason, **self._turn)]
 
     def _pass(self) -> Event:
-        odds = self.odds()
-        if odds is None or not self.largest_bet:
-            return Passed(None)
-        favourable = odds.offer.edge > 0
+        hand = self._open_hand
+        if not self._largest_bet:
+            return Passed(reason=why_no_bet(hand, self._bankroll), **self._turn)
+        if not self._is_persons_turn:
+            return Passed(**self._turn)
+        favourable = offer_of(hand, self._dealer.unseen).edge > 0
         self._passes[favourable] += 1
-        return Passed(taunt(favourable, self.seed + self._passes[favourable]))
+        return Passed(taunt(favourable, self.seed + self._passes[favourable]), **self._turn)
+
+
+def _seat_names(players: Sequence[Player]) -> tuple[str, ...]:
+    names = [f"Seat {n}{'' if p == PERSON else f' ({p})'}" for n, p in enumerate(players, 1)]
+    if players.count(PERSON) == 1:
+        names[players.index(PERSON)] = YOU
+    return tuple(names)
+
+
+def start(
+    rules: RulesSource = None,
+    *,
+    seed: Count | None = None,
+    players: PlayersSource | None = None,
+    stake: Count | None = None,
+    deals: Count | None = None,
+    number: Count = 0,
+    **house_rules: object,
+) -> Game:
+    """Start a game, to be played move by move.
+
+    Its `outcome` becomes "goal", "ruin", "limit" after the last of `deals`, or at a pot
+    "too-few-players" once fewer than two have money.
+
+    Args:
+        rules: A preset's name, a TOML file or a `Rules`.
+        seed: Fixes the cards. By default one is drawn.
+        players: Who sits at a pot: for each seat "human", a built-in player's name or a betting
+            function. Just one takes every seat but yours, the first. By default that is "kelly".
+        stake: The bet of any "flat" player. By default $1.
+        deals: End the game after this many in all. By default 100 at a pot, or else no limit.
+        number: Which of the seed's games to deal. It has the cards of that game in `simulate`.
+        **house_rules: Single rules to change, as in `bankroll=20`.
+    """
+    house, given = read_seating("kelly" if players is None else players, rules, house_rules)
+    if not house.seats and players is not None and given != [HUMAN]:
+        raise RuleError("Other players need a pot. Use the rules 'pot', or set <seats>.", "seats")
+    if len(given) == 1:
+        given = [HUMAN, *given * ((house.seats or 1) - 1)]
+    seated = read_players(given, stake, house, people=True)
+    game = whole_number(number, "number", 0, MAX_GAMES)
+    return Game(house, seated, read_seed(seed), game, read_limit(deals, house))

@@ -9,6 +9,7 @@ from cardlab.core.values import whole_number
 MAX_BANKROLL = 10**12
 
 _DOLLAR_MARKS = re.compile(r"^\$\s*|\s*(\$|dollars?)$", re.IGNORECASE)
+_LARGEST_NUMBER_READ = 10**18
 
 
 def dollars(amount: int) -> str:
@@ -22,7 +23,7 @@ def read_dollars(amount: object, name: str, least: int = 1, most: int = MAX_BANK
     return whole_number(amount, name, least, most)
 
 
-def read_bet(typed: object, largest: int) -> int:
+def read_bet(typed: object, largest: int, why_no_more: str) -> int:
     """Read an amount, `all` or `half` (of the largest legal bet), or `pass`, which is 0."""
     if isinstance(typed, str):
         word = typed.strip().lower()
@@ -38,7 +39,12 @@ def read_bet(typed: object, largest: int) -> int:
                 + (f", not {quoted(typed)}." if word else ".")
             )
         typed = word.replace("-$", "-")
-    return read_dollars(typed, "A bet", 0, largest)
+    bet = read_dollars(typed, "A bet", -_LARGEST_NUMBER_READ, _LARGEST_NUMBER_READ + largest)
+    if bet < 0:
+        raise InputError("A bet cannot be negative.")
+    if bet > largest:
+        raise InputError(f"The most that you can bet is {dollars(largest)}: {why_no_more}.")
+    return bet
 
 
 def read_raise(typed: object, ante: int) -> int:
@@ -55,3 +61,9 @@ def read_raise(typed: object, ante: int) -> int:
     if amount not in (0, ante):
         raise InputError(f"A raise is exactly {dollars(ante)}: say raise or stand.")
     return amount or 0
+
+
+def bet_in_words(bet: int, ante: int) -> str:
+    if ante:
+        return f"Raise by {dollars(bet)}." if bet else "Stand on the ante."
+    return f"Bet {dollars(bet)}." if bet else "Pass."

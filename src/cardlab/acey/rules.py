@@ -1,4 +1,4 @@
-"""The rules of Acey Ducey. Play, odds, plans and the kernels' tables all come from here."""
+"""The rules of Acey Ducey. Play, odds, plans and the engines' tables all come from here."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -7,16 +7,17 @@ from functools import cached_property, partial
 from typing import Literal
 
 from cardlab.acey.money import dollars, read_dollars
-from cardlab.core.cards import ACE, KING
+from cardlab.core.cards import ACE, KING, RANK_LABELS
 from cardlab.core.errors import InputError, RuleError, listed, quoted
 from cardlab.core.files import FilePath
 from cardlab.core.rules import HouseRules, RuleBook, documented, number_from, rule
 from cardlab.core.values import counted, whole_number
 
-# With MAX_BANKROLL, these keep the kernel's exact Kelly bet within 64 bits.
+# With MAX_BANKROLL, these keep the kernels' exact Kelly bet within 64 bits.
 MAX_DECKS = 100
 MAX_POST = 10
 MAX_PAYOUT = 50
+MAX_SEATS = 10
 
 RANKS = range(ACE, KING + 1)
 HIGH_ACE = KING + 1
@@ -24,17 +25,18 @@ WIDEST_SPREAD = HIGH_ACE - ACE - 1
 
 AceCall = Literal["low", "high"]
 PairCall = Literal["higher", "lower"]
-# A "post" is a third card that matches one of the first two.
-Outcome = Literal["win", "lose", "post", "push"]
-Ending = Literal["goal", "ruin"]
+# How a third card settles a bet. A "post" matches one of the first two.
+Verdict = Literal["win", "lose", "post", "push"]
 
 ACE_CALLS: tuple[AceCall, ...] = ("low", "high")
 PAIR_CALLS: tuple[PairCall, ...] = ("higher", "lower")
-OUTCOMES: tuple[Outcome, ...] = ("win", "lose", "post", "push")
+VERDICTS: tuple[Verdict, ...] = ("win", "lose", "post", "push")
 
 
 def _read_payouts(value: object, name: str) -> tuple[int, ...]:
-    amounts = re.split(r"\s*[,;]\s*|\s+", value.strip()) if isinstance(value, str) else value
+    amounts = value.tolist() if hasattr(value, "tolist") else value  # from NumPy or pandas
+    if isinstance(amounts, str):
+        amounts = re.split(r"\s*[,;]\s*|\s+", amounts.strip())
     if not isinstance(amounts, Sequence):
         amounts = [amounts]
     if not 1 <= len(amounts) <= WIDEST_SPREAD:
@@ -44,26 +46,26 @@ def _read_payouts(value: object, name: str) -> tuple[int, ...]:
     return tuple(whole_number(amount, "A payout", 1, MAX_PAYOUT) for amount in amounts)
 
 
-def _ace_in_words(rules: "Rules") -> str:
-    if rules.ace == "call":
-        return "You call a first ace low or high; any later ace is high."
-    return f"Aces are {rules.ace}."
+def times_the_stake(stakes: int) -> str:
+    return {1: "the stake", 2: "twice the stake"}.get(stakes, f"{stakes} times the stake")
 
 
-def _pair_in_words(rules: "Rules") -> str:
-    return {
-        "redeal": "A pair is dealt again.",
-        "call": "On a pair you call higher or lower.",
-        "push": "A pair is a push, so your stake comes back.",
-    }[rules.pair]
+def _goal_in_words(rules: "Rules") -> str:
+    if rules.seats:
+        return f"The game ends if anyone reaches {dollars(rules.goal)}." if rules.goal else ""
+    if rules.goal:
+        return f"Reach {dollars(rules.goal)}, and you have broken the bank."
+    return "There is no goal: last as long as you can."
 
 
 def _payouts_in_words(rules: "Rules") -> str:
     *narrow, wide = rules.payouts
-    by_spread = [f"{pays} to 1 with {between}" for between, pays in enumerate(narrow, 1)]
     if not narrow:
-        return f"A third card between the first two pays {wide} to 1."
-    return f"A win pays by the ranks between: {', '.join(by_spread)}, and {wide} to 1 with more."
+        return f"A win pays {'even money' if wide == 1 else f'{wide} to 1'}."
+    by_spread = [
+        f"{pays} to 1 with {counted(between, 'rank')}" for between, pays in enumerate(narrow, 1)
+    ]
+    return f"A win pays {listed(by_spread)} between the two cards, and {wide} to 1 with more."
 
 
 @documented
@@ -76,7 +78,10 @@ class Rules(HouseRules):
         read=read_dollars,
         label="Bankroll",
         help="Dollars to start with.",
-        sentence=lambda rules: f"You start with {dollars(rules.bankroll)}.",
+        sentence=lambda rules: (
+            "Two cards are dealt face up, and you may bet that a third will fall between them. "
+            f"{'Everyone starts' if rules.seats else 'You start'} with {dollars(rules.bankroll)}."
+        ),
     )
     goal: int | None = rule(
         5000,
@@ -84,7 +89,33 @@ class Rules(HouseRules):
         none="none",
         label="Goal",
         help="Dollars that break the bank.",
-        sentence=lambda rules: f"You win on reaching {dollars(rules.goal)}." if rules.goal else "",
+        sentence=_goal_in_words,
+    )
+    seats: int | None = rule(
+        None,
+        read=number_from(2, MAX_SEATS),
+        none="none",
+        label="Seats at a pot",
+        help="Players who share a pot, or none for one player against the bank.",
+        brief=lambda rules: f"{rules.seats} seats" if rules.seats else "",
+        sentence=lambda rules: (
+            f"The {rules.seats} players take turns to bet against the pot, up to what it holds. "
+            "What is left in it at the end is shared equally."
+            if rules.seats
+            else ""
+        ),
+    )
+    pot_ante: int = rule(
+        1,
+        read=read_dollars,
+        label="Ante to the pot",
+        help="Dollars that each seat puts in the pot at the start, and whenever it is empty.",
+        brief=lambda rules: f"{dollars(rules.pot_ante)} each to the pot" if rules.seats else "",
+        sentence=lambda rules: (
+            f"Everyone puts {dollars(rules.pot_ante)} in the pot to begin, and when it is empty."
+            if rules.seats
+            else ""
+        ),
     )
     decks: int | None = rule(
         None,
@@ -96,9 +127,10 @@ class Rules(HouseRules):
             counted(rules.decks, "deck") if rules.decks else "13 equally likely ranks"
         ),
         sentence=lambda rules: (
-            f"The cards come from {counted(rules.decks, 'deck')}."
+            f"The cards come from {counted(rules.decks, 'deck')}, shuffled "
+            + ("for every deal." if rules.shuffle == "deal" else "to begin.")
             if rules.decks
-            else "Every card is one of 13 equally likely ranks."
+            else "Each of the 13 ranks is equally likely, whatever came before."
         ),
     )
     shuffle: Literal["deal", "empty"] = rule(
@@ -108,7 +140,9 @@ class Rules(HouseRules):
         help="For every deal, or when under three cards remain.",
         brief=lambda rules: "dealt to the end" if rules.shuffle == "empty" else "",
         sentence=lambda rules: (
-            "They are shuffled only when under three remain." if rules.shuffle == "empty" else ""
+            "They are shuffled again only when fewer than three remain, so counting them pays."
+            if rules.shuffle == "empty"
+            else ""
         ),
     )
     ace: Literal["low", "high", "call"] = rule(
@@ -117,7 +151,11 @@ class Rules(HouseRules):
         label="Ace",
         help="With call, a first ace is the player's choice.",
         brief=lambda rules: "first ace called" if rules.ace == "call" else f"ace {rules.ace}",
-        sentence=_ace_in_words,
+        sentence=lambda rules: {
+            "low": "Aces are low, below the 2.",
+            "high": "Aces are high, above the king.",
+            "call": "If the first card is an ace, you call it low or high. Any other ace is high.",
+        }[rules.ace],
     )
     post: int = rule(
         1,
@@ -125,18 +163,27 @@ class Rules(HouseRules):
         label="A match costs",
         help="Stakes lost in all when the third card matches one of the first two.",
         brief=lambda rules: f"a match costs {rules.post} stakes" if rules.post > 1 else "",
-        sentence=lambda rules: f"Matching either card costs {counted(rules.post, 'stake')}.",
+        sentence=lambda rules: (
+            f"A third card that matches either of the two loses {times_the_stake(rules.post)}"
+            + (", so you may bet only what you can cover." if rules.post > 1 else ".")
+        ),
     )
-    pair: Literal["redeal", "call", "push"] = rule(
+    pair: Literal["redeal", "call", "push", "play"] = rule(
         "redeal",
-        choices={"redeal": "Dealt again", "call": "Called", "push": "Push"},
+        choices={"redeal": "Dealt again", "call": "Called", "push": "Push", "play": "Played"},
         label="Pairs",
-        help="A pair is dealt again, is called higher or lower, or pushes.",
+        help="A pair is dealt again, is called higher or lower, pushes, or is played and loses.",
         brief=lambda rules: {
             "call": f"pairs called (a third costs {rules.pair_post})",
             "push": f"pairs push (a third pays {rules.pair_payout})",
+            "play": "pairs played",
         }.get(rules.pair, ""),
-        sentence=_pair_in_words,
+        sentence=lambda rules: {
+            "redeal": "If the two cards are a pair, they are dealt again.",
+            "call": "On a pair, you call the third card higher or lower, and bet on that.",
+            "push": "A pair is a push: your stake comes back.",
+            "play": "A pair is played like any two cards, but nothing lies between them.",
+        }[rules.pair],
     )
     pair_post: int = rule(
         3,
@@ -144,7 +191,9 @@ class Rules(HouseRules):
         label="Three alike cost",
         help="Stakes lost to three of a kind, where pairs are called.",
         sentence=lambda rules: (
-            f"Three alike cost {counted(rules.pair_post, 'stake')}." if rules.pair == "call" else ""
+            f"Three of a kind loses {times_the_stake(rules.pair_post)}."
+            if rules.pair == "call"
+            else ""
         ),
     )
     pair_payout: int = rule(
@@ -153,7 +202,9 @@ class Rules(HouseRules):
         label="Three alike pay",
         help="Stakes won by three of a kind, where pairs push.",
         sentence=lambda rules: (
-            f"Three alike pay {rules.pair_payout} to 1." if rules.pair == "push" else ""
+            f"But if the third card makes three of a kind, it pays {rules.pair_payout} to 1."
+            if rules.pair == "push"
+            else ""
         ),
     )
     adjacent: Literal["play", "push"] = rule(
@@ -162,7 +213,11 @@ class Rules(HouseRules):
         label="Adjacent cards",
         help="Whether two cards with no rank between are played, or push.",
         brief=lambda rules: "adjacent cards push" if rules.adjacent == "push" else "",
-        sentence=lambda rules: "Adjacent cards are a push." if rules.adjacent == "push" else "",
+        sentence=lambda rules: (
+            "Adjacent cards, such as 7 and 8, are a push, and no third card is turned."
+            if rules.adjacent == "push"
+            else ""
+        ),
     )
     payouts: tuple[int, ...] = rule(
         (1,),
@@ -183,10 +238,18 @@ class Rules(HouseRules):
         help="Dollars staked on every deal. The only bet is then a raise of the same size.",
         brief=lambda rules: f"{dollars(rules.ante)} ante" if rules.ante else "",
         sentence=lambda rules: (
-            f"Every deal stakes {dollars(rules.ante)}, and you may raise by as much again."
+            f"You stake {dollars(rules.ante)} on every deal. Once you see the two cards, you may "
+            "raise by as much again, or stand."
             if rules.ante
-            else ""
+            else "Passing is free."
         ),
+    )
+    order: Literal["dealt", "low-first"] = rule(
+        "dealt",
+        choices={"dealt": "As dealt", "low-first": "Lower card first"},
+        label="Cards are shown",
+        help="How the two cards are shown in play. It changes no odds.",
+        sentence=lambda rules: "The lower card is shown first." if rules.order != "dealt" else "",
     )
 
     def __post_init__(self) -> None:
@@ -199,6 +262,20 @@ class Rules(HouseRules):
             )
         if self.ace == "call" and (self.pair == "push" or len(self.payouts) > 1):
             raise RuleError("Where pairs push or payouts vary, <ace> must be low or high.", "ace")
+        if self.seats:
+            self.check_fits_a_pot()
+        elif self.pot_ante != 1:
+            raise RuleError("<pot_ante> is for a pot, so set <seats> too.", "pot_ante", "seats")
+
+    def check_fits_a_pot(self) -> None:
+        if self.ante:
+            raise RuleError(
+                "Bets against a pot are free, so <ante> must be 0. <pot_ante> fills the pot.",
+                "ante",
+                "pot_ante",
+            )
+        if self.payouts != (1,):
+            raise RuleError("A pot pays even money, so <payouts> must be 1.", "payouts")
 
     @cached_property
     def least_bankroll(self) -> int:
@@ -211,17 +288,21 @@ class Rules(HouseRules):
         """From a full deck the two calls mirror each other, unless a second ace follows."""
         return "high" if self.pair == "call" and self.pair_post < self.post else "low"
 
-    def ending(self, bankroll: int) -> Ending | None:
+    def is_called_ace(self, first: int) -> bool:
+        return first == ACE and self.ace == "call"
+
+    def outcome(self, bankroll: int) -> Literal["goal", "ruin"] | None:
+        """How a game against the bank ends with this bankroll, if it does."""
         if self.goal is not None and bankroll >= self.goal:
             return "goal"
         return "ruin" if bankroll < self.least_bankroll else None
 
-    def largest_bet(self, bankroll: int, worst: int) -> int:
+    def largest_bet(self, bankroll: int, worst: int, pot: int | None = None) -> int:
         """The most that can be covered, beside any ante, if `worst` stakes may be lost."""
         coverable = bankroll // worst
         if self.ante:
             return self.ante if coverable >= 2 * self.ante else 0
-        return coverable
+        return coverable if pot is None else min(coverable, pot)
 
 
 @dataclass(frozen=True)
@@ -235,16 +316,15 @@ class Hand:
     pair_call: PairCall | None = None
 
     @cached_property
-    def values(self) -> list[int]:
-        """Low, then high."""
-        first = ACE if self.ace_call == "low" else self._value(self.first)
-        return sorted([first, self._value(self.second)])
+    def values(self) -> tuple[int, int]:
+        """What the first card and the second count as."""
+        return ACE if self.ace_call == "low" else self._value(self.first), self._value(self.second)
 
-    @property
+    @cached_property
     def between(self) -> int | None:
-        """The spread: how many ranks lie between the cards. A pair has none."""
-        low, high = self.values
-        return None if low == high else high - low - 1
+        """The spread: how many ranks lie between the cards. None for a pair."""
+        first, second = self.values
+        return None if first == second else abs(first - second) - 1
 
     @property
     def is_redealt(self) -> bool:
@@ -255,42 +335,90 @@ class Hand:
         return self.between is None and self.rules.pair == "call"
 
     @property
+    def is_pushed_pair(self) -> bool:
+        return self.between is None and self.rules.pair == "push"
+
+    @property
     def pushes_at_once(self) -> bool:
         """No third card is turned."""
         return self.between == 0 and self.rules.adjacent == "push"
 
-    @property
+    @cached_property
     def takes_bets(self) -> bool:
-        return self.is_called_pair if self.between is None else not self.pushes_at_once
+        return not (self.is_redealt or self.is_pushed_pair or self.pushes_at_once)
 
-    @property
+    @cached_property
     def payout(self) -> int:
         """Stakes won on a win."""
         payouts = self.rules.payouts
-        if self.between is None and self.rules.pair == "push":
+        if self.is_pushed_pair:
             return self.rules.pair_payout
         return payouts[min(self.between, len(payouts)) - 1] if self.between else payouts[-1]
 
-    @property
+    @cached_property
     def worst(self) -> int:
         """Stakes lost on a post."""
         return self.rules.pair_post if self.is_called_pair else self.rules.post
 
-    def outcome(self, third: int) -> Outcome:
-        low, high = self.values
+    @cached_property
+    def verdicts(self) -> tuple[Verdict, ...]:
+        """The verdict on each rank as the third card, ace first."""
+        return tuple(map(self.verdict, RANKS))
+
+    def verdict(self, third: int) -> Verdict:
+        low, high = sorted(self.values)
         value, matches = self._value(third), third in (self.first, self.second)
         if self.pushes_at_once:
             return "push"
-        if low == high and self.rules.pair == "push":
+        if self.is_pushed_pair:
             return "win" if matches else "push"
         if matches:
             return "post"
-        if low == high:
+        if self.is_called_pair:
             return "win" if (value > high) == (self.pair_call == "higher") else "lose"
         return "win" if low < value < high else "lose"
 
-    def stakes_won(self, outcome: Outcome) -> int:
-        return {"win": self.payout, "lose": -1, "post": -self.worst, "push": 0}[outcome]
+    def stakes_won(self, verdict: Verdict) -> int:
+        return {"win": self.payout, "lose": -1, "post": -self.worst, "push": 0}[verdict]
+
+    def reason(self, third: int) -> str:
+        """Why a third card gets its verdict, in a sentence or two."""
+        card, verdict = f"The {RANK_LABELS[third - ACE]}", self.verdict(third)
+        if self.is_pushed_pair:
+            return f"{card} {'makes' if verdict == 'win' else 'does not make'} three of a kind."
+        if verdict == "post":
+            return f"{card} matches a card face up, which loses {times_the_stake(self.worst)}."
+        falls = f"{card} is" if verdict == "win" else f"{card} is not"
+        if self.is_called_pair:
+            return f"{falls} {self.pair_call} than the pair.{self._ace_note(third)}"
+        if not self.between:
+            return self.why_nothing_wins
+        return f"{falls} between {self._labels}.{self._ace_note(third)}"
+
+    @property
+    def why_nothing_wins(self) -> str:
+        """For a pair that is played, or adjacent cards."""
+        return f"No rank lies between {self._labels}.{self._ace_note()}"
+
+    @property
+    def why_no_bets(self) -> str:
+        """For a hand that does not take bets."""
+        if self.is_pushed_pair:
+            return "A pair takes no bet."
+        return f"{self._labels} are adjacent, so no third card is turned.{self._ace_note()}"
+
+    @property
+    def _labels(self) -> str:
+        return f"{RANK_LABELS[self.first - ACE]} and {RANK_LABELS[self.second - ACE]}"
+
+    def _ace_note(self, third: int | None = None) -> str:
+        if ACE not in (self.first, self.second, third):
+            return ""
+        if self.rules.ace != "call":
+            return f" Aces are {self.rules.ace}."
+        if self.ace_call:
+            return f" The first ace was called {self.ace_call}."
+        return f" An ace that comes {'second' if self.second == ACE else 'third'} is high."
 
     def _value(self, rank: int) -> int:
         """Only a first card is ever called, so at a table that calls, later aces are high."""
@@ -300,7 +428,7 @@ class Hand:
 RULE_BOOK = RuleBook(
     {
         Rules(name="bank"): "Bank: 13 equally likely ranks",
-        Rules(name="basic", ace="high", goal=None): "Basic: as in 1978, no goal",
+        Rules(name="basic", ace="high", goal=None, order="low-first"): "Basic: as in 1978, no goal",
         Rules(name="deck", decks=1): "Deck: 52 real cards",
         Rules(name="shoe", decks=1, shuffle="empty"): "Shoe: dealt to the end",
         Rules(
@@ -315,6 +443,9 @@ RULE_BOOK = RuleBook(
             payouts=(5, 4, 2, 1),
             ante=1,
         ): "Red Dog: the casino game",
+        Rules(
+            name="pot", seats=4, goal=None, decks=1, ace="call", post=2, pair="call"
+        ): "Pot: the home game, for 2 to 10",
     }
 )
 
@@ -324,14 +455,14 @@ RulesSource = Rules | FilePath | None
 read_rules = RULE_BOOK.resolve
 
 
-def read_open_rules(given: RulesSource, flags: Mapping[str, object]) -> Rules:
+def read_open_rules(rules: RulesSource, house_rules: Mapping[str, object]) -> Rules:
     """Rules under which there is still something to play for."""
-    rules = read_rules(given, flags)
-    if rules.goal is not None and rules.bankroll >= rules.goal:
+    house = read_rules(rules, house_rules)
+    if house.goal is not None and house.bankroll >= house.goal:
         raise RuleError(
-            f"A bankroll of {dollars(rules.bankroll)} is already at the goal of "
-            f"{dollars(rules.goal)}. Lower <bankroll>, or raise <goal> or set it to 'none'.",
+            f"A bankroll of {dollars(house.bankroll)} is already at the goal of "
+            f"{dollars(house.goal)}. Lower <bankroll>, or raise <goal> or set it to 'none'.",
             "bankroll",
             "goal",
         )
-    return rules
+    return house

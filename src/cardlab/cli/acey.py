@@ -5,10 +5,9 @@ from typing import Annotated, Any
 import typer
 
 from cardlab import acey
+from cardlab.acey.players import PLAYERS
 from cardlab.acey.rules import RULE_BOOK, read_rules
-from cardlab.acey.simulation import DEFAULT_DEALS
-from cardlab.acey.systems import SYSTEMS
-from cardlab.cli import acey_play
+from cardlab.cli import acey_play, screen
 from cardlab.cli.options import (
     CardsCommand,
     Coach,
@@ -46,8 +45,9 @@ Call = Annotated[
         "--call", metavar="CALL", help="On a first ace, low or high; on a pair, higher or lower."
     ),
 ]
+_PLAYER_NAMES = listed(PLAYERS, "or")
 Player = Annotated[
-    str, typer.Option("--player", metavar="NAME", help=f"The system: {listed(SYSTEMS, 'or')}.")
+    str, typer.Option("--player", metavar="NAME", help=f"Who bets: {_PLAYER_NAMES}.")
 ]
 Stake = Annotated[
     str | None, typer.Option("--stake", metavar="N", help="The flat player's bet. Default: $1.")
@@ -58,16 +58,38 @@ def _deals(summary: str) -> object:
     return typer.Option("--deals", metavar="N", help=summary)
 
 
-@app.command(epilog=examples("acey play", "acey play --rules in-between --coach"))
+def _players(summary: str) -> object:
+    return typer.Option("--player", metavar="NAME", help=summary)
+
+
+@app.command(
+    epilog=examples(
+        "acey play",
+        "acey play --rules in-between --coach",
+        "acey play --rules pot --player human --player human --player bold",
+    )
+)
 @rule_flags(RULE_BOOK)
 def play(
+    player: Annotated[
+        list[str] | None,
+        _players(f"At a pot, once for each seat: human, {_PLAYER_NAMES}. Default: you and kelly."),
+    ] = None,
+    stake: Stake = None,
+    deals: Annotated[
+        str | None, _deals("End after this many deals. At a pot, default: 100.")
+    ] = None,
     coach: Coach = False,
     seed: Seed = None,
     **house_rules: Any,
 ) -> None:
     """Play in the terminal."""
+    chosen_seed = read_seed(seed)
+    arguments = {"players": player, "stake": stake, "deals": deals, **house_rules}
     acey_play.play(
-        read_rules(house_rules.pop("rules", None), house_rules), read_seed(seed), coach=coach
+        lambda number: acey.start(seed=chosen_seed, number=number, **arguments),
+        chosen_seed,
+        coach=coach,
     )
 
 
@@ -99,13 +121,21 @@ def plan(
 
 @app.command(
     cls=CardsCommand,
-    epilog=examples("acey advise 3 Q", "acey advise 3 Q --bankroll 800 --deals 20"),
+    epilog=examples(
+        "acey advise 3 Q",
+        "acey advise 3 Q --bankroll 800 --deals 20",
+        "acey advise 3 K --rules pot --pot 12",
+    ),
 )
 @shows_result()
 @rule_flags(RULE_BOOK)
 def advise(
     cards: TwoCards = None,
     deals: Annotated[str | None, _deals("Deals left, counting this one.")] = None,
+    pot: Annotated[
+        str | None,
+        typer.Option("--pot", metavar="N", help="Dollars in the pot, which limits the bet."),
+    ] = None,
     seen: Seen = None,
     call: Call = None,
     **house_rules: Any,
@@ -114,6 +144,7 @@ def advise(
     return acey.advise(
         *cards or (),
         deals=deals,
+        pot=pot,
         seen=seen or (),
         call=call,
         progress=wants_progress(),
@@ -134,22 +165,32 @@ def outlook(
     return acey.outlook(player, deals=deals, stake=stake, progress=wants_progress(), **house_rules)
 
 
-@app.command(epilog=examples("acey simulate --games 1e5 --rules shoe --plot paths.png"))
+@app.command(
+    epilog=examples(
+        "acey simulate --games 1e5 --rules shoe --plot paths.png",
+        "acey simulate --rules pot --player kelly --player bold --player flat",
+    )
+)
 @shows_result("plot", "csv")
 @rule_flags(RULE_BOOK)
 def simulate(
     games: Games = "1e5",
-    player: Player = "kelly",
+    player: Annotated[
+        list[str] | None,
+        _players(f"Who bets: {_PLAYER_NAMES}. Default: kelly. At a pot, repeat it for each seat."),
+    ] = None,
     stake: Stake = None,
-    deals: Annotated[str, _deals("Stop a game after this many deals.")] = str(DEFAULT_DEALS),
+    deals: Annotated[
+        str | None, _deals("Stop a game after this many deals. Default: 10000, or at a pot 100.")
+    ] = None,
     seed: Seed = None,
     threads: Threads = None,
     **house_rules: Any,
 ) -> Result:
-    """Play many games with a betting system. This works for a shoe too."""
+    """Play many games with a betting system. This works for a shoe and a pot too."""
     return acey.simulate(
         games,
-        player,
+        _seated(player or ["kelly"], **house_rules),
         deals=deals,
         stake=stake,
         seed=seed,
@@ -157,3 +198,47 @@ def simulate(
         progress=wants_progress(),
         **house_rules,
     )
+
+
+@app.command(
+    epilog=examples(
+        "acey compare --deals 300",
+        "acey compare --rules pot --seats 2 --seats 4 --seats 8 --player bold --plot seats.png",
+    )
+)
+@shows_result("plot", "csv")
+@rule_flags(RULE_BOOK, repeated=True)
+def compare(
+    player: Annotated[
+        list[str] | None,
+        _players(f"Repeat to compare: {_PLAYER_NAMES}. At a pot, kelly,bold,... names each seat."),
+    ] = None,
+    stake: Stake = None,
+    deals: Annotated[list[str] | None, _deals("Deals allowed. Repeat to compare.")] = None,
+    games: Annotated[
+        str | None,
+        typer.Option("--games", metavar="N", help="Simulate all, which gives final bankrolls too."),
+    ] = None,
+    seed: Seed = None,
+    threads: Threads = None,
+    **house_rules: Any,
+) -> Result:
+    """Betting systems or rules side by side: computed where possible, else simulated."""
+    return acey.compare(
+        player,
+        deals=deals,
+        stake=stake,
+        games=games,
+        seed=seed,
+        threads=threads,
+        progress=wants_progress(),
+        **house_rules,
+    )
+
+
+def _seated(players: list[str], rules: str | None = None, **house_rules: Any) -> list[str]:
+    """Against the bank there is one seat, so the last of a repeated flag wins."""
+    if len(players) == 1 or read_rules(rules, house_rules).seats:
+        return players
+    screen.tell("warning", "--player is repeated, and only the last is used.", "yellow")
+    return players[-1:]

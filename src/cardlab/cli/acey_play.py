@@ -1,115 +1,131 @@
 """`cardlab acey play`: the game in a terminal."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from rich.console import Console
 from rich.text import Text
 
+from cardlab.acey import Game, View
 from cardlab.acey.events import Called, Ended, Event, Passed, Settled, Turned
-from cardlab.acey.game import Game
 from cardlab.acey.money import dollars
-from cardlab.acey.rules import Rules
 from cardlab.cli import screen
 from cardlab.cli.tabletop import PlayerLeft, ask, drawn_cards, yes_or_no
 from cardlab.core.cards import Card
 from cardlab.core.errors import InputError
+from cardlab.core.rules import sentences
 from cardlab.core.values import counted
 from cardlab.display.terminal import show_block
 from cardlab.results.estimate import chance_text
 
-_PLEAS = ("odds", "o", "hint", "help", "coach", "?")
+_HINT_WORDS = ("odds", "o", "hint", "help", "coach", "?")
 _GAUGE_WIDTH = 20
 
 
-def play(rules: Rules, seed: int, *, coach: bool) -> None:
-    game = Game(rules, seed=seed)
-    if game.ending:
-        raise InputError(
-            f"A bankroll of {dollars(rules.bankroll)} covers no bet under these rules."
-        )
-    table = screen.console()
-    table.print(Text("Acey Ducey", style="bold"))
-    show_block(_welcome(rules, seed), table)
+def play(start: Callable[[int], Game], seed: int, *, coach: bool) -> None:
+    """`start` gives a game from its number."""
+    game = start(0)
+    if game.outcome:
+        bankroll = dollars(game.rules.bankroll)
+        raise InputError(f"A bankroll of {bankroll} covers no bet under these rules.")
+    console = screen.console()
+    _welcome(game.view, seed, console)
     try:
         for number in itertools.count(1):
-            while game.stage != "over":
-                _play_deal(game, table, coach=coach)
-            table.print()
-            if not ask(table, "Play again? (yes or no)", yes_or_no):
+            while not game.outcome:
+                _play_deal(game, console, coach=coach)
+            console.print()
+            if game.rules.seats:
+                console.print(_seats(game.view))
+            if not any(game.view.people) or not ask(console, "Play again? (yes or no)", yes_or_no):
                 break
-            game = Game(rules, seed=seed, number=number)
+            game = start(number)
     except PlayerLeft:
-        if game.stage != "over":
-            deals = counted(game.deals, "deal")
-            table.print(f"You leave with {dollars(game.bankroll)} after {deals}.")
-    table.print("Thanks for playing.")
+        if not game.outcome:
+            console.print(_farewell(game.view))
+    console.print("Thanks for playing.")
 
 
-def _welcome(rules: Rules, seed: int) -> str:
-    aim = (
-        "Last as long as you can."
-        if rules.goal is None
-        else f"Reach {dollars(rules.goal)} to break the bank."
-    )
-    return (
-        f"Bet that the third card falls strictly between the first two. {aim} "
-        f"Type ? for a hint, or q to quit.\nRules {rules}. Seed {seed}."
-    )
+def _welcome(view: View, seed: int, console: Console) -> None:
+    console.print(Text("Acey Ducey", style="bold"))
+    show_block(" ".join(sentences(view.rules)), console)
+    bets = "" if view.rules.ante else "Bet an amount, all or half. "
+    show_block(f"\n{bets}Type ? for a hint, or q to quit. Seed {seed}.", console)
 
 
-def _play_deal(game: Game, table: Console, *, coach: bool) -> None:
-    table.print()
-    table.print(_status(game))
-    events: Sequence[Event] = game.play("deal")
-    while True:
-        _show(events, game, table)
-        if game.stage in ("deal", "over"):
-            return
+def _farewell(view: View) -> Text:
+    after = f"after {counted(view.deals, 'deal')}"
+    if view.pot is None:
+        return Text(f"You leave with {dollars(view.bankroll)} {after}.")
+    return Text.assemble(f"You stop {after}, with {dollars(view.pot)} in the pot.\n", _seats(view))
+
+
+def _play_deal(game: Game, console: Console, *, coach: bool) -> None:
+    before = game.view
+    if not before.people[before.seat]:
+        _show_bot_deal(game.play("deal"), game.view, console)
+        return
+    console.print()
+    console.print(_status(before))
+    _show(game.play("deal"), game.view, console)
+    while game.moves and "deal" not in game.moves:
         if coach:
-            _show_hint(game, table)
-        events = _ask_move(game, table)
+            _show_hint(game, console)
+        _show(_ask_move(game, console), game.view, console)
 
 
-def _ask_move(game: Game, table: Console) -> Sequence[Event]:
+def _ask_move(game: Game, console: Console) -> Sequence[Event]:
     def move_or_advise(answer: str) -> Sequence[Event]:
-        if answer not in _PLEAS:
+        if answer not in _HINT_WORDS:
             return game.play(answer)
-        _show_hint(game, table)
+        _show_hint(game, console)
         return ()
 
-    question = {
-        "ace": "Is your ace low or high?",
-        "pair": "A pair. Will the next card be higher or lower?",
-        "bet": f"Your bet? (up to {dollars(game.largest_bet)}, all, half or pass)",
-        "raise": f"Double your {dollars(game.rules.ante)} ante? (yes or no)",
-    }[game.stage]
-    while not (events := ask(table, question, move_or_advise)):
+    while not (events := ask(console, game.view.prompt, move_or_advise)):
         pass
     return events
 
 
-def _status(game: Game) -> Text:
-    line = Text.assemble(
-        (f"Deal {game.deals + 1:,}", "bold"), "   ", (dollars(game.bankroll), "bold green")
-    )
-    if goal := game.rules.goal:
-        filled = _GAUGE_WIDTH * game.bankroll // goal
+def _status(view: View) -> Text:
+    of = "" if view.deals_left is None else f" of {view.deals + view.deals_left:,}"
+    money = dollars(view.bankroll) if view.pot is None else f"Pot {dollars(view.pot)}"
+    line = Text.assemble((f"Deal {view.deals + 1:,}{of}", "bold"), "   ", (money, "bold green"))
+    if (goal := view.rules.goal) and view.pot is None:
+        filled = _GAUGE_WIDTH * view.bankroll // goal
         line.append("  " + "█" * filled, "green")
         line.append("░" * (_GAUGE_WIDTH - filled) + f"  {dollars(goal)}", "dim")
-    if game.cards_left is not None:
-        line.append(f"   {counted(game.cards_left, 'card')} in the shoe", "dim")
-    return line
+    if view.cards_left is not None:
+        line.append(f"   {counted(view.cards_left, 'card')} in the shoe", "dim")
+    return line if view.pot is None else Text("\n").join([line, _seats(view)])
 
 
-def _show(events: Sequence[Event], game: Game, table: Console) -> None:
+def _seats(view: View) -> Text:
+    return Text(" · ").join(
+        Text(
+            f"{name} {dollars(held)}",
+            "bold" if view.stage == "over" or seat == view.seat else "dim",
+        )
+        for seat, (name, held) in enumerate(zip(view.names, view.bankrolls, strict=True))
+    )
+
+
+def _show(events: Sequence[Event], view: View, console: Console) -> None:
     """The cards are drawn once, where the last of them is turned."""
     last_turn = max((i for i, event in enumerate(events) if isinstance(event, Turned)), default=-1)
     for place, event in enumerate(events):
         if place == last_turn:
-            table.print(drawn_cards(_laid_out(game.cards)))
+            console.print(drawn_cards(_laid_out(view.shown)))
         elif not isinstance(event, Turned | Called):
-            table.print(Text(str(event), style=_style(event)))
+            console.print(Text(event.text, style=_style(event)))
+
+
+def _show_bot_deal(events: Sequence[Event], view: View, console: Console) -> None:
+    """The cards and the result share a line."""
+    cards = " ".join(f"{card or '·'!s:>3}" for card in _laid_out(view.shown))
+    for event in events:
+        if not isinstance(event, Turned):
+            margin = cards if isinstance(event, Passed | Settled) else " " * len(cards)
+            console.print(Text.assemble(margin, "   ", (event.text, _style(event))))
 
 
 def _laid_out(cards: Sequence[Card]) -> list[Card | None]:
@@ -123,18 +139,14 @@ def _style(event: Event) -> str:
         case Settled(change=change) if change:
             return "green" if change > 0 else "red"
         case Ended(ending=ending):
-            return "bold green" if ending == "goal" else "bold red"
-        case Passed():
+            return {"goal": "bold green", "ruin": "bold red"}.get(ending, "bold")
+        case Passed(taunt=str()):
             return "italic magenta"
     return "dim"
 
 
-def _show_hint(game: Game, table: Console) -> None:
-    hint = game.coach()
-    if hint is None:
-        return
-    text = hint.text
+def _show_hint(game: Game, console: Console) -> None:
+    hint = game.hint()
     if odds := hint.odds:
-        gain = f"{float(odds.ev):+.2f} per dollar"
-        text = f"Win {chance_text(odds.win)}, lose {chance_text(odds.lose)}, {gain}. {text}"
-    table.print(Text(text, style="cyan"))
+        console.print(Text(f"Win {chance_text(odds.win)}, lose {chance_text(odds.lose)}.", "cyan"))
+    console.print(Text(f"{hint.text} {hint.reason}", style="cyan"))

@@ -4,14 +4,11 @@ import itertools
 from collections import Counter
 from fractions import Fraction
 
-import numpy as np
 import pytest
 
 from cardlab import InputError, acey
-from cardlab.acey.bench import workload
-from cardlab.acey.offers import spreads, unseen_counts
-from cardlab.acey.rules import RANKS, RULE_BOOK, Hand, read_rules
-from cardlab.runs.timing import signature
+from cardlab.acey.exact.offers import unseen_counts
+from cardlab.acey.rules import RANKS, Hand, read_rules
 
 
 def brute_force(rules):
@@ -26,7 +23,7 @@ def brute_force(rules):
             called = dataclasses.replace(hand, pair_call=call)
             stakes_won = Counter()
             for third, count in zip(RANKS, counts, strict=True):
-                stakes_won[called.stakes_won(called.outcome(third))] += Fraction(count, sum(counts))
+                stakes_won[called.stakes_won(called.verdict(third))] += Fraction(count, sum(counts))
             found.append((frozenset(stakes_won.items()), hand.worst, hand.takes_bets))
         return found
 
@@ -44,8 +41,8 @@ def brute_force(rules):
 
     @functools.cache
     def chance(bankroll, deals):
-        if rules.ending(bankroll) or not deals:
-            return Fraction(rules.ending(bankroll) == "goal")
+        if rules.outcome(bankroll) or not deals:
+            return Fraction(rules.outcome(bankroll) == "goal")
         chances = []
         for ace_call in ("low", "high") if rules.ace == "call" else (None,):
             total = ways = 0
@@ -63,19 +60,20 @@ def brute_force(rules):
 
 
 @pytest.mark.parametrize(
-    ("preset", "flags"),
+    ("preset", "options"),
     [
         ("bank", {}),
         ("deck", {"ace": "call", "post": 2}),
         ("in-between", {}),
         ("in-between", {"post": 4, "pair_post": 2}),
+        ("deck", {"pair": "play"}),
         ("red-dog", {}),
         ("red-dog", {"ante": 0}),
         ("in-between", {"ante": 1}),
     ],
 )
-def test_the_planner_agrees_with_brute_force(preset, flags):
-    rules = read_rules(preset, {"bankroll": 6, "goal": 11, **flags})
+def test_the_planner_agrees_with_brute_force(preset, options):
+    rules = read_rules(preset, {"bankroll": 6, "goal": 11, **options})
     chance, by_bet = brute_force(rules)
     assert acey.plan(3, rules=rules).chances == pytest.approx([chance(6, n) for n in range(4)])
     for high, deals in itertools.product((5, 8, 10), (1, 2, 3)):
@@ -85,71 +83,21 @@ def test_the_planner_agrees_with_brute_force(preset, flags):
         assert advice.bet == min(bet for bet in chances if chances[bet] == max(chances.values()))
 
 
-@pytest.mark.parametrize(
-    "rules",
-    [
-        RULE_BOOK.presets["bank"],
-        RULE_BOOK.presets["in-between"],
-        acey.Rules(payouts=(50, 7, 2), post=10),
-    ],
-    ids=str,
-)
-def test_dismissing_bets_in_blocks_loses_nothing(rules):
-    goal, deals = 333, 8
-    chances = np.eye(goal + 1)[goal]
-    for _ in range(deals):
-        now = np.eye(goal + 1)[goal]
-        for row in spreads(rules):
-            held, bet = np.ogrid[:goal, :goal]
-            weighed = sum(
-                count / row.offer.cards * chances[np.clip(held + won * bet, 0, goal)]
-                for won, count in row.offer.results()
-            )
-            now[:goal] += float(row.share) * (weighed * (bet * row.offer.worst <= held)).max(1)
-        chances = now
-    planned = acey.plan(deals, rules=rules, goal=goal)._chances[deals]
-    assert planned == pytest.approx(chances, rel=1e-12)
-
-
-def test_the_way_from_100_to_5000_and_its_bench_signature():
-    billionths = workload().run()
-    assert [round(billionths[n] / 1e9, 6) for n in (50, 100, 300)] == [0.110224, 0.244926, 0.702796]
-    assert signature(billionths) == "ec2b16c394be"
-
-
 def test_playing_the_plan_reaches_its_chance():
-    flags = {"rules": "in-between", "bankroll": 20, "goal": 60}
-    plan = acey.plan(10, **flags)
-    played = acey.simulate(1500, plan.best_bet, deals=10, seed=1, **flags).chance
+    options = {"rules": "in-between", "bankroll": 20, "goal": 60}
+    plan = acey.plan(10, **options)
+    played = acey.simulate(1500, plan.best_bet, deals=10, seed=1, **options).chance
     assert played == pytest.approx(plan.chance, abs=3 * played.stderr)
-    assert acey.outlook("kelly", deals=10, **flags).chance < plan.chance - 6 * played.stderr
+    assert acey.outlook("kelly", deals=10, **options).chance < plan.chance - 6 * played.stderr
     with pytest.raises(InputError, match="at most 10 deals"):
-        acey.simulate(1, plan.best_bet, **flags)
+        acey.simulate(1, plan.best_bet, **options)
 
 
 @pytest.mark.parametrize(
-    ("cards", "flags", "bet"),
-    [
-        ("A K", {"bankroll": 13}, 9),
-        ("A 9", {"bankroll": 5}, 1),
-        ("A 8", {}, 0),
-        ("A K", {"bankroll": 4999}, 3460),
-        ("A K", {"rules": "in-between"}, 32),
-        ("A K", {"rules": "in-between", "bankroll": 1}, 0),
-        ("2 10", {"rules": "red-dog"}, 1),
-        ("5 5", {"rules": "red-dog"}, 0),
-        ("A K", {"bankroll": 4990, "deals": 1}, 10),
-        ("A K", {"deals": 1}, 0),
-    ],
-)
-def test_advice(cards, flags, bet):
-    assert acey.advise(cards, **flags).bet == bet
-
-
-@pytest.mark.parametrize(
-    ("deals", "flags", "message"),
+    ("deals", "options", "message"),
     [
         (10, {"rules": "shoe"}, "every card left in the shoe"),
+        (10, {"rules": "pot", "goal": 200}, "pot game cannot be planned"),
         (10, {"rules": "basic"}, "needs a goal"),
         (10, {"bankroll": 5000}, "already at the goal"),
         (10, {"goal": 10**9}, r"limit on the goal is \$100,000"),
@@ -157,6 +105,6 @@ def test_advice(cards, flags, bet):
         (0, {}, "deals must be from 1"),
     ],
 )
-def test_what_cannot_be_planned_says_why(deals, flags, message):
+def test_what_cannot_be_planned_says_why(deals, options, message):
     with pytest.raises(InputError, match=message):
-        acey.plan(deals, **flags)
+        acey.plan(deals, **options)

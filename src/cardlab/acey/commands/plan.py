@@ -1,15 +1,13 @@
-"""`plan` and `advise`: the best way to reach the goal in time, and the bet to make now."""
+"""`plan`: the best way to reach the goal in time."""
 
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from cardlab.acey.exact import HandOdds, offer_facts, read_hand
+from cardlab.acey.commands.wording import computed_chance, journey, require_compiler, require_no_pot
+from cardlab.acey.exact.offers import Offer, spreads
 from cardlab.acey.money import dollars
-from cardlab.acey.offers import Offer, spreads
 from cardlab.acey.rules import Rules, RulesSource, read_open_rules
-from cardlab.acey.systems import KELLY, Situation
-from cardlab.acey.wording import bet_in_words, computed_chance, journey
-from cardlab.core.cards import Cards
+from cardlab.acey.view import Situation
 from cardlab.core.errors import InputError
 from cardlab.core.values import Count, Json, counted, whole_number
 from cardlab.display.report import Facts, Report, Table
@@ -20,7 +18,7 @@ from cardlab.runs.progress import Progress, watching
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from cardlab.acey.plan_kernel import Chances
+    from cardlab.acey.exact.planner import Chances
 
 MAX_PLAN_DEALS = 100_000
 MAX_PLAN_GOAL = 100_000
@@ -54,8 +52,8 @@ class Plan(Result):
             raise InputError(
                 f"This plan bets by the deals left: simulate it for at most {self.deals:,} deals."
             )
-        if situation.goal != self.rules.goal:
-            raise InputError("This plan was made for another goal.")
+        if situation.goal != self.rules.goal or situation.pot is not None:
+            raise InputError("This plan was made for another goal, against the bank.")
         return self._decide(situation.offer, situation.bankroll, situation.deals_left)[0]
 
     def to_json(self) -> Json:
@@ -105,15 +103,15 @@ class Plan(Result):
         )
 
     def _draw(self, figure: "Figure") -> None:
-        from cardlab.acey import charts
+        from cardlab.acey.commands import drawing
 
         title = f"The best chance of going from {journey(self.rules)} ({self.rules.name})"
-        charts.draw_curves(figure, title, self.columns())
+        drawing.draw_curves(figure, title, self.columns())
 
     def _decide(self, offer: Offer, bankroll: int, deals_left: int) -> tuple[int, float]:
-        from cardlab.acey.plan_kernel import best_bet
+        from cardlab.acey.exact.planner import best_bet
 
-        if self.rules.ending(bankroll) == "ruin":
+        if self.rules.outcome(bankroll) == "ruin":
             return 0, 0.0
         return best_bet(self._chances[deals_left - 1], self.rules, bankroll, offer)
 
@@ -126,49 +124,18 @@ class Plan(Result):
         return [self._decide(offer, held, self.deals)[0] for held in self._shown_bankrolls()]
 
 
-@dataclass(frozen=True)
-class Advice(Result):
-    """The `bet` in whole dollars; where there is an ante, the raise."""
-
-    bet: int
-    odds: HandOdds
-    deals: int | None = None
-    # With `deals`: the best chance of the goal, now that these cards are up.
-    chance: float | None = None
-
-    def to_json(self) -> Json:
-        return {
-            "bet": self.bet,
-            "player": "kelly" if self.deals is None else "plan",
-            "deals": self.deals,
-            "chance": number_json(self.chance),
-            **self.odds.to_json(),
-        }
-
-    def _report(self) -> Report:
-        rules = self.odds.rules
-        facts = [("Cards", self.odds._in_words()), *offer_facts(self.odds)]
-        if self.deals is None or self.chance is None:
-            basis = f"This is Kelly's choice for a bankroll of {dollars(rules.bankroll)}."
-        else:
-            facts.append(("Chance of the goal", computed_chance(self.chance)))
-            basis = (
-                f"This is the best way from {journey(rules)} within "
-                f"{counted(self.deals, 'deal')}, counting this one."
-            )
-        call = self.odds.hand.pair_call
-        move = (f"Call {call}. " if call else "") + bet_in_words(self.bet, rules.ante)
-        return Report(move, [Facts(facts), f"{basis} Rules {rules}."])
-
-
 def plan(
-    deals: Count, *, rules: RulesSource = None, progress: Progress = False, **flags: object
+    deals: Count, *, rules: RulesSource = None, progress: Progress = False, **house_rules: object
 ) -> Plan:
     """The best chance of reaching the goal within `deals` deals, passed ones included.
 
-    `flags` change single rules, as in `bankroll=500`.
+    Args:
+        deals: The deals allowed.
+        rules: A preset's name, a TOML file or a `Rules`.
+        progress: True for a progress bar, or a function to call with the work done and in all.
+        **house_rules: Single rules to change, as in `bankroll=500`.
     """
-    house = read_open_rules(rules, flags)
+    house = read_open_rules(rules, house_rules)
     goal = _plannable_goal(house)
     horizon = whole_number(deals, "deals")
     most = min(MAX_PLAN_DEALS, MAX_PLAN_CELLS // goal, MAX_PLAN_WORK // goal**2)
@@ -179,36 +146,16 @@ def plan(
             f"That is too large to plan: with a goal of {dollars(goal)} the limit is "
             f"{most:,} deals, not {horizon:,}."
         )
-    from cardlab.acey.plan_kernel import best_chances
+    require_compiler("A plan")
+    from cardlab.acey.exact.planner import best_chances
 
     with watching(progress, "Planning") as tell:
         chances = best_chances(house, goal, horizon, tell)
     return Plan(house, horizon, float(chances[horizon, house.bankroll]), chances)
 
 
-def advise(
-    *cards: Cards | int,
-    deals: Count | None = None,
-    seen: Cards = (),
-    call: str | None = None,
-    rules: RulesSource = None,
-    progress: Progress = False,
-    **flags: object,
-) -> Advice:
-    """The bet on two cards: the plan's with `deals` left, counting this one, or else Kelly's.
-
-    The other arguments are those of `odds`.
-    """
-    house = read_open_rules(rules, flags)
-    odds = read_hand(house, cards, seen, call)
-    if deals is None:
-        return Advice(KELLY.bet(house, house.bankroll, odds.hand.between, odds.offer), odds)
-    best = plan(deals, rules=house, progress=progress)
-    bet, chance = best._decide(odds.offer, house.bankroll, best.deals)
-    return Advice(bet, odds, best.deals, chance)
-
-
 def _plannable_goal(rules: Rules) -> int:
+    require_no_pot(rules, "planned")
     if rules.shuffle == "empty":
         raise InputError(
             "A shoe cannot be planned: the best bet depends on every card left in the shoe, which "

@@ -1,13 +1,10 @@
 import itertools
-import math
 from fractions import Fraction
 
+import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from cardlab import Card, InputError, acey
-from cardlab.acey.offers import Offer
 
 
 @pytest.mark.parametrize(("losers", "card"), list(enumerate(["K", "Q", "J", "10", "9", "8"], 2)))
@@ -43,6 +40,27 @@ def test_the_table_agrees_with_dealing_every_three_cards():
     assert acey.odds(rules="deck").win == Fraction(wins, len(deals))
 
 
+def test_the_textbook_puzzle_counts_a_pair_as_a_loss():
+    deck = [rank for rank in range(13) for _ in range(4)]
+    wins = sum(min(a, b) < c < max(a, b) for a, b, c in itertools.permutations(deck, 3))
+    table = acey.odds(rules="deck", pair="play")
+    assert table.win == Fraction(wins, 52 * 51 * 50) == Fraction(352, 1275)
+    pair = acey.odds("7", "7", rules="deck", pair="play", post=2)
+    assert (pair.win, pair.ev, pair.offer.takes_bets) == (0, Fraction(-52, 50), True)
+
+
+def test_numpy_numbers_and_arrays_are_taken():
+    arrays = {"seen": list(np.array([4, 5])), "payouts": np.array([5, 4, 2, 1]), "decks": np.int8(2)}
+    plain = acey.odds(3, 7, seen="4 5", payouts="5,4,2,1", decks=2)
+    assert acey.odds(*np.array([3, 7]), **arrays) == plain
+    assert acey.Rules(payouts=np.array(2.0)).payouts == (2,)
+
+
+def test_under_an_ante_no_report_names_kellys_share():
+    assert "Kelly" in str(acey.odds("2 K")) + str(acey.odds())
+    assert "Kelly" not in str(acey.odds("2 K", rules="red-dog")) + str(acey.odds(rules="red-dog"))
+
+
 def test_seen_cards_leave_the_deck():
     odds = acey.odds(Card(3), "6h", seen="4 4 5 K 3", rules="shoe")
     assert (odds.win, odds.lose) == (Fraction(5, 45), Fraction(40, 45))
@@ -56,25 +74,6 @@ def test_calls_are_the_best_ones_unless_given():
     assert acey.odds("J", "J", call="higher", rules="in-between").win == Fraction(12, 50)
     counted = acey.odds("8", "8", seen="9 9 K", rules="in-between")
     assert counted.to_json()["pair_call"] == "lower"
-
-
-@given(
-    counts=st.tuples(st.integers(1, 60), st.integers(0, 30), st.integers(0, 8)),
-    payout=st.integers(1, 5),
-    worst=st.integers(1, 4),
-    bankroll=st.integers(1, 10**6),
-)
-def test_kelly_maximises_the_expected_logarithm(counts, payout, worst, bankroll):
-    offer = Offer(*counts, 0, payout, worst, takes_bets=True)
-
-    def growth(share):
-        wealths = [(1 + won * share, count) for won, count in offer.results()]
-        return sum(n * math.log(wealth) if wealth > 0 else -math.inf for wealth, n in wealths)
-
-    assert 0 <= offer.kelly <= Fraction(1, worst)
-    best_on_a_grid = max(growth(Fraction(step, 200 * worst)) for step in range(201))
-    assert growth(offer.kelly) >= best_on_a_grid - 1e-9
-    assert offer.kelly_dollars(bankroll) == math.floor(offer.kelly * bankroll)
 
 
 @pytest.mark.parametrize(

@@ -8,10 +8,11 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter, PercentFormatter
 
-from cardlab.acey.offers import Offer, Spread
+from cardlab.acey.exact.offers import Offer, Spread
 from cardlab.acey.rules import Rules
 from cardlab.display import plots
 from cardlab.results.distribution import Distribution
+from cardlab.results.estimate import Estimate
 
 GREEN, RED, BLUE, GOLD, _, GREY = plots.COLOURS[:6]
 
@@ -77,6 +78,22 @@ def draw_curves(figure: Figure, title: str, columns: Mapping[str, Sequence[float
     ax.legend(frameon=False)
 
 
+def draw_fates(figure: Figure, labels: Sequence[str], fates: Sequence[tuple[float, float]]) -> None:
+    """A bar for each label, shared out by its chances of the goal and of ruin."""
+    figure.set_size_inches(9, 1.8 + 0.45 * len(labels))
+    ax = plots.style(figure.add_subplot(), "Chance", "")
+    places = range(len(labels))
+    # Each bar is drawn over a longer one, which leaves them stacked.
+    lengths = ([1.0] * len(labels), list(map(sum, fates)), [goal for goal, _ in fates])
+    for (legend, colour), length in zip(reversed(_FATES.values()), lengths, strict=True):
+        ax.barh(places, length, color=colour, label=legend)
+    ax.set_yticks(places, labels, parse_math=False)
+    ax.invert_yaxis()
+    ax.set_xticks([0, 0.25, 0.5, 0.75, 1])
+    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    ax.legend(frameon=False, ncols=3, loc="lower left", bbox_to_anchor=(0, 1), reverse=True)
+
+
 def draw_games(
     figure: Figure, title: str, rules: Rules, paths: Sequence[Sequence[int]], length: Distribution
 ) -> None:
@@ -86,7 +103,7 @@ def draw_games(
     plots.style(above, f"Deals, in the first {len(paths)} games", "Bankroll")
     named = set()
     for path in paths:
-        legend, colour = _FATES[rules.ending(path[-1])]
+        legend, colour = _FATES[rules.outcome(path[-1])]
         label = None if legend in named else legend
         above.plot(path, color=colour, linewidth=1, alpha=0.7, label=label)
         named.add(legend)
@@ -100,10 +117,31 @@ def draw_games(
     length.plot(below)
 
 
+def draw_pot(
+    figure: Figure, title: str, winnings: Sequence[tuple[str, Estimate]], largest: Distribution
+) -> None:
+    """Each seat's mean winnings with two standard errors, and how large the pot gets."""
+    plots.titled(figure, title)
+    figure.set_size_inches(9, 7.5)
+    above, below = figure.subplots(2)
+    plots.style(above, "Seat", "Dollars won a game")
+    above.bar(
+        range(len(winnings)),
+        [float(won) for _, won in winnings],
+        yerr=[2 * won.stderr for _, won in winnings],
+        color=[GREEN if won > 0 else RED for _, won in winnings],
+        capsize=4,
+    )
+    above.axhline(0, color=GREY, linewidth=1)
+    _name_bars(above, [f"{seat}\n{name}" for seat, (name, _) in enumerate(winnings, 1)])
+    largest.plot(below, tail=True)
+    below.set(xlabel="Largest pot, in dollars", ylabel="Chance of at least this much")
+
+
 def _in_dollars(axis: Axis) -> None:
     axis.set_major_formatter("${x:,.0f}")
     axis.set_minor_formatter(NullFormatter())
 
 
 def _name_bars(ax: Axes, names: Sequence[str]) -> None:
-    ax.set_xticks(range(len(names)), names, fontsize=8 if len(names) > 14 else 10)
+    ax.set_xticks(range(len(names)), names, fontsize=8 if len(names) > 14 else 10, parse_math=False)

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, overload
 
-from cardlab.acey.offers import (
+from cardlab.acey.exact.offers import (
+    CountedHand,
     Offer,
-    OnOffer,
     Spread,
     offer_of,
     spreads,
@@ -17,7 +17,7 @@ from cardlab.acey.offers import (
     with_best_pair_call,
 )
 from cardlab.acey.rules import ACE_CALLS, PAIR_CALLS, Hand, Rules, RulesSource, read_rules
-from cardlab.core.cards import ACE, RANK_LABELS, Card, Cards, read_cards
+from cardlab.core.cards import RANK_LABELS, Card, Cards, read_cards
 from cardlab.core.errors import InputError
 from cardlab.core.values import Json, choice, counted
 from cardlab.display.report import Facts, Report, Table
@@ -29,52 +29,21 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class HandOdds(OnOffer, Result):
+class HandOdds(CountedHand, Result):
     """The odds on two cards. `ev` is per dollar staked, and `kelly` a share of the bankroll."""
-
-    cards: tuple[Card, ...]
-    seen: tuple[Card, ...] = dataclasses.field(repr=False)
-    hand: Hand = dataclasses.field(repr=False)
-    offer: Offer
-
-    @property
-    def rules(self) -> Rules:
-        return self.hand.rules
-
-    def _in_words(self) -> str:
-        first, second = self.cards
-        hand = self.hand
-        if hand.between is None:
-            spread = "a pair" + (f", called {hand.pair_call}" if hand.pair_call else "")
-        else:
-            spread = f"{counted(hand.between, 'rank')} between"
-        return (
-            f"{first}{f' (called {hand.ace_call})' if hand.ace_call else ''} and {second}: {spread}"
-        )
-
-    def to_json(self) -> Json:
-        return {
-            "rules": self.rules.to_json(),
-            "cards": list(map(str, self.cards)),
-            "seen": list(map(str, self.seen)),
-            "between": self.hand.between,
-            "ace_call": self.hand.ace_call,
-            "pair_call": self.hand.pair_call,
-            **self.offer.to_json(),
-        }
 
     def columns(self) -> dict[str, list[Any]]:
         return {heading: [cell] for heading, cell in _cells(self.offer).items()}
 
     def _report(self) -> Report:
         return Report(
-            f"Acey Ducey, {self._in_words()}", [Facts(offer_facts(self)), f"Rules {self.rules}."]
+            f"Acey Ducey, {hand_in_words(self)}", [Facts(offer_facts(self)), f"Rules {self.rules}."]
         )
 
     def _draw(self, figure: "Figure") -> None:
-        from cardlab.acey import charts
+        from cardlab.acey.commands import drawing
 
-        charts.draw_offer(figure, f"{self._in_words()} ({self.rules.name})", self.offer)
+        drawing.draw_offer(figure, f"{hand_in_words(self)} ({self.rules.name})", self.offer)
 
 
 @dataclass(frozen=True)
@@ -107,7 +76,15 @@ class TableOdds(Result):
         return {heading: [row[heading] for row in rows] for heading in rows[0]}
 
     def _report(self) -> Report:
-        headings = ["Between", "Deals", "Win", "Lose", "Pays", "Value", "Kelly"]
+        headings = [
+            "Between",
+            "Deals",
+            "Win",
+            "Lose",
+            "Pays",
+            "Value",
+            "Raise" if self.rules.ante else "Kelly",
+        ]
         rows = [
             [
                 spread.label,
@@ -116,7 +93,7 @@ class TableOdds(Result):
                 f"{spread.offer.misses + spread.offer.posts}/{spread.offer.cards}",
                 f"{spread.offer.payout} to 1" if spread.offer.wins else "",
                 f"{float(spread.offer.ev):+.3f}",
-                f"{float(spread.offer.kelly):.1%}" if spread.offer.kelly else "",
+                _kelly_cell(spread.offer, self.rules),
             ]
             for spread in self.spreads
         ]
@@ -126,7 +103,8 @@ class TableOdds(Result):
         ]
         if self.house_edge is not None:
             facts.append(("House edge, per ante", chance_text(self.house_edge)))
-        note = "Value is the expected gain per dollar staked; Kelly is a share of the bankroll."
+        note = "Value is the expected gain per dollar staked"
+        note += "." if self.rules.ante else "; Kelly is a share of the bankroll."
         if self.rules.shuffle == "empty":
             note += " These are the odds just after a shuffle."
         return Report(
@@ -135,13 +113,13 @@ class TableOdds(Result):
         )
 
     def _draw(self, figure: "Figure") -> None:
-        from cardlab.acey import charts
+        from cardlab.acey.commands import drawing
 
-        charts.draw_spreads(figure, self.rules, self.spreads)
+        drawing.draw_spreads(figure, self.rules, self.spreads)
 
 
 @overload
-def odds(*, rules: RulesSource = None, **flags: object) -> TableOdds: ...
+def odds(*, rules: RulesSource = None, **house_rules: object) -> TableOdds: ...
 @overload
 def odds(
     first: Cards | int,
@@ -150,24 +128,29 @@ def odds(
     seen: Cards = (),
     call: str | None = None,
     rules: RulesSource = None,
-    **flags: object,
+    **house_rules: object,
 ) -> HandOdds: ...
 def odds(
     *cards: Cards | int,
     seen: Any = (),
     call: Any = None,
     rules: RulesSource = None,
-    **flags: object,
+    **house_rules: object,
 ) -> HandOdds | TableOdds:
     """The exact odds on two cards, or with no cards the table of every spread.
 
-    `seen` lists cards already dealt from the deck. `call` is the call on a first ace (low or
-    high) or on a pair (higher or lower). `flags` change single rules, as in `decks=8`.
+    Args:
+        *cards: The two face up, in the order dealt, as in `odds("A", "K")`.
+        seen: Other cards already dealt from the deck.
+        call: The call on a first ace (low or high) or on a pair (higher or lower). By default
+            the better.
+        rules: A preset's name, a TOML file or a `Rules`.
+        **house_rules: Single rules to change, as in `decks=8`.
     """
-    house = read_rules(rules, flags)
+    house = read_rules(rules, house_rules)
     if cards:
         return read_hand(house, cards, seen, call)
-    if seen or call:
+    if _read_seen(seen) or call:
         raise InputError("Seen cards and calls apply to one deal: name its two cards as well.")
     rows = spreads(house)
     winnings = sum(
@@ -191,7 +174,7 @@ def read_hand(
         raise InputError(
             f"Name the two cards face up, such as 3 Q. This is {counted(len(cards), 'card')}."
         )
-    gone = read_cards(seen or ())
+    gone = _read_seen(seen)
     if gone and rules.decks is None:
         raise InputError(
             f"Under {rules.name} every rank is always equally likely, so seen cards change "
@@ -205,6 +188,10 @@ def read_hand(
             "so there is nothing to bet on."
         )
     return HandOdds(cards, gone, hand, offer_of(hand, counts))
+
+
+def _read_seen(seen: Cards | None) -> tuple[Card, ...]:
+    return () if seen is None else read_cards(seen)
 
 
 def _remaining(rules: Rules, dealt: Sequence[Card]) -> tuple[int, ...]:
@@ -224,7 +211,7 @@ def _remaining(rules: Rules, dealt: Sequence[Card]) -> tuple[int, ...]:
 
 
 def _called(rules: Rules, first: int, second: int, call: str | None) -> Hand:
-    calls_ace = rules.ace == "call" and first == ACE
+    calls_ace = rules.is_called_ace(first)
     hand = Hand(rules, first, second, rules.best_ace_call if calls_ace else None)
     if call is None:
         return hand
@@ -233,6 +220,15 @@ def _called(rules: Rules, first: int, second: int, call: str | None) -> Hand:
     if hand.is_called_pair:
         return dataclasses.replace(hand, pair_call=choice(call, "The call on a pair", PAIR_CALLS))
     raise InputError(f"Under {rules.name} there is nothing to call on these two cards.")
+
+
+def hand_in_words(odds: HandOdds) -> str:
+    (first, second), hand = odds.cards, odds.hand
+    if hand.between is None:
+        spread = "a pair" + (f", called {hand.pair_call}" if hand.pair_call else "")
+    else:
+        spread = f"{counted(hand.between, 'rank')} between"
+    return f"{first}{f' (called {hand.ace_call})' if hand.ace_call else ''} and {second}: {spread}"
 
 
 def offer_facts(hand_odds: HandOdds) -> list[tuple[str, str]]:
@@ -251,12 +247,26 @@ def offer_facts(hand_odds: HandOdds) -> list[tuple[str, str]]:
         facts.append((f"Lose {offer.worst} stakes", counted_chance(offer.posts)))
     if offer.pushes:
         facts.append(("Push", counted_chance(offer.pushes)))
-    kelly = f"{chance_text(offer.kelly)} of the bankroll" if offer.kelly else "nothing"
-    return [
-        *facts,
-        ("Expected value", f"{number_text(offer.ev)} per dollar staked"),
-        ("Kelly stake", kelly if offer.takes_bets else "these cards take no bet"),
-    ]
+    value = ("Expected value", f"{number_text(offer.ev)} per dollar staked")
+    return [*facts, value, _stake_fact(offer, hand_odds.rules)]
+
+
+def _stake_fact(offer: Offer, rules: Rules) -> tuple[str, str]:
+    """An ante fixes the stake, so there Kelly's share would be no possible bet."""
+    if not offer.takes_bets:
+        return "Bet", "these cards take no bet"
+    if rules.ante:
+        return "Worth a raise", "yes" if offer.kelly else "no"
+    return (
+        "Kelly stake",
+        f"{chance_text(offer.kelly)} of the bankroll" if offer.kelly else "nothing",
+    )
+
+
+def _kelly_cell(offer: Offer, rules: Rules) -> str:
+    if not offer.kelly:
+        return ""
+    return "yes" if rules.ante else f"{float(offer.kelly):.1%}"
 
 
 def _cells(offer: Offer) -> dict[str, float]:

@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from cardlab.acey.offers import Offer, spreads
+from cardlab.acey.exact.offers import Offer, spreads
 from cardlab.acey.rules import MAX_PAYOUT, MAX_POST, Rules
 from cardlab.runs.chunks import spans
 from cardlab.runs.jit import helper, kernel

@@ -5,13 +5,14 @@ import functools
 import itertools
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from typing import NamedTuple
 
-from cardlab.acey.rules import OUTCOMES, PAIR_CALLS, RANKS, Hand, Rules
-from cardlab.core.cards import ACE, RANK_LABELS, SUITS
+from cardlab.acey.rules import PAIR_CALLS, RANKS, VERDICTS, Hand, PairCall, Rules
+from cardlab.core.cards import ACE, RANK_LABELS, SUITS, Card
 from cardlab.core.errors import listed
 from cardlab.core.values import Json
 from cardlab.results.estimate import Number, number_json
@@ -19,7 +20,7 @@ from cardlab.results.estimate import Number, number_json
 
 @dataclass(frozen=True)
 class Offer:
-    """How many third cards lead to each outcome, and what a win pays and a post costs."""
+    """How many third cards lead to each verdict, and what a win pays and a post costs."""
 
     wins: int
     misses: int
@@ -55,7 +56,7 @@ class Offer:
     def kelly(self) -> Number:
         """The share of the bankroll that maximises its expected logarithm.
 
-        It is a float only where three outcomes make it irrational.
+        It is a float only where three results make it irrational.
         """
         if self.edge <= 0 or not self.takes_bets:
             return Fraction(0)
@@ -138,28 +139,80 @@ def unseen_counts(rules: Rules, gone: Iterable[int]) -> tuple[int, ...]:
     return tuple(counts)
 
 
-@functools.lru_cache(maxsize=1024)
-def offer_of(hand: Hand, counts: tuple[int, ...]) -> Offer:
-    cards = dict.fromkeys(OUTCOMES, 0)
-    for rank, count in zip(RANKS, counts, strict=True):
-        cards[hand.outcome(rank)] += count
-    wins, misses, posts, pushes = cards.values()
-    return Offer(wins, misses, posts, pushes, hand.payout, hand.worst, hand.takes_bets)
+# A shoe makes the same few thousand offers again and again, and each keeps its Kelly's share.
+_shared_offer = functools.lru_cache(maxsize=2**14)(Offer)
 
 
-def with_best_pair_call(hand: Hand, counts: tuple[int, ...]) -> Hand:
+def offer_of(hand: Hand, counts: Sequence[int]) -> Offer:
+    cards = dict.fromkeys(VERDICTS, 0)
+    for verdict, count in zip(hand.verdicts, counts, strict=True):
+        cards[verdict] += count
+    return _shared_offer(*cards.values(), hand.payout, hand.worst, hand.takes_bets)
+
+
+# Likewise each hand keeps its verdicts.
+shared_hand = functools.lru_cache(maxsize=2**12)(Hand)
+
+
+def with_pair_call(hand: Hand, call: PairCall) -> Hand:
+    return shared_hand(hand.rules, hand.first, hand.second, hand.ace_call, call)
+
+
+def with_best_pair_call(hand: Hand, counts: Sequence[int]) -> Hand:
     """Where a pair still needs its call, the side with more cards; higher on a tie."""
     if not hand.is_called_pair or hand.pair_call:
         return hand
-    called = (dataclasses.replace(hand, pair_call=call) for call in PAIR_CALLS)
+    called = (with_pair_call(hand, call) for call in PAIR_CALLS)
     return max(called, key=lambda each: offer_of(each, counts).wins)
 
 
-def well_called_hand(rules: Rules, first: int, second: int) -> Hand:
-    """The hand as every betting system calls it, from a full deck."""
-    ace_call = rules.best_ace_call if rules.ace == "call" and first == ACE else None
-    counts = unseen_counts(rules, (first, second))
-    return with_best_pair_call(Hand(rules, first, second, ace_call), counts)
+@dataclass(frozen=True)
+class CountedHand(OnOffer):
+    """Two cards face up, the others that are gone, and the offer that those leave."""
+
+    cards: tuple[Card, ...]
+    seen: tuple[Card, ...] = dataclasses.field(repr=False)
+    hand: Hand = dataclasses.field(repr=False)
+    offer: Offer
+
+    @property
+    def rules(self) -> Rules:
+        return self.hand.rules
+
+    def to_json(self) -> Json:
+        return {
+            "rules": self.rules.to_json(),
+            "cards": list(map(str, self.cards)),
+            "seen": list(map(str, self.seen)),
+            "between": self.hand.between,
+            "ace_call": self.hand.ace_call,
+            "pair_call": self.hand.pair_call,
+            **self.offer.to_json(),
+        }
+
+
+class Opening(NamedTuple):
+    """Two ranks as the built-in players meet them."""
+
+    # With the best call on an ace, and none yet on a pair.
+    uncalled: Hand
+    # With the best call on a pair too, from a full deck.
+    hand: Hand
+    offer: Offer
+
+
+@functools.lru_cache(maxsize=32)
+def openings(rules: Rules) -> Mapping[tuple[int, int], Opening]:
+    """By the first rank and the second. Those that are dealt again are left out."""
+    table = {}
+    for first, second in itertools.product(RANKS, RANKS):
+        ace_call = rules.best_ace_call if rules.is_called_ace(first) else None
+        uncalled = Hand(rules, first, second, ace_call)
+        if not uncalled.is_redealt:
+            counts = unseen_counts(rules, (first, second))
+            hand = with_best_pair_call(uncalled, counts)
+            table[first, second] = Opening(uncalled, hand, offer_of(hand, counts))
+    return table
 
 
 @dataclass(frozen=True)
@@ -187,11 +240,7 @@ def spreads(rules: Rules) -> tuple[Spread, ...]:
     """Narrowest first, and then any pairs that are played."""
     ways: dict[tuple[int | None, Offer], int] = defaultdict(int)
     pairs: dict[Offer, list[str]] = defaultdict(list)
-    for first, second in itertools.product(RANKS, RANKS):
-        hand = well_called_hand(rules, first, second)
-        if hand.is_redealt:
-            continue
-        offer = offer_of(hand, unseen_counts(rules, (first, second)))
+    for (first, second), (_, hand, offer) in openings(rules).items():
         ways[hand.between, offer] += (
             unseen_counts(rules, [])[first - ACE] * unseen_counts(rules, [first])[second - ACE]
         )

@@ -1,14 +1,21 @@
-"""`outlook`: a betting system's chances of the goal and of ruin, computed rather than sampled."""
+"""`outlook`: a player's chances of the goal and of ruin, computed rather than sampled."""
 
 import math
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from cardlab.acey.commands.wording import (
+    ROUNDING,
+    computed_chance,
+    journey,
+    require_compiler,
+    require_no_pot,
+)
+from cardlab.acey.exact.offers import spreads
 from cardlab.acey.money import dollars
-from cardlab.acey.offers import spreads
+from cardlab.acey.players import KELLY, Player, PlayerSource, read_player
 from cardlab.acey.rules import Rules, RulesSource, read_open_rules
-from cardlab.acey.systems import BettingFunction, System, read_system
-from cardlab.acey.wording import ROUNDING, computed_chance, journey
 from cardlab.core.errors import InputError
 from cardlab.core.values import Count, Json, counted, whole_number
 from cardlab.display.report import Facts, Report
@@ -32,7 +39,7 @@ class Outlook(Result):
     """`chance` is that of the goal, and None without one. `deals` is None for unlimited play."""
 
     rules: Rules
-    player: System
+    player: Player
     deals: int | None
     chance: float | None
     ruin: float
@@ -69,9 +76,9 @@ class Outlook(Result):
         return Report(self._title, [Facts(facts), f"{accuracy}. Rules {self.rules}."])
 
     def _draw(self, figure: "Figure") -> None:
-        from cardlab.acey import charts
+        from cardlab.acey.commands import drawing
 
-        charts.draw_curves(figure, f"{self._title} ({self.rules.name})", self._curves)
+        drawing.draw_curves(figure, f"{self._title} ({self.rules.name})", self._curves)
 
     @property
     def _title(self) -> str:
@@ -80,32 +87,56 @@ class Outlook(Result):
 
 
 def outlook(
-    player: str | BettingFunction = "kelly",
+    player: PlayerSource = "kelly",
     *,
     deals: Count | None = None,
     stake: Count | None = None,
     rules: RulesSource = None,
     progress: Progress = False,
-    **flags: object,
+    **house_rules: object,
 ) -> Outlook:
-    """A system's chances of the goal and of ruin, within `deals` deals or with no limit.
+    """A player's chances of the goal and of ruin, computed without sampling.
 
-    A function as `player` is asked once about each bankroll and spread, so its bet must depend
-    on nothing else. `flags` change single rules, as in `goal=1000`.
+    Args:
+        player: A built-in player's name, or a betting function. That is asked once about each
+            bankroll and spread, so its bet must depend on nothing else.
+        deals: The deals allowed. By default there is no limit.
+        stake: The bet of the player "flat". By default $1.
+        rules: A preset's name, a TOML file or a `Rules`.
+        progress: True for a progress bar, or a function to call with the work done and in all.
+        **house_rules: Single rules to change, as in `goal=1000`.
     """
-    house = read_open_rules(rules, flags)
-    system = read_system(player, stake, house)
-    ceiling = _ceiling(house, limited=deals is not None)
-    most_deals = min(MAX_OUTLOOK_DEALS, MAX_OUTLOOK_WORK // ceiling)
-    limit = None if deals is None else whole_number(deals, "deals", 1, most_deals)
+    house = read_open_rules(rules, house_rules)
+    bettor = read_player(player, stake, house)
+    if bettor.makes_calls:
+        raise InputError(f"An outlook cannot follow the calls of {bettor}. Simulate it instead.")
+    ceiling, limit = _extent(house, deals)
     with watching(progress, "Computing") as tell:
         if limit is None:
-            return _unlimited(house, system, ceiling, tell)
-        return _limited(house, system, ceiling, limit, tell)
+            return _unlimited(house, bettor, ceiling, tell)
+        return _limited(house, bettor, ceiling, limit, tell)
+
+
+def can_compute(rules: Rules, deals: int | None) -> bool:
+    try:
+        _extent(rules, deals)
+    except InputError:
+        return False
+    return True
+
+
+def _extent(rules: Rules, deals: Count | None) -> tuple[int, int | None]:
+    """The chain's ceiling and deals, or an error that says why it cannot be solved."""
+    ceiling = _ceiling(rules, limited=deals is not None)
+    most_deals = min(MAX_OUTLOOK_DEALS, MAX_OUTLOOK_WORK // ceiling)
+    limit = None if deals is None else whole_number(deals, "deals", 1, most_deals)
+    require_compiler("An outlook")
+    return ceiling, limit
 
 
 def _ceiling(rules: Rules, *, limited: bool) -> int:
     """The bankroll at which the chain stops following a game."""
+    require_no_pot(rules, "computed")
     if rules.shuffle == "empty":
         raise InputError(
             "A shoe has no computed outlook: the odds depend on every card left in the shoe, so "
@@ -124,10 +155,10 @@ def _ceiling(rules: Rules, *, limited: bool) -> int:
     return rules.goal or MAX_OUTLOOK_BANKROLL
 
 
-def _unlimited(rules: Rules, system: System, goal: int, tell: Listener) -> Outlook:
-    from cardlab.acey.chain import GOAL, RUIN, build_chain, final_fates
+def _unlimited(rules: Rules, player: Player, goal: int, tell: Listener) -> Outlook:
+    from cardlab.acey.exact.chain import GOAL, RUIN, build_chain, final_fates
 
-    chain = build_chain(rules, system, goal, None, _part(tell, 0))
+    chain = build_chain(rules, partial(player.bet, rules), goal, None, _part(tell, 0))
     fates = final_fates(chain, _part(tell, 1))
     # Evenly spaced on a logarithmic scale, since the first few dollars matter most.
     ladder = {round(goal ** (point / _CURVE_POINTS)) for point in range(_CURVE_POINTS + 1)}
@@ -140,29 +171,37 @@ def _unlimited(rules: Rules, system: System, goal: int, tell: Listener) -> Outlo
     fate = fates[rules.bankroll].tolist()
     missing = 1 - sum(fate)
     error = missing if missing > ROUNDING else 0.0
-    return Outlook(rules, system, None, fate[GOAL], fate[RUIN], error, curves)
+    return Outlook(rules, player.without_function(), None, fate[GOAL], fate[RUIN], error, curves)
 
 
-def _limited(rules: Rules, system: System, ceiling: int, deals: int, tell: Listener) -> Outlook:
-    from cardlab.acey.chain import build_chain, endings_by_deal
+def _limited(rules: Rules, player: Player, ceiling: int, deals: int, tell: Listener) -> Outlook:
+    from cardlab.acey.exact.chain import build_chain, endings_by_deal
 
-    chain = build_chain(rules, system, ceiling, deals, _part(tell, 0))
+    chain = build_chain(rules, partial(player.bet, rules), ceiling, deals, _part(tell, 0))
     marks = sorted({deals * point // _CURVE_POINTS for point in range(_CURVE_POINTS + 1)})
     topped, ruined = map(list, zip(*endings_by_deal(chain, marks, _part(tell, 1)), strict=True))
     if rules.goal is not None:
         curves = {"deals": marks, "chance": topped, "ruin": ruined}
-        return Outlook(rules, system, deals, topped[-1], ruined[-1], 0.0, curves)
-    error = topped[-1] * _ruin_from_ceiling(rules, system, ceiling)
-    return Outlook(rules, system, deals, None, ruined[-1], error, {"deals": marks, "ruin": ruined})
+        return Outlook(rules, player.without_function(), deals, topped[-1], ruined[-1], 0.0, curves)
+    error = topped[-1] * _ruin_from_ceiling(rules, player, ceiling)
+    return Outlook(
+        rules,
+        player.without_function(),
+        deals,
+        None,
+        ruined[-1],
+        error,
+        {"deals": marks, "ruin": ruined},
+    )
 
 
-def _ruin_from_ceiling(rules: Rules, system: System, ceiling: int) -> float:
+def _ruin_from_ceiling(rules: Rules, player: Player, ceiling: int) -> float:
     """A bound on the chance of ruin, for the games that outgrew the chain.
 
     While no bet exceeds Kelly's, 1 / bankroll is a supermartingale. So a bankroll falls to k,
     where even the $1 minimum is too much, with a chance of at most k / `ceiling`.
     """
-    if rules.ante or system not in (System("kelly"), System("half-kelly")):
+    if rules.ante or player not in (KELLY, Player("half-kelly")):
         return 1.0
     least_share = min((row.offer.kelly for row in spreads(rules) if row.offer.kelly), default=1)
     return min(1.0, math.ceil(1 / least_share) / ceiling)

@@ -1,7 +1,8 @@
 import pytest
 
 from cardlab import InputError, acey
-from cardlab.acey import chain, forecast
+from cardlab.acey.commands import outlook as outlook_module
+from cardlab.acey.exact import chain
 
 
 def test_kelly_breaks_the_bank():
@@ -23,11 +24,11 @@ def test_dollar_bets_follow_the_gamblers_ruin_formula_far_into_the_tail(player, 
 @pytest.mark.parametrize("preset", ["bank", "in-between"])
 @pytest.mark.parametrize("player", ["kelly", "bold"])
 def test_elimination_sweeps_and_a_long_run_of_deals_agree(preset, player, monkeypatch):
-    flags = {"rules": preset, "bankroll": 10, "goal": 80}
-    eliminated = acey.outlook(player, **flags)
-    dealt = acey.outlook(player, deals=6000, **flags)
+    options = {"rules": preset, "bankroll": 10, "goal": 80}
+    eliminated = acey.outlook(player, **options)
+    dealt = acey.outlook(player, deals=6000, **options)
     monkeypatch.setattr(chain, "_LARGEST_ELIMINATION", 0)
-    swept = acey.outlook(player, **flags)
+    swept = acey.outlook(player, **options)
     for other in (dealt, swept):
         assert (other.chance, other.ruin) == pytest.approx((eliminated.chance, eliminated.ruin))
 
@@ -58,9 +59,9 @@ def test_without_a_goal_only_the_reachable_bankrolls_matter():
 
 
 def test_games_that_outgrow_the_chain_are_covered_by_the_error(monkeypatch):
-    monkeypatch.setattr(forecast, "MAX_OUTLOOK_BANKROLL", 2000)
+    monkeypatch.setattr(outlook_module, "MAX_OUTLOOK_BANKROLL", 2000)
     finer = acey.outlook(rules="basic", bankroll=20, deals=200)
-    monkeypatch.setattr(forecast, "MAX_OUTLOOK_BANKROLL", 100)
+    monkeypatch.setattr(outlook_module, "MAX_OUTLOOK_BANKROLL", 100)
     rough = acey.outlook(rules="basic", bankroll=20, deals=200)
     assert rough.ruin < finer.ruin < finer.ruin + finer.error < rough.ruin + rough.error
 
@@ -82,6 +83,9 @@ def test_progress_rises_to_the_end():
     ("options", "message"),
     [
         ({"rules": "shoe"}, "no Markov chain"),
+        ({"rules": "pot"}, "pot game cannot be computed"),
+        ({"player": lambda situation: len(situation.cards)}, "no cards to show"),
+        ({"player": type("Caller", (), {"__call__": id, "call_ace": id})()}, "follow the calls"),
         ({"rules": "basic"}, "needs a goal"),
         ({"goal": 10**6}, r"limit of \$100,000"),
         ({"deals": 10**7}, "from 1 to 1,000,000"),

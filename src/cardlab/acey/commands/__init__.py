@@ -1,0 +1,1 @@
+"""A module for each public function, with its result and its report."""

@@ -1,0 +1,100 @@
+"""`advise`: the bet to make now."""
+
+from dataclasses import dataclass
+
+from cardlab.acey.commands.odds import HandOdds, hand_in_words, offer_facts, read_hand
+from cardlab.acey.commands.plan import plan
+from cardlab.acey.commands.wording import computed_chance, journey
+from cardlab.acey.money import bet_in_words, dollars, read_dollars
+from cardlab.acey.players import KELLY
+from cardlab.acey.rules import Rules, RulesSource, read_open_rules
+from cardlab.core.cards import Cards
+from cardlab.core.errors import InputError
+from cardlab.core.values import Count, Json, counted
+from cardlab.display.report import Facts, Report
+from cardlab.results.estimate import number_json
+from cardlab.results.result import Result
+from cardlab.runs.progress import Progress
+
+
+@dataclass(frozen=True)
+class Advice(Result):
+    """The `bet` in whole dollars; where there is an ante, the raise."""
+
+    bet: int
+    odds: HandOdds
+    deals: int | None = None
+    # With `deals`: the best chance of the goal, now that these cards are up.
+    chance: float | None = None
+    pot: int | None = None
+
+    def to_json(self) -> Json:
+        return {
+            "bet": self.bet,
+            "player": "kelly" if self.deals is None else "plan",
+            "deals": self.deals,
+            "pot": self.pot,
+            "chance": number_json(self.chance),
+            **self.odds.to_json(),
+        }
+
+    def _report(self) -> Report:
+        rules = self.odds.rules
+        facts = [("Cards", hand_in_words(self.odds)), *offer_facts(self.odds)]
+        if self.deals is None or self.chance is None:
+            pot = "" if self.pot is None else f" and a pot of {dollars(self.pot)}"
+            basis = f"This is Kelly's choice for a bankroll of {dollars(rules.bankroll)}{pot}."
+        else:
+            facts.append(("Chance of the goal", computed_chance(self.chance)))
+            basis = (
+                f"This is the best way from {journey(rules)} within "
+                f"{counted(self.deals, 'deal')}, counting this one."
+            )
+        call = self.odds.hand.pair_call
+        move = (f"Call {call}. " if call else "") + bet_in_words(self.bet, rules.ante)
+        return Report(move, [Facts(facts), f"{basis} Rules {rules}."])
+
+
+def advise(
+    *cards: Cards | int,
+    deals: Count | None = None,
+    pot: Count | None = None,
+    seen: Cards = (),
+    call: str | None = None,
+    rules: RulesSource = None,
+    progress: Progress = False,
+    **house_rules: object,
+) -> Advice:
+    """The bet on two cards: the plan's if `deals` is given, or else Kelly's.
+
+    Args:
+        *cards: The two face up, in the order dealt.
+        deals: The deals left in which to reach the goal, counting this one.
+        pot: The dollars in the pot, which no bet may exceed.
+        seen: Other cards already dealt from the deck.
+        call: The call on a first ace (low or high) or on a pair (higher or lower). By default
+            the better.
+        rules: A preset's name, a TOML file or a `Rules`.
+        progress: True for a progress bar, or a function to call with the work done and in all.
+        **house_rules: Single rules to change. `bankroll` is what you hold now.
+    """
+    house = read_open_rules(rules, house_rules)
+    odds = read_hand(house, cards, seen, call)
+    if deals is None:
+        limit = _read_pot(pot, house)
+        bet = KELLY.bet(house, house.bankroll, odds.hand.between, odds.offer, limit)
+        return Advice(bet, odds, pot=limit)
+    if pot is not None:
+        raise InputError("A pot game cannot be planned. Leave out the deals for Kelly's bet.")
+    best = plan(deals, rules=house, progress=progress)
+    bet, chance = best._decide(odds.offer, house.bankroll, best.deals)
+    return Advice(bet, odds, best.deals, chance)
+
+
+def _read_pot(pot: Count | None, rules: Rules) -> int | None:
+    if pot is None and rules.seats:
+        raise InputError("The pot limits the bet, so say how much it holds.")
+    if pot is None:
+        return None
+    rules.check_fits_a_pot()
+    return read_dollars(pot, "pot")

@@ -1,0 +1,254 @@
+"""`simulate`: players' chances, from games that are really dealt."""
+
+import time
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING, Any, cast
+
+from cardlab.acey.accounts import read_limit
+from cardlab.acey.commands.wording import journey
+from cardlab.acey.engines.choice import Engine, choose_engine
+from cardlab.acey.engines.job import Job
+from cardlab.acey.engines.tally import ROUNDED_DIGITS, Tally
+from cardlab.acey.money import MAX_BANKROLL, dollars
+from cardlab.acey.players import Player, PlayersSource, read_players, read_seating
+from cardlab.acey.rules import Rules, RulesSource
+from cardlab.core.values import Count, Json, counted
+from cardlab.display.report import Block, Facts, Report, Table
+from cardlab.results.distribution import (
+    Distribution,
+    distribution_json,
+    histogram,
+    played,
+    stacked_columns,
+    summary_table,
+)
+from cardlab.results.estimate import Estimate, chance_text, number_json, number_text, share
+from cardlab.results.result import Result
+from cardlab.runs.chunks import Run, read_games, read_threads, run_chunks, spans
+from cardlab.runs.progress import Progress, watching
+from cardlab.runs.seeds import read_seed
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+DEFAULT_GAMES = 100_000
+DEFAULT_DEALS = 10_000
+
+_POINTS_PER_PATH = 200
+
+
+@dataclass(frozen=True)
+class Seat:
+    """One seat at a pot: its mean `winnings` in dollars a game, and its chance of going broke."""
+
+    player: Player
+    winnings: Estimate
+    ruin: Estimate
+
+    def to_json(self) -> Json:
+        numbers = {"winnings": number_json(self.winnings), "ruin": number_json(self.ruin)}
+        return self.player.to_json() | numbers
+
+
+@dataclass(frozen=True)
+class Simulation(Result):
+    """What came of many games. At a pot, `player` and `bankroll` are those of the first seat.
+
+    Attributes:
+        deals: The limit on each game.
+        chance: That of the goal, or None without one.
+        ruin: The chance of ruin; at a pot, that someone goes broke.
+        at_limit: Games stopped by the limit on deals.
+        at_ceiling: Games stopped by the ceiling on the bankroll.
+        length: The deals in a game.
+        paths: The first games' bankrolls, deal by deal. A pot has none.
+        bankroll: The dollars held at the end.
+        largest_pot: The most that the pot held in a game, or None against the bank.
+        seats: How each seat did, or None against the bank.
+        is_rounded: Whether there were so many different amounts that they are kept to 4 digits.
+    """
+
+    rules: Rules
+    player: Player
+    games: int
+    seed: int
+    deals: int
+    chance: Estimate | None
+    ruin: Estimate
+    at_limit: int
+    at_ceiling: int
+    length: Distribution
+    paths: tuple[tuple[int, ...], ...] = field(repr=False)
+    games_per_second: float = field(compare=False)
+    bankroll: Distribution
+    largest_pot: Distribution | None
+    seats: tuple[Seat, ...] | None
+    is_rounded: bool
+
+    def to_json(self) -> Json:
+        return {
+            "rules": self.rules.to_json(),
+            **self.player.to_json(),
+            "games": self.games,
+            "seed": str(self.seed),
+            "games_per_second": self.games_per_second,
+            "deals": self.deals,
+            "ceiling": MAX_BANKROLL,
+            "chance": number_json(self.chance),
+            "ruin": number_json(self.ruin),
+            "at_limit": self.at_limit,
+            "at_ceiling": self.at_ceiling,
+            "length": self.length.to_json(),
+            "paths": list(map(_thinned, self.paths)),
+            "bankroll": self.bankroll.to_json(),
+            "largest_pot": distribution_json(self.largest_pot),
+            "seats": self.seats and [seat.to_json() for seat in self.seats],
+            "is_rounded": self.is_rounded,
+        }
+
+    def columns(self) -> dict[str, list[Any]]:
+        """The distribution of deals; at a pot, those of the largest pot and the bankroll too."""
+        if self.seats:
+            return stacked_columns(self.largest_pot, self.bankroll, self.length)
+        return self.length.columns()
+
+    def _report(self) -> Report:
+        blocks = self._pot_blocks(self.seats) if self.seats else self._bank_blocks()
+        rounding = f"Amounts are rounded to {ROUNDED_DIGITS} digits. " if self.is_rounded else ""
+        speed = f"{self.games_per_second:,.0f} games a second"
+        note = f"{rounding}Seed {self.seed}; {speed}. Rules {self.rules}."
+        return Report(self._title, [*blocks, note])
+
+    def _bank_blocks(self) -> list[Block | None]:
+        facts = [] if self.chance is None else [("Reaches the goal", chance_text(self.chance))]
+        facts.append(("Ruined", chance_text(self.ruin)))
+        facts.append((f"Stopped at {counted(self.deals, 'deal')}", counted(self.at_limit, "game")))
+        if self.rules.goal is None:
+            facts.append((f"Stopped at {dollars(MAX_BANKROLL)}", counted(self.at_ceiling, "game")))
+        return [Facts(facts), summary_table(self.length, self.bankroll), histogram(self.length)]
+
+    def _pot_blocks(self, seats: tuple[Seat, ...]) -> list[Block | None]:
+        rows = [
+            [str(place), str(seat.player), number_text(seat.winnings), chance_text(seat.ruin)]
+            for place, seat in enumerate(seats, 1)
+        ]
+        facts = [("Someone goes broke", chance_text(self.ruin))]
+        if self.chance is not None:
+            facts.append(("Someone reaches the goal", chance_text(self.chance)))
+        return [
+            Table(["Seat", "Player", "Dollars won a game", "Goes broke"], rows, align="llrr"),
+            Facts(facts),
+            summary_table(self.largest_pot, self.length),
+            histogram(self.largest_pot),
+        ]
+
+    def _draw(self, figure: "Figure") -> None:
+        from cardlab.acey.commands import drawing
+
+        title = f"{self._title} ({self.rules.name})"
+        if self.seats and self.largest_pot:
+            winnings = [(str(seat.player), seat.winnings) for seat in self.seats]
+            drawing.draw_pot(figure, title, winnings, self.largest_pot)
+        else:
+            drawing.draw_games(figure, title, self.rules, self.paths, self.length)
+
+    @property
+    def _title(self) -> str:
+        games = counted(self.games, "game")
+        if self.seats:
+            each = f"{dollars(self.rules.bankroll)} each"
+            return f"Acey Ducey for a pot, {games} of {counted(self.deals, 'deal')}, from {each}"
+        return f"Acey Ducey, {games} of {self.player} from {journey(self.rules)}"
+
+
+def simulate(
+    games: Count = DEFAULT_GAMES,
+    player: PlayersSource = "kelly",
+    *,
+    deals: Count | None = None,
+    stake: Count | None = None,
+    rules: RulesSource = None,
+    seed: Count | None = None,
+    threads: Count | None = None,
+    progress: Progress = False,
+    **house_rules: object,
+) -> Simulation:
+    """Play many games, against the bank or for a pot.
+
+    Args:
+        games: How many to play.
+        player: A built-in player's name, or a betting function, which gets the same cards at
+            Python's speed. At a pot, one for every seat, or a list with one for each.
+        deals: Stop a game after this many. By default 10,000, or at a pot 100 in all.
+        stake: The bet of any "flat" player. By default $1.
+        rules: A preset's name, a TOML file or a `Rules`.
+        seed: Repeats a run. By default one is drawn.
+        threads: By default, one for each core. They never change the result.
+        progress: True for a progress bar, or a function to call with the games done and in all.
+        **house_rules: Single rules to change, as in `decks=6`.
+    """
+    house, given = read_seating(player, rules, house_rules)
+    players = read_players(given, stake, house) * ((house.seats or 1) // len(given))
+    count, workers = read_games(games), read_threads(threads)
+    job = Job(house, players, read_limit(deals, house) or DEFAULT_DEALS, read_seed(seed))
+    engine = choose_engine(job, count)
+    if engine.uses_threads:
+        work, size = partial(engine.play, job), engine.chunk_size
+        run = run_chunks(work, count, size=size, threads=workers, progress=progress)
+    else:
+        run = _run_on_this_thread(engine, job, count, progress)
+    return run.deliver(_simulation(job, run))
+
+
+def _run_on_this_thread(engine: Engine, job: Job, games: int, progress: Progress) -> Run[Tally]:
+    """Here Ctrl-C and a debugger can reach into a user's function."""
+    run, started = Run(engine.play(job, range(0)), 0, 0.0), time.perf_counter()
+    try:
+        with watching(progress) as tell:
+            for chunk in spans(0, games, engine.chunk_size):
+                tally = run.tally.merge(engine.play(job, chunk))
+                run = Run(tally, chunk.stop, time.perf_counter() - started)
+                tell(run.games, games)
+    except KeyboardInterrupt:
+        if not run.games:
+            raise
+    return Run(run.tally, run.games, run.seconds, interrupted=run.games < games)
+
+
+def _simulation(job: Job, run: Run[Tally]) -> Simulation:
+    rules, tally, games = job.rules, run.tally, run.games
+    ruined = games - tally.broke[0] if rules.seats else tally.stops["ruin"]
+    pots = tally.largest_pots
+    return Simulation(
+        rules,
+        job.players[0].without_function(),
+        games,
+        job.seed,
+        job.deals,
+        chance=None if rules.goal is None else share(tally.stops["goal"], games),
+        ruin=share(ruined, games),
+        at_limit=tally.stops["limit"],
+        at_ceiling=tally.stops["ceiling"],
+        length=Distribution.from_counts(tally.lengths, "deals"),
+        paths=tally.paths,
+        games_per_second=run.games_per_second,
+        bankroll=Distribution.from_counts(tally.bankrolls[0].games, "final bankroll"),
+        largest_pot=played(pots.games, "largest pot"),
+        seats=tuple(_seat(job, run, seat) for seat in range(rules.seats or 0)) or None,
+        is_rounded=any(amounts.is_rounded for amounts in (*tally.bankrolls, pots)),
+    )
+
+
+def _seat(job: Job, run: Run[Tally], seat: int) -> Seat:
+    ends = run.tally.bankrolls[seat].games
+    won = Distribution.from_counts({held - job.rules.bankroll: n for held, n in ends.items()})
+    broke = sum(games for seats, games in run.tally.broke.items() if seats >> seat & 1)
+    winnings = cast(Estimate, won.mean())
+    return Seat(job.players[seat].without_function(), winnings, share(broke, run.games))
+
+
+def _thinned(path: tuple[int, ...]) -> list[list[int]]:
+    last = len(path) - 1
+    deals = {last * point // _POINTS_PER_PATH for point in range(_POINTS_PER_PATH + 1)}
+    return [[deal, path[deal]] for deal in sorted(deals)]

@@ -1,0 +1,40 @@
+"""Phrases and refusals that several of Acey Ducey's commands share."""
+
+from cardlab.acey.money import dollars
+from cardlab.acey.rules import Rules
+from cardlab.core.errors import InputError, RuleError
+from cardlab.results.estimate import chance_text
+from cardlab.runs.engines import has_compiler
+
+# Chances computed in floating point are trusted to this, and no closer.
+ROUNDING = 1e-9
+
+
+def journey(rules: Rules) -> str:
+    """'$100 to $5,000'."""
+    end = " and no goal" if rules.goal is None else f" to {dollars(rules.goal)}"
+    return dollars(rules.bankroll) + end
+
+
+def computed_chance(chance: float) -> str:
+    """'11.02% (0.110224)'."""
+    if chance > 1 - ROUNDING:
+        return "100%, to within rounding"
+    return chance_text(chance) + (f" ({chance:.6f})" if 1e-4 < chance < 1 - 1e-6 else "")
+
+
+def require_compiler(work: str) -> None:
+    if not has_compiler():
+        raise InputError(
+            f"{work} needs Numba, which this Python does not have. Exact odds, Kelly's advice, "
+            "play and simulation work without it."
+        )
+
+
+def require_no_pot(rules: Rules, solved: str) -> None:
+    if rules.seats:
+        raise RuleError(
+            f"A pot game cannot be {solved}: it depends on every player's money, which makes far "
+            "too many positions. Simulate it, or set <seats> to none.",
+            "seats",
+        )

@@ -1,0 +1,1 @@
+"""Engines: a job and a range of game numbers in, a tally out."""

@@ -1,0 +1,54 @@
+import pytest
+
+from cardlab import InputError, acey
+from cardlab.acey.players import PLAYERS
+
+SMALL = {"bankroll": 10, "goal": 30, "deals": 20}
+
+
+def test_by_default_every_player_gets_an_outlook():
+    comparison = acey.compare(stake=3, **SMALL)
+    assert comparison.labels == list(PLAYERS)
+    assert comparison.results[0] == acey.outlook("kelly", **SMALL)
+    assert comparison.results[2] == acey.outlook("flat", stake=3, **SMALL)
+
+
+def test_what_has_no_outlook_is_simulated():
+    deck, shoe = acey.compare(rules=["deck", "shoe"], seed=4, **SMALL).results
+    assert deck == acey.outlook(rules="deck", **SMALL)
+    assert shoe == acey.simulate(rules="shoe", seed=4, **SMALL)
+    [mine] = acey.compare(lambda situation: 0, deals=2).results
+    assert mine.bankroll.counts == {100: 1000}
+
+
+def test_rules_are_swept_and_labelled_by_what_differs():
+    comparison = acey.compare(["kelly", "bold"], decks=[1, 8], games=20, seed=1, **SMALL)
+    assert comparison.labels == [
+        "decks 1, kelly",
+        "decks 1, bold",
+        "decks 8, kelly",
+        "decks 8, bold",
+    ]
+    last = acey.simulate(20, "bold", decks=8, seed=1, **SMALL)
+    assert comparison.columns()["mean_bankroll"][-1] == last.bankroll.mean()
+
+
+def test_a_line_up_at_a_pot_is_one_value():
+    comparison = acey.compare([["kelly", "bold"], "bold, kelly", "flat"], "pot", seats=2, games=9)
+    assert comparison.labels == ["kelly,bold", "bold,kelly", "flat"]
+    assert [seat.player.name for seat in comparison.results[1].seats] == ["bold", "kelly"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"player": ["kelly", "bodl"]}, "Did you mean 'bold'"),
+        ({"player": ["kelly", "bold"], "stake": 2}, "for the player 'flat'"),
+        ({"player": ["kelly", "flat"], "stake": 0}, "stake must be from 1"),
+        ({"deals": [5, 0]}, "deals must be from 1"),
+        ({"bankroll": [5, 5000]}, "already at the goal"),
+    ],
+)
+def test_a_mistake_is_refused_before_any_work(options, message):
+    with pytest.raises(InputError, match=message):
+        acey.compare(progress=lambda done, total: pytest.fail("work began"), **options)
