@@ -2,24 +2,29 @@
 
 from cardlab.beggar import ledger
 from cardlab.beggar.commands.census import Census, census
-from cardlab.beggar.commands.check import check
+from cardlab.beggar.commands.check import Check, check
 from cardlab.beggar.commands.forge import forge
-from cardlab.beggar.commands.identify import identify
+from cardlab.beggar.commands.identify import Identified, identify
 from cardlab.beggar.commands.ledger import Verification
-from cardlab.beggar.commands.narrate import narrate
+from cardlab.beggar.commands.narrate import Narration, narrate
 from cardlab.beggar.commands.play import play
 from cardlab.beggar.commands.predecessors import predecessors
-from cardlab.beggar.commands.records import records
-from cardlab.beggar.commands.relatives import relatives
+from cardlab.beggar.commands.records import Catalogue, records
+from cardlab.beggar.commands.relatives import Relatives, relatives
 from cardlab.beggar.commands.search import Hunt, search
 from cardlab.beggar.commands.simulate import Simulation, simulate
 from cardlab.beggar.game import Game
 from cardlab.beggar.rules import Rules
 
 __all__ = [
+    "Catalogue",
     "Census",
+    "Check",
     "Game",
     "Hunt",
+    "Identified",
+    "Narration",
+    "Relatives",
     "Rules",
     "Simulation",
     "Verification",

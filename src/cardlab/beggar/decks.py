@@ -19,8 +19,8 @@ PENALTY = {card: penalty for penalty, card in enumerate(CARDS)}
 MAX_DECK_CARDS = 1000
 
 _LIKELY_SLIPS = 6
-_CARD_NAMES = ["plain card", "jack", "queen", "king", "ace"]
-_CARD_NAMES += [f"penalty-{penalty} card" for penalty in CARDS[5:]]
+CARD_NAMES = ["plain card", "jack", "queen", "king", "ace"]
+CARD_NAMES += [f"penalty-{penalty} card" for penalty in CARDS[5:]]
 
 
 @dataclass(frozen=True)
@@ -119,7 +119,7 @@ def _difference(deck: Deck, expected: Deck | None) -> str | None:
     is_far_off, played_as = slips(nearest) > _LIKELY_SLIPS, f"It is played as the deck {deck}."
     if is_far_off and not expected:
         return f"This deal of {deck.size:,} cards is not from a named deck. {played_as}"
-    differences = list(zip(surplus(nearest), _CARD_NAMES, strict=True))
+    differences = list(zip(surplus(nearest), CARD_NAMES, strict=True))
     missing = [counted(-count, name) for count, name in differences if count < 0]
     extra = [counted(count, name) for count, name in differences if count > 0]
     clauses = [

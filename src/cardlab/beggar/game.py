@@ -50,6 +50,8 @@ class Game(Result):
             "winner": self.winner,
             "loop": asdict(self.loop) if self.loop else None,
         }
+        if changes := self.rules.changes_to_play:
+            shape["house_rules"] = changes
         if self.history is not None:
             shape["history"] = list(self.history)
         return shape
@@ -71,7 +73,8 @@ class Game(Result):
 
     def _report(self) -> Report:
         hands = [(f"Player {seat}", hand) for seat, hand in enumerate(self.deal.split("/"), 1)]
-        facts = Facts([*hands, *self._loop_facts()])
+        changes = ", ".join(f"{name} {value}" for name, value in self.rules.changes_to_play.items())
+        facts = Facts([*hands, *([("Rules", changes)] if changes else []), *self._loop_facts()])
         return Report(headline(self), [facts, self._history_table()])
 
     def _loop_facts(self) -> list[tuple[str, str]]:
@@ -119,7 +122,7 @@ class Game(Result):
             label = "one lap" if self._plain_loop else "one period"
             ax.axvspan(self.loop.lead_in.cards, shown.cards, color="0.5", alpha=0.13, label=label)
         ax.set(xlim=(0, laid), ylim=(0, sum(sizes[0])))
-        figure.legend(loc="outside lower center", ncols=7, frameon=False)
+        figure.legend(loc="outside lower center", ncols=6, frameon=False)
         plots.titled(figure, headline(self))
 
 
@@ -203,10 +206,14 @@ def games_table(games: Iterable[Game], title: str = "") -> Table | None:
 
 
 def games_columns(games: Iterable[Game]) -> dict[str, list[Any]]:
-    """In the form that `check` reads back."""
+    """In the form that `check` reads back, with a column for each change to the rules of play."""
     games = list(games)
     keys = ("deal", "cards", "tricks", "outcome", "winner")
-    return {key: [getattr(game, key) for game in games] for key in keys}
+    columns = {key: [getattr(game, key) for game in games] for key in keys}
+    for rules in dict.fromkeys(game.rules for game in games):
+        for name in rules.changes_to_play:
+            columns[name] = [getattr(game.rules, name) for game in games]
+    return columns
 
 
 def draw_lengths(

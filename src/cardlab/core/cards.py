@@ -1,11 +1,12 @@
 """Playing cards, and the many ways that people write them."""
 
+import functools
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from cardlab.core.errors import InputError, quoted, suggestion
+from cardlab.core.errors import InputError, listed, quoted, suggestion
 
 ACE, JACK, QUEEN, KING = 1, 11, 12, 13
 RANK_LABELS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
@@ -38,11 +39,16 @@ def _any_of(names: Iterable[str]) -> str:
 
 
 _RANK, _SUIT = _any_of(_RANK_BY_NAME), _any_of(_SUIT_BY_NAME)
-# A card ends at a separator or after a suit, so "11" is refused rather than read as two cards.
-_CARD = re.compile(
-    rf"({_RANK})(?:(?:\s+of\s+|\s*)({_SUIT})(?![a-z])|({_SUIT})(?={_RANK})|(?![a-z0-9]))"
+_LETTER = r"""[^\s,;\[\]()"'“”‘’]"""
+# A word, with the `of spades` or the lone suit that follows it.
+_PHRASE = re.compile(
+    rf"(?<!{_LETTER})(?!and(?!{_LETTER})){_LETTER}+"
+    rf"(?:\s+of\s+{_LETTER}+|\s+(?:{_SUIT})(?!{_LETTER}))?",
+    re.IGNORECASE,
 )
-_SEPARATORS = re.compile(r"(?:[\s,;\[\]()\"'“”‘’]|\band\b)*")
+# Cards may run together only after a suit, so "11" is refused rather than read as two cards.
+_RANK_FIRST = re.compile(rf"(?P<rank>{_RANK})(?:(?:\s+of\s+|\s*)(?P<suit>{_SUIT})|$)")
+_SUIT_FIRST = re.compile(rf"(?P<suit>{_SUIT})(?P<rank>{_RANK})")
 
 
 @dataclass(frozen=True)
@@ -86,27 +92,49 @@ def read_cards(*groups: Cards | int) -> tuple[Card, ...]:
     """Read `10h, Th, q♠, ace of spades, 7`, whether given one by one or in lists."""
     words: list[object] = []
     for group in groups:
-        words += group if isinstance(group, Iterable) and not isinstance(group, str) else [group]
+        if isinstance(group, Iterable) and not isinstance(group, str):
+            words.extend(group)
+        else:
+            words.append(group)
     # Joined first, because a shell splits an unquoted `ace of spades` into three words.
     text = " ".join(map(str, words))
     if len(text) > MAX_CARD_LIST_CHARACTERS:
         raise InputError(f"A list of cards may have {MAX_CARD_LIST_CHARACTERS:,} characters.")
-    text = without_invisibles(text).lower()
-    found = []
-    place = _after_separators(text, 0)
-    while place < len(text):
-        match = _CARD.match(text, place)
-        if match is None:
-            word = re.split(r"[\s,;]", text[place:])[0]
-            raise InputError(
-                f"{quoted(word)} is not a card. Write cards like 10h, q♠, 7 or 'ace of spades'."
-                + suggestion(word, [*_RANK_WORDS, *SUITS])
-            )
-        found.append(Card(_RANK_BY_NAME[match[1]], _SUIT_BY_NAME.get(match[2] or match[3])))
-        place = _after_separators(text, match.end())
+    found: list[Card] = []
+    for phrase in card_phrases(without_invisibles(text).lower()):
+        if not (cards := cards_in(phrase[0])):
+            raise InputError(why_no_card(phrase[0])[1])
+        found += cards
     return tuple(found)
 
 
-def _after_separators(text: str, place: int) -> int:
-    match = _SEPARATORS.match(text, place)
-    return match.end() if match else place
+def card_phrases(text: str) -> Iterator[re.Match[str]]:
+    """Each stretch of text that should be one card, such as `10h`, `10 ♥` or `ten of hearts`."""
+    return _PHRASE.finditer(text)
+
+
+@functools.lru_cache(maxsize=1000)
+def cards_in(phrase: str) -> tuple[Card, ...]:
+    """The card in `10h` or `h10`, the cards in `10hQs`, or none if the phrase is anything else."""
+    phrase = phrase.lower()
+    for form in _RANK_FIRST, _SUIT_FIRST:
+        matches = list(form.finditer(phrase))
+        if matches and "".join(match[0] for match in matches) == phrase:
+            return tuple(
+                Card(_RANK_BY_NAME[match["rank"]], _SUIT_BY_NAME.get(match["suit"]))
+                for match in matches
+            )
+    return ()
+
+
+def why_no_card(phrase: str) -> tuple[int, str]:
+    """Where in a phrase its wrong word starts, and what to say about it."""
+    first, *others = phrase.split()
+    if others and first.lower() in _RANK_BY_NAME:
+        suit = others[-1]
+        hint = suggestion(suit.lower(), SUITS) or f" The suits are {listed(SUITS)}."
+        return len(phrase) - len(suit), f"{quoted(suit)} is not a suit.{hint}"
+    return 0, (
+        f"{quoted(first)} is not a card. Write cards like 10h, q♠, 7 or 'ace of spades'."
+        + suggestion(first.lower(), [*_RANK_WORDS, *SUITS])
+    )

@@ -9,6 +9,7 @@ from cardlab import InputError, beggar
 from cardlab.beggar.commands import check as checking
 from cardlab.beggar.dealer import numbered_deal
 from cardlab.beggar.decks import NAMED
+from cardlab.beggar.notation.expected import Expected
 from cardlab.beggar.notation.lists import read_deal_list
 
 N = beggar.play("nessler-2022").deal
@@ -89,11 +90,9 @@ def test_cards_are_not_taken_for_counts(line, deal, cards):
         (f"deal;cards\n{N};8.344", "line 2: cards '8.344' is ambiguous"),
         (f"deal,cards\n{N},many", "whole number"),
         (f'deal,cards\n"{N},12\n', "line 2"),
-        (f"{N},83,44,11", "at most two counts"),
         (f"{N} 8.344", "ambiguous"),
         ("1," * 20_000 + "x", "line 1"),
         (f"deal,cards,turns\n{N},1,2", "more than one column"),
-        (f"Some records\n{N}", "Start a title"),
         ("PK\x03\x04", "workbook"),
         ("-" * 60_000, "line 1: a line may have"),
     ],
@@ -161,4 +160,7 @@ def test_a_long_file_gives_the_same_games_through_the_kernel(monkeypatch):
 @given(st.lists(st.sampled_from([*',;\t\n "#/:=1', "deal", "cards", "p1", "p2", "J-", "-Q", "80"])))
 def test_any_file_is_read_or_refused(words):
     with contextlib.suppress(InputError):
-        assert all("/" in listed.deal for listed in read_deal_list("".join(words), "list").values())
+        assert all(
+            "/" in each.hands.deal
+            for each in read_deal_list("".join(words), "list", Expected()).deals
+        )

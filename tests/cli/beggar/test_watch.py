@@ -26,7 +26,7 @@ def test_a_shuffled_game_can_be_watched_again(cli):
 
 @pytest.mark.parametrize(
     "arguments",
-    [("--speed", "0"), ("--speed", "nan"), ("--players", "7"), ("casella-2024", "--seed", "1")],
+    [("--speed", "0"), ("--speed", "nan"), ("--players", "11"), ("casella-2024", "--seed", "1")],
 )
 def test_bad_input_exits_2(cli, arguments):
     assert cli("beggar", "watch", *arguments).status == 2

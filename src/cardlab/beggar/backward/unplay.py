@@ -6,13 +6,15 @@ Seats are ignored here: a position is written as a deal is, with the leader's ha
 from collections.abc import Iterator
 
 from cardlab.beggar.decks import PENALTY, PLAIN
+from cardlab.beggar.rules import Rules
 from cardlab.core.errors import InputError
 
 
-def for_two(deal: str) -> str:
-    if (players := deal.count("/") + 1) != 2:
-        raise InputError(f"Backward play is for two players, and this deal has {players}.")
-    return deal
+def check_reversible(rules: Rules) -> None:
+    """Refuse the rules under which a trick cannot be taken back here."""
+    rules.require_standard_play("Backward play")
+    if rules.players != 2:
+        raise InputError(f"Backward play is for two players, and this deal has {rules.players}.")
 
 
 def positions_before(position: str) -> Iterator[str]:

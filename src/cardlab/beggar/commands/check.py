@@ -1,38 +1,45 @@
-"""`check`: replay a file of deals, and test the counts that it claims."""
+"""`check`: replay a list of deals, and test what it claims about them."""
 
 import logging
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import IO, TYPE_CHECKING, Any
 
-from cardlab.beggar.decks import Deck, DeckLike, deck_warning, read_deck
+from cardlab.beggar.decks import DeckLike, deck_warning
 from cardlab.beggar.engines.job import Job
 from cardlab.beggar.game import Game, draw_lengths, games_columns, replay
 from cardlab.beggar.loops import DEFAULT_MAX_CARDS, read_max_cards
 from cardlab.beggar.notation.claims import Claim, judge
-from cardlab.beggar.notation.entry import Listed
-from cardlab.beggar.notation.lists import MAX_FILE_BYTES, read_deal_list
-from cardlab.beggar.rules import Rules, hand_sizes
-from cardlab.core.errors import Interrupted
+from cardlab.beggar.notation.deal import DealLike, as_lines
+from cardlab.beggar.notation.expected import Expected
+from cardlab.beggar.notation.lists import DealList, Listed, read_deal_list
+from cardlab.beggar.notation.source import MAX_FILE_BYTES
+from cardlab.beggar.notation.unread import Unread, as_phrase
+from cardlab.beggar.rules import Rules, RulesSource, hand_sizes
+from cardlab.core.errors import Interrupted, listed
 from cardlab.core.files import FilePath, read_stream, read_text
 from cardlab.core.values import Count, Json, counted
 from cardlab.display.report import Report, Table
 from cardlab.results.result import Result
+from cardlab.runs.engines import has_compiler
 from cardlab.runs.progress import Progress, watching
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_MOST_WARNINGS = 5
-# With fewer deals, loading the kernel takes longer than the plain rules do.
-_WORTH_COMPILING = 5000
+_MOST_WARNINGS_OF_A_KIND, _MOST_KINDS = 5, 30
+# With fewer deals in all, or fewer of one shape in a block, the plain rules are quicker.
+_WORTH_COMPILING, _WORTH_A_BATCH = 5000, 10
 _BLOCK = 1000
 _log = logging.getLogger("cardlab")
 
 
 @dataclass(frozen=True, slots=True)
 class Checked:
+    """The game of the deal that starts on `line`, and the verdict on any claim about it."""
+
     line: int
     game: Game
     claim: Claim | None
@@ -40,21 +47,31 @@ class Checked:
 
 @dataclass(frozen=True, repr=False)
 class Check(Result):
+    """Each deal of a list, replayed. `unread` is all that was neither a deal nor a claim."""
+
     deals: tuple[Checked, ...]
+    unread: tuple[Unread, ...] = ()
 
     @property
     def holds(self) -> bool:
-        """Whether every claim is right."""
+        """Whether every claim is right. It is also true if there are no `claims`."""
         return all(checked.claim.holds for checked in self.deals if checked.claim)
+
+    @property
+    def claims(self) -> int:
+        """How many of the deals had a claim to test."""
+        return sum(checked.claim is not None for checked in self.deals)
 
     def to_json(self) -> Json:
         return {
             "holds": self.holds,
+            "claims": self.claims,
             "deals": [
                 {"line": checked.line, **checked.game.to_json()}
                 | ({"claim": asdict(checked.claim)} if checked.claim else {})
                 for checked in self.deals
             ],
+            "unread": [{"line": each.line, "text": each.text} for each in self.unread],
         }
 
     def columns(self) -> dict[str, list[Any]]:
@@ -68,12 +85,12 @@ class Check(Result):
         return f"<{self._title()}>"
 
     def _title(self) -> str:
-        claims = [checked.claim for checked in self.deals if checked.claim]
-        unchecked = sum(each.game.outcome == "undecided" for each in self.deals if each.claim)
-        wrong = sum(not claim.holds for claim in claims) - unchecked
-        title = f"{counted(len(self.deals), 'deal')} replayed"
-        if claims:
-            title += f"; {counted(len(claims), 'claim')}, {wrong:,} wrong"
+        failed = [each.game for each in self.deals if each.claim and not each.claim.holds]
+        unchecked = sum(game.outcome == "undecided" for game in failed)
+        title = f"{counted(len(self.deals), 'deal')} replayed; "
+        if not self.claims:
+            return f"{title}no claims were found, so none was tested"
+        title += f"{counted(self.claims, 'claim')}, {len(failed) - unchecked:,} wrong"
         return f"{title}, {unchecked:,} unchecked" if unchecked else title
 
     def _draw(self, figure: "Figure") -> None:
@@ -91,7 +108,14 @@ class Check(Result):
             for checked in self.deals
         ]
         table = Table(["Line", "Outcome", "Cards", "Tricks", "Claim"], rows, align="rlrrl")
-        return Report(self._title(), [table])
+        return Report(self._title(), [table, self._what_was_not_read()])
+
+    def _what_was_not_read(self) -> str | None:
+        columns = dict.fromkeys(each.words for each in self.unread if each.kind == "column")
+        parts = [f"column {as_phrase(words)}" for words in columns]
+        if lines := {each.line for each in self.unread if each.kind != "column"}:
+            parts.append(f"words on {counted(len(lines), 'line')}")
+        return f"Not read: {listed(parts)}." if parts else None
 
 
 def _verdict(checked: Checked) -> str:
@@ -106,68 +130,113 @@ def _verdict(checked: Checked) -> str:
 
 
 def check(
-    file: FilePath | IO[Any],
+    file: FilePath | IO[Any] | Iterable[DealLike],
     *,
     deck: DeckLike | None = None,
     max_cards: Count = DEFAULT_MAX_CARDS,
     progress: Progress = False,
+    dealt: str = "blocks",
+    rules: RulesSource = None,
+    **house_rules: object,
 ) -> Check:
-    """Replay the deals of a text or CSV file. `deck` is the deck to expect."""
-    limit, expected = read_max_cards(max_cards), None if deck is None else read_deck(deck)
-    if hasattr(file, "read"):
-        name = "Standard input" if getattr(file, "name", "") == "<stdin>" else "The input"
-        text = read_stream(file, name, MAX_FILE_BYTES)  # type: ignore[arg-type]
-    else:
-        name, text = str(file), read_text(file, MAX_FILE_BYTES)
-    deals = read_deal_list(text, name, expected)
-    _warn_of_odd_decks(deals)
+    """Replay many deals, and test the counts and winners that are claimed for them.
+
+    Whatever is neither a deal nor a claim is named in a warning, and in the result's `unread`.
+
+    Args:
+        file: A text or CSV file, by its path or open; or a list of deals or of a file's lines.
+        deck: The deck to expect.
+        max_cards: Call a longer game undecided, and leave its claim unchecked.
+        progress: True for a bar, or a function that takes the deals done and their total.
+        dealt: How a deal written as one run is shared out: `blocks` or `alternate`.
+        rules: A preset's name, a TOML file or a `Rules`. They overrule a table's own columns.
+        **house_rules: Changes to `rules`, such as `pile="reversed"`. See `Rules`.
+    """
+    limit = read_max_cards(max_cards)
+    found = _read(file, Expected.of(rules, house_rules | {"deck": deck}, dealt))
+    _warn(_doubts_about_deals(found.deals))
     checked: list[Checked] = []
+    unread = found.unread
     try:
         with watching(progress, "Checking") as tell:
-            games = _games([listed.deal for listed in deals.values()], limit)
-            for (line, listed), game in zip(deals.items(), games, strict=True):
-                claim = judge(game, listed.readings) if listed.readings else None
-                checked.append(Checked(line, game, claim))
-                if len(checked) % 100 == 0 or len(deals) < _WORTH_COMPILING:
-                    tell(len(checked), len(deals))
+            for entry, game in zip(found.deals, _games(found.deals, limit), strict=True):
+                claim, words = judge(game, entry.readings)
+                checked.append(Checked(entry.line, game, claim))
+                if words:
+                    unread.append(Unread(entry.line, "words", words))
+                if len(checked) % 100 == 0 or len(found.deals) < _WORTH_COMPILING:
+                    tell(len(checked), len(found.deals))
     except KeyboardInterrupt:
-        raise Interrupted(Check(tuple(checked))) from None
-    return Check(tuple(checked))
+        raise Interrupted(_concluded(checked, unread)) from None
+    return _concluded(checked, unread)
 
 
-def _warn_of_odd_decks(deals: dict[int, Listed]) -> None:
-    odd = 0
-    for line, listed in deals.items():
-        if warning := deck_warning(listed.deal, listed.deck):
-            odd += 1
-            if odd <= _MOST_WARNINGS:
-                _log.warning("Line %d: %s", line, warning)
-    if odd > _MOST_WARNINGS:
-        _log.warning("%s more like these.", f"{odd - _MOST_WARNINGS:,}")
+def _read(file: Any, expected: Expected) -> DealList:
+    if hasattr(file, "read"):
+        name = "Standard input" if getattr(file, "name", "") == "<stdin>" else "The input"
+        return read_deal_list(read_stream(file, name, MAX_FILE_BYTES), name, expected)
+    if isinstance(file, Iterable) and not isinstance(file, str | bytes | os.PathLike):
+        return read_deal_list(as_lines(file), "The list", expected)
+    return read_deal_list(read_text(file, MAX_FILE_BYTES), str(file), expected)
 
 
-def _games(deals: Sequence[str], max_cards: int) -> Iterator[Game]:
+def _concluded(checked: Sequence[Checked], unread: Iterable[Unread]) -> Check:
+    in_order = tuple(sorted(unread, key=lambda each: each.line))
+    _warn((each.shape, each.line, each) for each in in_order if not each.quiet)
+    return Check(tuple(checked), in_order)
+
+
+def _doubts_about_deals(deals: Iterable[Listed]) -> Iterator[tuple[str, int, str]]:
+    for entry in deals:
+        for warning in entry.hands.warnings:
+            yield warning[:15], entry.line, warning
+        if off_deck := deck_warning(entry.hands.deal, entry.expected.deck):
+            yield "deck", entry.line, off_deck
+
+
+def _warn(warnings: Iterable[tuple[str, int, object]]) -> None:
+    """Each is a kind, a line and a message. Only the first few of a kind are logged."""
+    seen: Counter[str] = Counter()
+    held_back = 0
+    for kind, line, message in warnings:
+        if kind in seen or len(seen) < _MOST_KINDS:
+            seen[kind] += 1
+        if 0 < seen[kind] <= _MOST_WARNINGS_OF_A_KIND:
+            _log.warning("Line %d: %s", line, message)
+        else:
+            held_back += 1
+    if held_back:
+        _log.warning("%s more like these.", f"{held_back:,}")
+
+
+def _games(deals: Sequence[Listed], max_cards: int) -> Iterator[Game]:
+    is_long = len(deals) >= _WORTH_COMPILING and has_compiler()
     for start in range(0, len(deals), _BLOCK):
-        block = deals[start : start + _BLOCK]
-        quick = _by_kernel(block, max_cards) if len(deals) >= _WORTH_COMPILING else {}
-        for deal in block:
-            yield quick.get(deal) or replay(deal, max_cards)
+        block = [
+            (entry.hands.deal, entry.expected.rules_for(entry.hands.deal))
+            for entry in deals[start : start + _BLOCK]
+        ]
+        finished = _finished_by_kernel(block, max_cards) if is_long else {}
+        for at, (deal, rules) in enumerate(block):
+            yield finished.get(at) or replay(deal, max_cards, rules)
 
 
-def _by_kernel(deals: Sequence[str], max_cards: int) -> dict[str, Game]:
-    """The finished games among the deals that are shared out as a dealer would."""
+def _finished_by_kernel(block: Sequence[tuple[str, Rules]], max_cards: int) -> dict[int, Game]:
+    """The games that finish, by their places. A batch has one set of rules and of hand sizes."""
     from cardlab.beggar.engines.compiled import play_deals
 
-    groups = defaultdict(list)
-    for deal in deals:
-        sizes = [len(hand) for hand in deal.split("/")]
-        if sizes == hand_sizes(sum(sizes), len(sizes)):
-            groups[Deck.of(deal), len(sizes)].append(deal)
-    return {
-        deal: Game(deal, "finished", cards, tricks, winner)
-        for (deck, players), group in groups.items()
-        for deal, cards, tricks, winner in zip(
-            *play_deals(Job(Rules(deck=deck, players=players), None, max_cards), group), strict=True
-        )
-        if winner > 0
-    }
+    batches = defaultdict(list)
+    for at, (deal, rules) in enumerate(block):
+        batches[rules, tuple(map(len, deal.split("/")))].append(at)
+    games = {}
+    for (rules, sizes), places in batches.items():
+        if len(places) < _WORTH_A_BATCH:
+            continue
+        deals = [block[at][0] for at in places]
+        uneven = None if list(sizes) == hand_sizes(sum(sizes), len(sizes)) else deals[0]
+        played = play_deals(Job(rules, None, max_cards, partial_deal=uneven), deals)
+        results = zip(places, deals, played.cards, played.tricks, played.winners, strict=True)
+        for at, deal, cards, tricks, winner in results:
+            if winner > 0:
+                games[at] = Game(deal, "finished", cards, tricks, winner, rules=rules)
+    return games

@@ -4,11 +4,11 @@ from dataclasses import dataclass, fields
 
 from cardlab.beggar.backward.meeting import catalogued, meeting_point
 from cardlab.beggar.catalogue import entries_by_name
-from cardlab.beggar.commands.play import play
-from cardlab.beggar.decks import Deck, DeckLike
-from cardlab.beggar.game import Game
-from cardlab.beggar.loops import DEFAULT_MAX_CARDS
-from cardlab.beggar.notation.deal import DealLike
+from cardlab.beggar.decks import DeckLike
+from cardlab.beggar.game import Game, replay
+from cardlab.beggar.loops import DEFAULT_MAX_CARDS, read_max_cards
+from cardlab.beggar.notation.deal import DealLike, read_and_warn
+from cardlab.beggar.rules import RulesSource
 from cardlab.core.values import Count, Json
 from cardlab.display.report import Report, Table
 
@@ -48,11 +48,29 @@ class Identified(Game):
 
 
 def identify(
-    deal: DealLike, *, max_cards: Count = DEFAULT_MAX_CARDS, deck: DeckLike | None = None
+    deal: DealLike,
+    *,
+    max_cards: Count = DEFAULT_MAX_CARDS,
+    deck: DeckLike | None = None,
+    dealt: str = "blocks",
+    rules: RulesSource = None,
+    **house_rules: object,
 ) -> Identified:
-    """Play a deal, and look for its cycle or its ending in the catalogue."""
-    game = play(deal, max_cards=max_cards, deck=deck)
-    names = catalogued(Deck.of(game.deal))
+    """Play a deal, and look for its cycle or its ending in the catalogue.
+
+    Args:
+        deal: The hands, in any form that `play` takes.
+        max_cards: How far to play the game before giving up on it.
+        deck: The deck to expect.
+        dealt: How a deal written as one run is shared out: `blocks` or `alternate`.
+        rules: A preset's name, a TOML file or a `Rules`. Play must be by the standard rules.
+        **house_rules: Changes to `rules`. See `Rules`.
+    """
+    limit = read_max_cards(max_cards)
+    standard, played_by = read_and_warn(deal, rules, house_rules | {"deck": deck}, dealt)
+    played_by.require_standard_play("Looking a game up in the catalogue")
+    game = replay(standard, limit, played_by)
+    names = catalogued(played_by.deck)
     known = names.get(meeting_point(game), ()) if names else ()
     played = {field.name: getattr(game, field.name) for field in fields(game)}
     return Identified(**played, known=known)

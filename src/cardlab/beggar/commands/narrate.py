@@ -1,13 +1,14 @@
-"""`narrate`: one card of a game, told as a short post."""
+"""`narrate`: one card of a game, described as a short post."""
 
 import hashlib
 from dataclasses import dataclass, replace
 
 from cardlab.beggar.decks import DeckLike
 from cardlab.beggar.loops import Loop
-from cardlab.beggar.notation.deal import DealLike, read_checked_deal
+from cardlab.beggar.notation.deal import DealLike, read_and_warn
 from cardlab.beggar.replay.clock import Moment, turn_by_clock
 from cardlab.beggar.replay.frames import Frame, describe, frame_at, lap_of, player
+from cardlab.beggar.rules import RulesSource
 from cardlab.core.errors import InputError
 from cardlab.core.values import Count, Json, whole_number
 from cardlab.display.report import Facts, Report
@@ -48,20 +49,35 @@ def narrate(
     every: float | str | None = None,
     mastodon: str | None = None,
     deck: DeckLike | None = None,
+    dealt: str = "blocks",
+    rules: RulesSource = None,
+    **house_rules: object,
 ) -> Narration:
-    """Tell the card laid at `turn`, or at the turn that the clock has reached `since` a date.
+    """Describe one card of a game as a short post.
 
-    `mastodon` is a server to post it to, with the token in MASTODON_ACCESS_TOKEN. A rate limit,
-    or a server that is out of reach, raises `ConnectionError`.
+    Args:
+        deal: The hands, in any form that `play` takes. By default, Casella's endless game.
+        turn: The card to describe, counting from 1. Give this, or `since` and `every`.
+        since: When the first card is laid: a date or a time, in UTC unless it has an offset.
+        every: The time between cards, in seconds or as in `3h`.
+        mastodon: A server to post to, with the token in MASTODON_ACCESS_TOKEN.
+        deck: The deck to expect.
+        dealt: How a deal written as one run is shared out: `blocks` or `alternate`.
+        rules: A preset's name, a TOML file or a `Rules`.
+        **house_rules: Changes to `rules`, such as `pile="reversed"`. See `Rules`.
+
+    Raises:
+        ConnectionError: The server is out of reach, or has applied its rate limit.
     """
     number = _which_turn(turn, since, every)
-    standard = read_checked_deal(deal, deck)
-    narration = Narration(standard, number, _post(*frame_at(standard, number)))
+    standard, played_by = read_and_warn(deal, rules, house_rules | {"deck": deck}, dealt)
+    narration = Narration(standard, number, _post(*frame_at(standard, number, played_by)))
     if mastodon is None:
         return narration
     from cardlab.beggar.replay.mastodon import Account
 
-    key = hashlib.sha256(f"cardlab:{standard}:{number}".encode()).hexdigest()
+    changes = "".join(f":{name}={value}" for name, value in played_by.changes_to_play.items())
+    key = hashlib.sha256(f"cardlab:{standard}:{number}{changes}".encode()).hexdigest()
     return replace(narration, posted=True, url=Account.at(mastodon).post(narration.text, key))
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from cardlab.beggar.backward.meeting import lap_from, position_after
-from cardlab.beggar.backward.unplay import for_two
+from cardlab.beggar.backward.unplay import check_reversible
 from cardlab.beggar.decks import DeckLike
 from cardlab.beggar.game import (
     Game,
@@ -16,8 +16,8 @@ from cardlab.beggar.game import (
     replay,
 )
 from cardlab.beggar.loops import DEFAULT_MAX_CARDS, read_max_cards
-from cardlab.beggar.notation.deal import DealLike, read_checked_deal
-from cardlab.beggar.rules import dealt
+from cardlab.beggar.notation.deal import DealLike, read_and_warn
+from cardlab.beggar.rules import RulesSource
 from cardlab.core.errors import InputError
 from cardlab.core.values import Count, Json, counted
 from cardlab.display.report import Facts, Report
@@ -87,14 +87,30 @@ class Relatives(Result):
 
 
 def relatives(
-    deal: DealLike, *, max_cards: Count = DEFAULT_MAX_CARDS, deck: DeckLike | None = None
+    deal: DealLike,
+    *,
+    max_cards: Count = DEFAULT_MAX_CARDS,
+    deck: DeckLike | None = None,
+    dealt: str = "blocks",
+    rules: RulesSource = None,
+    **house_rules: object,
 ) -> Relatives:
     """The evenly split deals that reach this game's cycle, or its position before the last trick.
 
     Positions are compared leader first, whatever the seats. The leader has any odd card.
+
+    Args:
+        deal: Two hands, in any form that `play` takes.
+        max_cards: How far to play the game before giving up on it.
+        deck: The deck to expect.
+        dealt: How a deal written as one run is shared out: `blocks` or `alternate`.
+        rules: A preset's name, a TOML file or a `Rules`. Play must be by the standard rules.
+        **house_rules: Changes to `rules`. See `Rules`.
     """
     limit = read_max_cards(max_cards)
-    game = replay(for_two(read_checked_deal(deal, deck)), limit)
+    standard, played_by = read_and_warn(deal, rules, house_rules | {"deck": deck}, dealt)
+    check_reversible(played_by)
+    game = replay(standard, limit, played_by)
     if game.outcome == "undecided":
         raise InputError(
             f"This game neither ends nor repeats within {counted(limit, 'card')}, so its "
@@ -107,7 +123,7 @@ def relatives(
         games, complete = joining_cycle(lap, game.loop.period, MAX_RELATIVES, MAX_TREE_POSITIONS)
     else:
         games, complete = joining_game(game, MAX_RELATIVES, MAX_TREE_POSITIONS)
-    is_even = str(dealt(game.deal.replace("/", ""), 2)) == game.deal
+    is_even = game.deal.index("/") == (played_by.deck.size + 1) // 2
     if is_even and not complete and game not in games:
         games = [game, *games[: MAX_RELATIVES - 1]]
     return Relatives(game, tuple(sorted(games, key=by_cards)), complete)

@@ -1,51 +1,162 @@
-"""From a deal as someone gave it to its standard form."""
+"""One deal, as a caller gave it, with the rules to play it by."""
 
+import contextlib
 import logging
-import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass, replace
+from urllib.parse import urlencode
 
-from cardlab.beggar.catalogue import Entry, entries_by_name
-from cardlab.beggar.decks import Deck, DeckLike, deck_warning, read_deck
+from cardlab.beggar.catalogue import Entry
+from cardlab.beggar.decks import CARD_NAMES, PENALTY, UNKNOWN, Deck, deck_warning
 from cardlab.beggar.game import Game
-from cardlab.beggar.notation.hands import joined, parse_deal
-from cardlab.beggar.rules import read_players
-from cardlab.core.errors import InputError, listed, quoted, suggestion
-from cardlab.core.values import Count, spelt_plainly
+from cardlab.beggar.notation.expected import Expected
+from cardlab.beggar.notation.hands import MAX_DEAL_CHARACTERS, STANDARD_FORM, Hands, joined
+from cardlab.beggar.notation.lists import read_deal_list
+from cardlab.beggar.notation.references import read_written
+from cardlab.beggar.notation.source import check_count
+from cardlab.beggar.notation.unread import as_phrase, words_of
+from cardlab.beggar.notation.words import HAND_BREAK
+from cardlab.beggar.rules import MAX_PLAYERS, Rules, RulesSource, hand_sizes
+from cardlab.core.errors import InputError, quoted
+from cardlab.core.values import counted
 
-# What a caller may pass for a deal: any notation, a catalogue name, the hands, or a game.
+# What a caller may pass for a deal: any notation, a catalogue name, a link, the hands, or a game.
 DealLike = str | Sequence[str] | Game | Entry
 
-_NAME = re.compile(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")
 _log = logging.getLogger("cardlab")
 
 
-def read_checked_deal(
-    deal: DealLike, deck: DeckLike | None = None, players: Count | None = None
-) -> str:
-    """`read_deal`, with a warning in the log if the cards are not the expected deck."""
-    expected = None if deck is None else read_deck(deck)
-    standard = read_deal(deal, expected, None if players is None else read_players(players))
-    if warning := deck_warning(standard, expected):
-        _log.warning("%s", warning)
-    return standard
+@dataclass(frozen=True)
+class ReadDeal:
+    """A deal in standard form. The deck and players of `rules` are the deal's own."""
+
+    deal: str
+    rules: Rules
+    warnings: tuple[str, ...]
+
+
+def read_deal_under(
+    deal: DealLike,
+    rules: RulesSource = None,
+    house_rules: Mapping[str, object] | None = None,
+    dealt: str = "blocks",
+) -> ReadDeal:
+    """Read a deal, and log nothing. A deck or players among the rules are those to expect."""
+    hands, expected = _read(deal, Expected.of(rules, house_rules or {}, dealt))
+    warnings = filter(None, [*hands.warnings, deck_warning(hands.deal, expected.deck)])
+    return ReadDeal(hands.deal, expected.rules_for(hands.deal), tuple(warnings))
+
+
+def read_and_warn(
+    deal: DealLike, rules: RulesSource, house_rules: Mapping[str, object], dealt: str = "blocks"
+) -> tuple[str, Rules]:
+    """`read_deal_under`, with its warnings sent to the log."""
+    read = read_deal_under(deal, rules, house_rules, dealt)
+    _warn(read.warnings)
+    return read.deal, read.rules
 
 
 def read_deal(deal: DealLike, deck: Deck | None = None, players: int | None = None) -> str:
-    """The deal in standard form."""
-    if isinstance(deal, Game | Entry):
-        return deal.deal
-    if not isinstance(deal, str):
-        if not isinstance(deal, Sequence) or not all(isinstance(hand, str) for hand in deal):
-            raise InputError(f"A deal is text, or a list of hands as text, not {quoted(deal)}.")
-        deal = joined(deal)
-    name, names = spelt_plainly(deal), entries_by_name()
+    """Only the standard form."""
+    return read_deal_under(deal, None, {"deck": deck, "players": players}).deal
+
+
+def read_partial_deal(
+    deal: DealLike,
+    rules: RulesSource = None,
+    house_rules: Mapping[str, object] | None = None,
+    dealt: str = "blocks",
+) -> tuple[str, Rules]:
+    """Read a deal in which `?` is an unknown card, and a lone `?` holds all the cards left.
+
+    Every unknown card comes back as one `?`. The rules have the deck that they are drawn from.
+    """
+    expected = replace(Expected.of(rules, house_rules or {}, dealt), allows_unknown_cards=True)
+    hands, expected = _read(deal, expected)
+    _warn(hands.warnings)
+    if UNKNOWN not in hands.deal:
+        _warn([deck_warning(hands.deal, expected.deck)])
+        return hands.deal, expected.rules_for(hands.deal)
+    filled = _filled(hands.deal.split("/"), expected.rules.deck)
+    return "/".join(filled), replace(expected.rules, players=len(filled))
+
+
+def _warn(warnings: Sequence[str | None]) -> None:
+    for warning in filter(None, warnings):
+        _log.warning("%s", warning)
+
+
+def _filled(hands: list[str], deck: Deck) -> list[str]:
+    """Share the cards left among the hands that are a lone `?`, as a dealer would."""
+    written = "".join(hand for hand in hands if hand != UNKNOWN)
+    for card, count in Counter(written.replace(UNKNOWN, "")).items():
+        if count > (most := deck.cards.count(card)):
+            raise InputError(
+                f"This deal has {counted(count, CARD_NAMES[PENALTY[card]])}, and the {deck} deck "
+                f"has {most}. Correct the deal, or name its deck."
+            )
+    lone, left = hands.count(UNKNOWN), deck.size - len(written)
+    if left < lone or (left and not lone):
+        raise InputError(
+            f"This deal has {counted(len(written) + lone, 'card')}, and the {deck} deck has "
+            f"{deck.size:,}. Name its deck, or write a lone ? for a hand with all the cards left."
+        )
+    sizes = iter(hand_sizes(left, lone) if lone else [])
+    return [UNKNOWN * next(sizes) if hand == UNKNOWN else hand for hand in hands]
+
+
+def _read(deal: DealLike, expected: Expected) -> tuple[Hands, Expected]:
+    """The hands, and what is expected of them once the deal has had its say."""
+    if isinstance(deal, Game):
+        stated = {name: str(value) for name, value in deal.rules.changes_to_play.items()}
+        return Hands(deal.deal), expected.with_stated(stated)
+    if isinstance(deal, Entry):
+        return Hands(deal.deal), expected
+    text = _as_text(deal)
     try:
-        return parse_deal(names[name].deal if name in names else deal, deck, players)
+        return read_written(text, expected)
     except InputError:
-        if name in names or not _NAME.fullmatch(name):
-            raise
-        alike = [known for known in names if len(name) > 3 and known.startswith(name)]
-        hint = f" Did you mean {listed(alike, 'or')}?" if alike else suggestion(name, names)
-        if not hint:
-            raise
-        raise InputError(f"{quoted(deal)} is not a name in the catalogue.{hint}") from None
+        if found := _deal_within(text, expected):
+            return found
+        raise
+
+
+def _as_text(deal: object) -> str:
+    if isinstance(deal, str):
+        return deal
+    parts = list(deal) if isinstance(deal, Iterable) and not isinstance(deal, Mapping | Set) else []
+    if not parts or not all(isinstance(part, str) for part in parts):
+        raise InputError(f"A deal is text, or a list of hands as text, not {quoted(deal)}.")
+    standard = "/".join(parts)
+    is_hands = len(parts) <= MAX_PLAYERS and standard.count("/") < len(parts)
+    return standard if is_hands and STANDARD_FORM.fullmatch(standard) else joined(parts)
+
+
+def as_lines(deals: Iterable[DealLike]) -> str:
+    """A list of deals as the text of a file. Text stays as it is, since it may hold claims."""
+    lines = []
+    for deal in deals:
+        if isinstance(deal, str):
+            lines.append(deal.rstrip("\r\n"))
+        elif isinstance(deal, Game | Entry):
+            stated = deal.rules.changes_to_play if isinstance(deal, Game) else {}
+            lines.append(f"?{urlencode({'deal': deal.deal, **stated})}" if stated else deal.deal)
+        else:
+            lines.append(_as_text(deal).replace(HAND_BREAK, " / "))
+        check_count(len(lines) - 1)
+    return "\n".join(lines)
+
+
+def _deal_within(text: str, expected: Expected) -> tuple[Hands, Expected] | None:
+    """A deal that was pasted with its title or its counts, if there is no doubt which it is."""
+    if len(text) > MAX_DEAL_CHARACTERS:
+        return None
+    with contextlib.suppress(InputError):
+        listed, *others = read_deal_list(text, "", expected).deals
+        hands = listed.hands
+        if not others and (listed.expected.is_whole_deck(hands.deal) or hands.deal in text):
+            beside = Counter(words_of(text)) - Counter(words_of(listed.written))
+            warning = f"Only the deal was read, and not {as_phrase(list(beside.elements()))}."
+            return replace(hands, warnings=(*hands.warnings, warning)), listed.expected
+    return None

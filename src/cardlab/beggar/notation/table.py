@@ -1,126 +1,140 @@
-"""A table of deals: finding its columns, and reading a row."""
+"""A table of deals: what its header says of each column, and what a row claims."""
 
+import contextlib
 import csv
-import difflib
-import logging
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
-from cardlab.beggar.catalogue import entries_by_name
-from cardlab.beggar.decks import Deck, read_deck
-from cardlab.beggar.notation.claims import Counts
-from cardlab.beggar.notation.deal import read_deal
-from cardlab.beggar.notation.entry import Listed, is_remark, read_count, refuse_ruined
-from cardlab.core.errors import InputError, quoted
+from cardlab.beggar.notation.claims import Counts, Reading
+from cardlab.beggar.notation.counts import read_count, read_winner
+from cardlab.beggar.notation.expected import Expected
+from cardlab.beggar.notation.line import find_cards
+from cardlab.beggar.notation.unread import Unread, words_of
+from cardlab.beggar.notation.words import HAND_BREAK
+from cardlab.beggar.rules import MAX_PLAYERS, RULE_BOOK
+from cardlab.core.errors import InputError
 
 _UNITS = ("cards", "tricks")
-_LOOP_COLUMNS = [f"{part}_{unit}" for part in ("lead_in", "period") for unit in _UNITS]
+_COUNTS = (*_UNITS, *(f"{part}_{unit}" for part in ("lead_in", "period") for unit in _UNITS))
+_HANDS = [f"hand {seat}" for seat in range(1, MAX_PLAYERS + 1)]
 _HEADINGS = {
     "deal": r"deals?|positions?|hands",
-    **{f"hand {seat}": rf"(player|hand|p)({seat}|{'abcdef'[seat - 1]})" for seat in range(1, 7)},
-    **{name: name.replace("_", "") for name in _LOOP_COLUMNS},
+    **{name: rf"(player|hand|p)({at + 1}|{'abcdefghij'[at]})" for at, name in enumerate(_HANDS)},
+    **{name: name.replace("_", "") for name in (*_COUNTS, *RULE_BOOK.rules, "winner", "outcome")},
     "cards": r"(n|num|number|numberof|total|claimed)?(cards?|turns?)(played|count|claimed)?",
     "tricks": r"(n|num|number|numberof|total|claimed)?tricks?(played|count|claimed)?",
-    "deck": "deck",
 }
-_OTHER_WORDS_FOR_COUNTS = re.compile("length|move|count|round|plays|step|duration")
-_NO_CLAIM = ("", "-", "?", "n/a", "na", "none", "null")
-_log = logging.getLogger("cardlab")
+# Columns in which cardlab's own files describe a deal.
+_DESCRIPTIONS = {
+    "number", "line", "name", "holder", "date", "source", "verdict", "evenly_split", "cycle",
+    "known",
+}  # fmt: skip
+_OUTCOMES = ("finished", "loop", "undecided")
+_NO_CLAIM = ("", "-", "?", "n/a", "na", "nan", "none", "null")
+_DELIMITERS = "\t|;, "
+_SPACED_HEADING = re.compile(r"(?i)(?:player|hand) \w\b|\S+ played|\S+")
 
 
 @dataclass(frozen=True)
 class Header:
+    """`columns` has the place of each thing that is understood; `deal` those of the cards."""
+
     delimiter: str
     headings: list[str]
-    # The column that holds each thing that we know.
     columns: dict[str, int]
+    deal: list[int]
 
     @classmethod
-    def found_in(cls, line: str) -> Self | None:
-        if is_remark(line) and not re.match(r"\s*#\s*[,;\t]", line):
-            return None
-        for delimiter in ",;\t| ":
-            headings = cells_of(line, delimiter)
+    def above(cls, line: str, first_row: str, expected: Expected) -> Self | None:
+        """The header that `line` is, if it divides as the row below it does."""
+        for delimiter in _DELIMITERS:
+            headings, row = _headings(line, delimiter), cells_of(first_row, delimiter)
             names = [_column_name(heading) for heading in headings]
-            # Any title has spaces, so a header that uses them must hold only known words.
-            if delimiter == " " and not all(names):
+            if len(headings) < 2 or not _could_head(headings, names, row, delimiter):
                 continue
-            if "deal" in names or {"hand 1", "hand 2"} <= set(names):
-                if twice := [name for name in names if name and names.count(name) > 1]:
-                    raise InputError(
-                        f"more than one column could hold the {twice[0]}. Rename all but one."
-                    )
-                columns = {name: column for column, name in enumerate(names) if name}
-                return cls(delimiter, headings, columns)
+            if deal := _deal_columns(names, row[: len(names)], expected):
+                return cls(delimiter, headings, _claim_columns(names, row, deal), deal)
         return None
 
-    @property
-    def could_be_a_title(self) -> bool:
-        return sum(map(bool, self.headings)) == 1
-
-    def warn_of_unread_counts(self) -> None:
-        missing = [unit for unit in _UNITS if unit not in self.columns]
+    def unread_columns(self, line: int) -> Iterator[Unread]:
+        read = {*self.columns.values(), *self.deal}
         for column, heading in enumerate(self.headings):
-            word = heading.lower()
-            close = any(unit[:-1] in word for unit in missing) or difflib.get_close_matches(
-                word, missing
-            )
-            if column not in self.columns.values() and (
-                close or (missing and _OTHER_WORDS_FOR_COUNTS.search(word))
-            ):
-                _log.warning(
-                    "Column %s is not checked. If it holds counts, name it cards or tricks.",
-                    quoted(heading),
-                )
+            if column not in read:
+                quiet = heading in _DESCRIPTIONS and "cards" in self.columns
+                yield Unread(line, "column", (heading or f"number {column + 1}",), quiet)
 
-    def read(self, row: list[str], deck: Deck | None) -> Listed | None:
-        """None for a row that holds no deal: a remark, a rule, or the header again."""
-        row = [cell.strip() for cell in row]
-        padded = row + [""] * (len(self.headings) + 1)
-        cells = {name: padded[column] for name, column in self.columns.items()}
-        hands = [cells[name] for name in sorted(cells) if name.startswith("hand") and cells[name]]
-        written = cells.get("deal", "")
-        if hands and (not written or written.isdigit()):  # beside hands, a deal may be a number
-            written = "\n".join(hands)
-        if self._holds_no_deal(row, written):
-            return None
+    def written_deal(self, row: Sequence[str]) -> str:
+        cells = [row[column].removeprefix("=") for column in self.deal if column < len(row)]
+        return HAND_BREAK.join(filter(None, cells))
+
+    def stated_rules(self, row: Sequence[str]) -> dict[str, str]:
+        cells = {name: self._cell(row, name) for name in RULE_BOOK.rules if name in self.columns}
+        return {name: cell for name, cell in cells.items() if cell}
+
+    def readings(self, row: Sequence[str]) -> tuple[Reading, ...]:
         if any(row[len(self.headings) :]):
             raise InputError(
                 f"this row has {len(row)} cells and the header has {len(self.headings)}. "
                 f"Put quotes round a value that holds '{self.delimiter}', such as \"8,344\"."
             )
-        refuse_ruined(written)
-        deck = deck or (read_deck(cells["deck"]) if cells.get("deck") else None)
-        deal = read_deal(re.sub(r"(?m)^=", "", written), deck)
-        return Listed(deal, self._readings(cells, padded), deck)
+        claimed: dict[str, Any] = {}
+        unread: list[str] = []
+        for name in self.columns:
+            text = self._cell(row, name)
+            if text in _NO_CLAIM or name in RULE_BOOK.rules:
+                continue
+            claimed[name] = _read_cell(name, text)
+            if claimed[name] is None:
+                unread += words_of(text)
+        reading = Reading(Counts(**claimed), tuple(unread))
+        return (reading, *self._with_thousands(row, claimed))
 
-    def _holds_no_deal(self, row: list[str], written: str) -> bool:
-        text = "".join(row)
-        if row == self.headings or (self.delimiter == "|" and not text.strip("-:")):
-            return True
-        # A name such as "#1" starts no remark.
-        like_a_deal = re.search("--|/|00|\n", written) or written.lower() in entries_by_name()
-        return is_remark(text) and (is_remark(written) or not like_a_deal)
+    def _cell(self, row: Sequence[str], name: str) -> str:
+        column = self.columns[name]
+        return row[column].lower().lstrip("'") if column < len(row) else ""
 
-    def _readings(self, cells: dict[str, str], row: list[str]) -> tuple[Counts, ...]:
-        claimed = {}
-        for name in (*_UNITS, *_LOOP_COLUMNS):
-            text = cells.get(name, "").lower().lstrip("'").removesuffix(name).strip()
-            if text not in _NO_CLAIM:
-                claimed[name] = read_count(text, name)
-        readings = [Counts(**claimed)] if claimed else []
+    def _with_thousands(self, row: Sequence[str], claimed: dict[str, Any]) -> Iterator[Reading]:
+        """An unquoted 8,344 spills into the next cell."""
         if "cards" in claimed and self.delimiter in ", ":
-            after = self.columns["cards"] + 1
-            if re.fullmatch(r"\d{1,3},\d{3}", f"{cells['cards']},{row[after]}"):
-                tricks = None if self.columns.get("tricks") == after else claimed.get("tricks")
-                readings.append(Counts(int(cells["cards"] + row[after]), tricks))
-        return tuple(readings)
+            start = self.columns["cards"]
+            if re.fullmatch(r"\d{1,3},\d{3}", joined := ",".join(row[start : start + 2])):
+                kept = {name: claimed[name] for name in claimed if self.columns[name] != start + 1}
+                yield Reading(Counts(**{**kept, "cards": read_count(joined)}))
+
+
+def _read_cell(name: str, text: str) -> int | str | None:
+    if name == "winner":
+        return read_winner(text)
+    if name == "outcome":
+        return text if text in _OUTCOMES else None
+    return (
+        int(text)
+        if text.isdecimal() and len(text) < 20
+        else read_count(text.removesuffix(name), name)
+    )
 
 
 def cells_of(line: str, delimiter: str) -> list[str]:
-    row = next(csv.reader([line.strip(" ")], delimiter=delimiter, skipinitialspace=True), [])
-    return [cell.strip() for cell in row]
+    if delimiter == "|":
+        line = re.sub(r"[`*]", "", line.strip().removeprefix("|").removesuffix("|"))
+    if '"' not in line:
+        cells = line.split(None if delimiter == " " else delimiter)
+    else:
+        line = re.sub(rf'" +(?={re.escape(delimiter)})', '"', line.strip(" "))
+        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+    return [cell.strip() for cell in cells]
+
+
+def _headings(line: str, delimiter: str) -> list[str]:
+    if delimiter != " ":
+        return cells_of(line, delimiter)
+    if re.search(r"\S  ", line) and not all(map(_column_name, line.split())):
+        aligned = re.split(r"\s{2,}", line.strip())
+        if any(map(_column_name, aligned)):
+            return aligned
+    return _SPACED_HEADING.findall(line)
 
 
 def _column_name(heading: str) -> str | None:
@@ -128,3 +142,48 @@ def _column_name(heading: str) -> str | None:
     if heading.count("-") > 2 or re.search("[,;\t]", heading):
         return None
     return next((name for name, form in _HEADINGS.items() if re.fullmatch(form, letters)), None)
+
+
+def _could_head(
+    headings: Sequence[str], names: Sequence[str | None], row: Sequence[str], delimiter: str
+) -> bool:
+    if delimiter == " ":  # any title has spaces
+        return all(names) or (len(row) == len(headings) and any(name in _UNITS for name in names))
+    if "deal" in names or _HANDS[0] in names:
+        return sum(map(bool, headings)) > 1
+    is_words = not any(heading[:1].isdigit() for heading in headings)
+    return is_words and len(row) == len(headings) and sum(map(bool, headings)) > 1
+
+
+def _deal_columns(names: Sequence[str | None], row: Sequence[str], expected: Expected) -> list[int]:
+    """Those named for the deal or its hands if they hold cards, or else those that do."""
+    holding = [at for at, cell in enumerate(row) if len(cell) > 2 and find_cards(cell, expected)]
+    deals = [column for column, name in enumerate(names) if name == "deal"]
+    hands = [names.index(name) for name in _HANDS if name in names]
+    if len(whole := [column for column in deals if column in holding]) > 1:
+        raise InputError("more than one column could hold the deal. Rename all but one.")
+    if whole or (len(hands) > 1 and (hands[0] in holding or not holding)):
+        return whole or hands
+    longest = max((len(row[column]) for column in holding), default=0)
+    return [column for column in holding if 2 * len(row[column]) > longest] or deals
+
+
+def _claim_columns(
+    names: Sequence[str | None], row: Sequence[str], deal: Sequence[int]
+) -> dict[str, int]:
+    columns: dict[str, int] = {}
+    for column, name in enumerate(names):
+        if name is None or column in deal or name in ("deal", *_HANDS):
+            continue
+        if name in columns:
+            raise InputError(f"more than one column could hold the {name}. Rename all but one.")
+        if name not in RULE_BOOK.rules or _states_rule(name, "".join(row[column : column + 1])):
+            columns[name] = column
+    return columns
+
+
+def _states_rule(name: str, cell: str) -> bool:
+    """A column called `players` or `ending` may be about something else."""
+    with contextlib.suppress(InputError):
+        return not cell or RULE_BOOK.rules[name].read(name, cell) is not None
+    return False

@@ -3,7 +3,7 @@
 import re
 
 from cardlab.beggar.replay.frames import Frame, frames_from
-from cardlab.beggar.rules import Position
+from cardlab.beggar.rules import STANDARD, Position, Rules
 from cardlab.core.errors import InputError, quoted
 
 # In cards a second.
@@ -24,11 +24,13 @@ def read_speed(speed: str) -> float:
 class Playback:
     """`frame` is None until the first card is laid."""
 
-    def __init__(self, deal: str, speed: float = DEFAULT_SPEED, paused: bool = False) -> None:
+    def __init__(
+        self, deal: str, speed: float = DEFAULT_SPEED, paused: bool = False, rules: Rules = STANDARD
+    ) -> None:
         self.deal, self.speed, self.paused = deal, speed, paused
         self.frame: Frame | None = None
         self.quit = False
-        self._frames = frames_from(Position.of(deal))
+        self._frames = frames_from(Position.of(deal), rules)
         self._beats_left: float = _BEATS_AFTER_TRICK
 
     @property

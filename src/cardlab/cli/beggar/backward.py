@@ -1,18 +1,22 @@
 """`cardlab beggar relatives` and `identify`"""
 
+from typing import Any
+
 import typer
 
 from cardlab import beggar
 from cardlab.beggar.loops import DEFAULT_MAX_CARDS
+from cardlab.beggar.rules import RULE_BOOK
 from cardlab.cli.beggar.options import (
     DealCommand,
+    Dealt,
     DealWords,
     MaxCards,
-    OptionalDeckName,
     deal_text,
 )
 from cardlab.cli.options import examples
 from cardlab.cli.output import shows_result
+from cardlab.cli.rule_flags import rule_flags
 from cardlab.results.result import Result
 
 app = typer.Typer()
@@ -23,13 +27,15 @@ app = typer.Typer()
     epilog=examples("beggar relatives casella-2024", "beggar relatives nessler-2012 --csv kin.csv"),
 )
 @shows_result("plot", "csv")
+@rule_flags(RULE_BOOK)
 def relatives(
     deal: DealWords,
     max_cards: MaxCards = f"{DEFAULT_MAX_CARDS:,}",
-    deck: OptionalDeckName = None,
+    dealt: Dealt = "blocks",
+    **house_rules: Any,
 ) -> Result:
     """List the evenly split deals that reach the same cycle or ending."""
-    return beggar.relatives(deal_text(deal), max_cards=max_cards, deck=deck)
+    return beggar.relatives(deal_text(deal), max_cards=max_cards, dealt=dealt, **house_rules)
 
 
 @app.command(
@@ -37,10 +43,12 @@ def relatives(
     epilog=examples("beggar identify ----Q------A--K--A-A--QJK-/-Q--J--J---QK---K----JA---"),
 )
 @shows_result()
+@rule_flags(RULE_BOOK)
 def identify(
     deal: DealWords,
     max_cards: MaxCards = f"{DEFAULT_MAX_CARDS:,}",
-    deck: OptionalDeckName = None,
+    dealt: Dealt = "blocks",
+    **house_rules: Any,
 ) -> Result:
     """Say whether a game's cycle or ending is in the catalogue."""
-    return beggar.identify(deal_text(deal), max_cards=max_cards, deck=deck)
+    return beggar.identify(deal_text(deal), max_cards=max_cards, dealt=dealt, **house_rules)

@@ -2,23 +2,23 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from cardlab import beggar
 from cardlab.beggar.loops import DEFAULT_MAX_CARDS
+from cardlab.beggar.rules import RULE_BOOK
 from cardlab.cli.beggar.options import (
     DealCommand,
+    Dealt,
     DealWords,
     MaxCards,
-    OptionalDeckName,
     deal_text,
 )
-from cardlab.cli.options import (
-    examples,
-)
+from cardlab.cli.options import examples
 from cardlab.cli.output import shows_result
+from cardlab.cli.rule_flags import rule_flags
 from cardlab.cli.screen import wants_progress
 from cardlab.results.result import Result
 
@@ -33,15 +33,14 @@ app = typer.Typer()
     ),
 )
 @shows_result("plot", "csv")
+@rule_flags(RULE_BOOK)
 def play(
     deal: DealWords,
     distinct: Annotated[bool, typer.Option("--distinct", help="Tell every card apart.")] = False,
     tricks: Annotated[bool, typer.Option("--tricks", help="List every trick.")] = False,
     max_cards: MaxCards = f"{DEFAULT_MAX_CARDS:,}",
-    deck: OptionalDeckName = None,
-    players: Annotated[
-        str | None, typer.Option(metavar="N", help="Share an unsplit deal among N players.")
-    ] = None,
+    dealt: Dealt = "blocks",
+    **house_rules: Any,
 ) -> Result:
     """Play one deal: who wins and after how long, or how it loops."""
     return beggar.play(
@@ -49,23 +48,27 @@ def play(
         distinct=distinct,
         tricks=tricks,
         max_cards=max_cards,
-        deck=deck,
-        players=players,
+        dealt=dealt,
+        **house_rules,
     )
 
 
 @app.command(epilog=examples("beggar check deals.csv"))
 @shows_result("plot", "csv", passes=lambda result: result.holds)
+@rule_flags(RULE_BOOK)
 def check(
     file: Annotated[
         Path, typer.Argument(metavar="FILE", help="Text or CSV, or - for standard input.")
     ],
-    deck: OptionalDeckName = None,
     max_cards: MaxCards = f"{DEFAULT_MAX_CARDS:,}",
+    dealt: Dealt = "blocks",
+    **house_rules: Any,
 ) -> Result:
-    """Replay a file of deals, and test any counts that it claims."""
+    """Replay a file of deals, and test the counts and winners that it claims."""
     source = sys.stdin.buffer if str(file) == "-" else file
-    return beggar.check(source, deck=deck, max_cards=max_cards, progress=wants_progress())
+    return beggar.check(
+        source, max_cards=max_cards, progress=wants_progress(), dealt=dealt, **house_rules
+    )
 
 
 @app.command(epilog=examples("beggar records --csv records.csv"))

@@ -8,17 +8,28 @@ import typer
 from typer.core import TyperCommand
 
 from cardlab.beggar.notation.hands import MAX_DEAL_CHARACTERS, joined
+from cardlab.beggar.rules import RULE_BOOK
 from cardlab.core.files import read_stream
 
-_DEAL_HELP = "Hands such as --J-Q/K--A-, a name from 'records', or - for standard input."
+_DEAL_HELP = (
+    "Hands such as --J-Q/K--A-, a name from 'records', a share link, or - for standard input."
+)
 
 DealWords = Annotated[list[str], typer.Argument(metavar="DEAL", help=_DEAL_HELP)]
 OptionalDealWords = Annotated[list[str] | None, typer.Argument(metavar="DEAL", help=_DEAL_HELP)]
 
-_DECK_HELP = "standard, camicia, or counts: plain cards, then penalty 1, 2, ... (36,4,4,4,4)."
+_DECK_HELP = RULE_BOOK.rules["deck"].help
 
 DeckName = Annotated[str, typer.Option("--deck", metavar="DECK", help=_DECK_HELP)]
 OptionalDeckName = Annotated[str | None, typer.Option("--deck", metavar="DECK", help=_DECK_HELP)]
+Dealt = Annotated[
+    str,
+    typer.Option(
+        "--dealt",
+        metavar="blocks|alternate",
+        help="Share out a deal written as one run in blocks, or one card at a time.",
+    ),
+]
 MaxCards = Annotated[
     str, typer.Option("--max-cards", metavar="N", help="Call a longer game undecided.")
 ]

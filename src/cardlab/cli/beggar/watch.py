@@ -3,7 +3,7 @@
 import contextlib
 import sys
 import time
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from rich.console import Console
@@ -11,17 +11,17 @@ from rich.console import Console
 from cardlab import beggar
 from cardlab.beggar.commands.narrate import DEFAULT_DEAL
 from cardlab.beggar.dealer import numbered_deal
-from cardlab.beggar.decks import read_deck
 from cardlab.beggar.game import Game, replay
-from cardlab.beggar.notation.deal import read_checked_deal
+from cardlab.beggar.notation.deal import read_and_warn
 from cardlab.beggar.replay.frames import describe, frames_from
 from cardlab.beggar.replay.playback import DEFAULT_SPEED, Playback, read_speed
-from cardlab.beggar.rules import Position, read_players
+from cardlab.beggar.rules import RULE_BOOK, Position, Rules
 from cardlab.cli import screen
-from cardlab.cli.beggar.options import DealCommand, OptionalDealWords, OptionalDeckName, deal_text
+from cardlab.cli.beggar.options import DealCommand, Dealt, OptionalDealWords, deal_text
 from cardlab.cli.beggar.watch_board import drawn_table
 from cardlab.cli.options import Seed, examples
 from cardlab.cli.output import CHECK_FAILED, shows_result
+from cardlab.cli.rule_flags import rule_flags
 from cardlab.core.errors import InputError
 from cardlab.results.result import Result, report_of
 from cardlab.runs.seeds import read_seed
@@ -37,36 +37,37 @@ app = typer.Typer()
 @app.command(
     cls=DealCommand, epilog=examples("beggar watch", "beggar watch casella-2024 --speed 20")
 )
+@rule_flags(RULE_BOOK)
 def watch(
     deal: OptionalDealWords = None,
     speed: Annotated[str, typer.Option(metavar="N", help="Cards a second.")] = str(DEFAULT_SPEED),
     paused: Annotated[bool, typer.Option("--paused", help="Wait for a key first.")] = False,
-    deck: OptionalDeckName = None,
-    players: Annotated[str | None, typer.Option(metavar="N", help="2 to 6; by default 2.")] = None,
+    dealt: Dealt = "blocks",
     seed: Seed = None,
+    **house_rules: Any,
 ) -> None:
     """Watch a game card by card. Without a deal, one is shuffled."""
     cards_a_second = read_speed(speed)
     if deal and seed is not None:
         raise InputError("A seed shuffles a deal, so give one or the other.")
-    standard = (
-        read_checked_deal(deal_text(deal), deck, players)
-        if deal
-        else _shuffled(deck, players, seed)
-    )
-    game, terminal = replay(standard, MAX_FORESEEN_CARDS), screen.console()
+    rules = house_rules.pop("rules", None)
+    if deal:
+        standard, played_by = read_and_warn(deal_text(deal), rules, house_rules, dealt)
+    else:
+        played_by = RULE_BOOK.resolve(rules, house_rules)
+        standard = _shuffled(played_by, seed)
+    game, terminal = replay(standard, MAX_FORESEEN_CARDS, played_by), screen.console()
     if sys.stdout.isatty() and not terminal.is_dumb_terminal:
         _animate(game, cards_a_second, paused, terminal)
     else:
         _list_cards(game)
 
 
-def _shuffled(deck: str | None, players: str | None, seed: str | None) -> str:
-    cards = read_deck("standard" if deck is None else deck)
-    seats, number = read_players(2 if players is None else players, cards), read_seed(seed)
+def _shuffled(rules: Rules, seed: str | None) -> str:
+    number = read_seed(seed)
     if seed is None:
         screen.tell("note", f"Shuffled with --seed {number}.")
-    return numbered_deal(cards, number, 0, seats)
+    return numbered_deal(rules.deck, number, 0, rules.players)
 
 
 def _animate(game: Game, speed: float, paused: bool, terminal: Console) -> None:
@@ -75,7 +76,7 @@ def _animate(game: Game, speed: float, paused: bool, terminal: Console) -> None:
     from cardlab.cli.beggar.watch_keys import keyboard, no_keyboard
 
     has_keys = sys.stdin is not None and sys.stdin.isatty()
-    playback = Playback(game.deal, speed, paused and has_keys)
+    playback = Playback(game.deal, speed, paused and has_keys, game.rules)
     terminal.print(f"Deal  {game.deal}\n", style="dim", soft_wrap=True)
     with (
         keyboard() if has_keys else contextlib.nullcontext(no_keyboard) as pressed,
@@ -100,7 +101,7 @@ def _animate(game: Game, speed: float, paused: bool, terminal: Console) -> None:
 
 def _list_cards(game: Game) -> None:
     """With no screen to animate: a line for each card, to the end or the first repeat."""
-    for frame in frames_from(Position.of(game.deal)):
+    for frame in frames_from(Position.of(game.deal), game.rules):
         print(f"{frame.turn:>{len(str(game.cards))}}  {describe(frame)}")
         if frame.turn == game.cards:
             break
@@ -116,6 +117,7 @@ def _list_cards(game: Game) -> None:
     ),
 )
 @shows_result()
+@rule_flags(RULE_BOOK)
 def narrate(
     deal: OptionalDealWords = None,
     turn: Annotated[str | None, typer.Option(metavar="N", help="The card to tell, from 1.")] = None,
@@ -130,13 +132,14 @@ def narrate(
         str | None,
         typer.Option(metavar="URL", help="Post it, with the token in MASTODON_ACCESS_TOKEN."),
     ] = None,
-    deck: OptionalDeckName = None,
+    dealt: Dealt = "blocks",
+    **house_rules: Any,
 ) -> Result:
     """Tell one card of a game as a short post. By default the game is Casella's endless one."""
     text = deal_text(deal) if deal else DEFAULT_DEAL
     try:
         return beggar.narrate(
-            text, turn=turn, since=since, every=every, mastodon=mastodon, deck=deck
+            text, turn=turn, since=since, every=every, mastodon=mastodon, dealt=dealt, **house_rules
         )
     except ConnectionError as error:
         screen.tell("error", str(error), "bold red")

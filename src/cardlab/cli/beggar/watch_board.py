@@ -8,8 +8,11 @@ from cardlab.beggar.loops import Loop
 from cardlab.beggar.replay.frames import Frame, describe, lap_of, player
 from cardlab.beggar.replay.playback import Playback
 
-_SEAT_COLOURS = ("cyan", "yellow", "green", "magenta", "blue", "red")
-_LABEL_WIDTH = len("> Player 1  1000  ")
+_SEAT_COLOURS = (
+    *("cyan", "yellow", "green", "magenta", "blue", "red"),
+    *("dark_orange", "medium_purple1", "hot_pink", "grey62"),
+)
+_LABEL_WIDTH = len("> Player 10 1000  ")
 _KEYS = "space pause   n next card   t next trick   + faster   - slower   q quit"
 
 
@@ -45,8 +48,8 @@ def _hand(seat: int, hand: str, to_play: bool, width: int) -> Text:
     colour, room = _SEAT_COLOURS[seat], max(width - _LABEL_WIDTH, 4)
     shown = hand if len(hand) <= room else f"{hand[: room - 3]}..."
     cards = [(card, colour if card == PLAIN else f"bold {colour}") for card in shown]
-    label = f"{'>' if to_play else ' '} {player(seat)}"
-    return Text.assemble((label, colour), f"  {len(hand):>4}  ", *cards)
+    label = f"{'>' if to_play else ' '} {player(seat):<9}"
+    return Text.assemble((label, colour), f" {len(hand):>4}  ", *cards)
 
 
 def _pile(frame: Frame | None, width: int) -> list[Text]:

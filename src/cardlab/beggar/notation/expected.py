@@ -1,0 +1,72 @@
+"""What the caller has said about the deals to be read."""
+
+import functools
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Literal, Self
+
+from cardlab.beggar.decks import USUAL, Deck, deck_warning
+from cardlab.beggar.rules import RULE_BOOK, STANDARD, Rules, RulesSource
+from cardlab.core.values import choice
+
+Dealt = Literal["blocks", "alternate"]
+DEALT: tuple[Dealt, ...] = ("blocks", "alternate")
+
+
+@dataclass(frozen=True)
+class Expected:
+    """`given` names the rules that were set. A deal itself decides a deck or players not given."""
+
+    rules: Rules = STANDARD
+    given: frozenset[str] = frozenset()
+    dealt: Dealt = "blocks"
+    allows_unknown_cards: bool = False
+
+    @classmethod
+    def of(
+        cls, rules: RulesSource, house_rules: Mapping[str, object], dealt: str = "blocks"
+    ) -> Self:
+        resolved = RULE_BOOK.resolve(rules, house_rules)
+        named = {
+            RULE_BOOK.rule_named(key) for key, value in house_rules.items() if value is not None
+        }
+        changed = {
+            name for name in RULE_BOOK.rules if getattr(resolved, name) != getattr(STANDARD, name)
+        }
+        return cls(resolved, frozenset(named | changed), choice(dealt, "dealt", DEALT))
+
+    @property
+    def deck(self) -> Deck | None:
+        return self.rules.deck if "deck" in self.given else None
+
+    @property
+    def players(self) -> int | None:
+        return self.rules.players if "players" in self.given else None
+
+    @property
+    def deck_sizes(self) -> list[int]:
+        return [deck.size for deck in ([self.deck] if self.deck else USUAL)]
+
+    def is_whole_deck(self, deal: str) -> bool:
+        return deck_warning(deal, self.deck) is None
+
+    def with_stated(self, stated: Mapping[str, str]) -> "Expected":
+        """Add the rules that a link or a row states. Those that the caller gave come first."""
+        return _with_stated(self, tuple(stated.items())) if stated else self
+
+    def rules_for(self, deal: str) -> Rules:
+        """The rules, with the deal's own deck and players."""
+        return _rules_with(self.rules, Deck.of(deal), deal.count("/") + 1)
+
+
+# Both are cached because every row of a long file asks the same.
+@functools.lru_cache(maxsize=100)
+def _with_stated(expected: Expected, stated: tuple[tuple[str, str], ...]) -> Expected:
+    new = {name: value for name, value in stated if name not in expected.given}
+    rules = RULE_BOOK.resolve(expected.rules, new)
+    return replace(expected, rules=rules, given=expected.given | set(new))
+
+
+@functools.lru_cache(maxsize=100)
+def _rules_with(rules: Rules, deck: Deck, players: int) -> Rules:
+    return replace(rules, deck=deck, players=players)

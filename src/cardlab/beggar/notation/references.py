@@ -1,0 +1,64 @@
+"""A deal that is referred to rather than written out: by its name in the catalogue, or a link."""
+
+import re
+from dataclasses import replace
+from urllib.parse import parse_qsl
+
+from cardlab.beggar.catalogue import entries_by_name
+from cardlab.beggar.notation.expected import DEALT, Expected
+from cardlab.beggar.notation.hands import Hands, read_hands
+from cardlab.beggar.rules import RULE_BOOK
+from cardlab.core.errors import InputError, listed, quoted, suggestion
+from cardlab.core.values import choice, spelt_plainly
+
+LINK = re.compile(r"""(?<![^\s"'<(,;|])[^\s"'<(,;|?]*\?(?:[^\s?&]*&)*?deal=[^\s"'>)|;]*""")
+
+_NAME = re.compile(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")
+_LONGEST_NAME = 60
+
+
+def read_written(text: str, expected: Expected) -> tuple[Hands, Expected]:
+    """A deal's cards, name or link. A link may add to what is expected."""
+    if "deal=" in text and (link := LINK.fullmatch(text.strip(" \t\n<>\"'"))):
+        return _follow(link[0], expected)
+    return _cards_or_name(text, expected), expected
+
+
+def _cards_or_name(text: str, expected: Expected) -> Hands:
+    if "/" in text or "--" in text or len(text.strip()) > _LONGEST_NAME:
+        return read_hands(text, expected)
+    if entry := entries_by_name().get(spelt_plainly(text)):
+        return read_hands(entry.deal, replace(expected, dealt="blocks"))
+    try:
+        return read_hands(text, expected)
+    except InputError:
+        if hint := names_like(text):
+            raise InputError(f"{quoted(text)} is not a name in the catalogue.{hint}") from None
+        raise
+
+
+def names_like(text: str) -> str:
+    """' Did you mean ...?' if the text is close to a name in the catalogue, else nothing."""
+    name, names = spelt_plainly(text), entries_by_name()
+    if not _NAME.fullmatch(name):
+        return ""
+    alike = [known for known in names if len(name) > 3 and known.startswith(name)]
+    return f" Did you mean {listed(alike, 'or')}?" if alike else suggestion(name, names)
+
+
+def _follow(link: str, expected: Expected) -> tuple[Hands, Expected]:
+    """Only the link's own text is read: nothing is fetched, and it cannot name a rule file."""
+    query = dict(parse_qsl(link.partition("?")[2].partition("#")[0]))
+    stated = {name: query.pop(name) for name in RULE_BOOK.rules if name in query}
+    if "rules" in query:
+        preset = RULE_BOOK.presets[choice(query.pop("rules"), "A link's rules", RULE_BOOK.presets)]
+        changed = Expected.of(preset, {}).given
+        stated = {name: str(getattr(preset, name)) for name in changed} | stated
+    expected = expected.with_stated(stated)
+    if "dealt" in query:
+        expected = replace(expected, dealt=choice(query.pop("dealt"), "dealt", DEALT))
+    hands = _cards_or_name(query.pop("deal", ""), expected)
+    unread = [
+        f"The link's {quoted(f'{key}={value}')} was not read." for key, value in query.items()
+    ]
+    return replace(hands, warnings=(*hands.warnings, *unread)), expected

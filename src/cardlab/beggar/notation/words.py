@@ -1,0 +1,115 @@
+"""The words and labels of a written deal, each with its place, so that an error can point at it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cardlab.core.cards import cards_in
+
+# Stands between hands that were given one by one.
+HAND_BREAK = "\f"
+HOW_TO_DIVIDE = "Put a / between the hands."
+
+# One character for one, so that places stay those of the text as it was typed.
+_TIDY = str.maketrans(
+    {
+        **dict.fromkeys("‐‑−", "-"),
+        **dict.fromkeys("\"'`‘’“”()[]{}\u00a0\r", " "),
+        **{letter: letter.upper() for letter in "abcdefghijklmnopqrstuvwxyz"},
+    }
+)
+_LABEL = re.compile(
+    r"(?<![^\s,;/|])(?:"
+    r"(?:PLAYER|HAND) ?\d\d?(?=\s)(?! ?[:=])"
+    r"|(?:(?:PLAYER|HAND|P) ?)?\d\d? ?[:=]"
+    r"|[^\s,;/|:=]{1,20} ?:)"
+)
+_SEAT = re.compile(r"(?:PLAYER|HAND|P)? ?(\d\d?)")
+# A word that may start a longer label, as in `Aunt May:`, `Mum's hand:` or `Player A:`.
+_NAME_BEFORE = re.compile(r"(?<![^\s,;/|])(MY|[^\W\d_]{3,20})(?: S)? $")
+_MOST_NAMES_BEFORE = 2
+_EXCERPT = 70
+
+
+class UnreadableError(Exception):
+    """Why the text cannot be read, and the place in it that is to blame."""
+
+    def __init__(self, place: int, cause: str) -> None:
+        super().__init__(place, cause)
+        self.place, self.cause = place, cause
+
+    def shown_in(self, typed: str) -> str:
+        """The message, with an excerpt that is centred on the fault."""
+        typed = typed.replace(HAND_BREAK, "\n").replace("\t", " ")
+        *above, before = typed[: self.place].split("\n")
+        after = typed[self.place :].partition("\n")[0]
+        where = f"character {len(before) + 1}"
+        if "\n" in typed.strip():
+            where = f"line {len(above) + 1}, {where}"
+        left = before[-max(_EXCERPT // 2, _EXCERPT - len(after)) :]
+        excerpt = left + after[: _EXCERPT - len(left)]
+        excerpt = "".join(each if each.isprintable() else " " for each in excerpt)
+        return f"At {where} of the deal: {self.cause}\n  {excerpt}\n  {' ' * len(left)}^"
+
+
+@dataclass(slots=True)
+class Word:
+    """`gap` is the text between this word and the one before. `cards` are those that it holds."""
+
+    text: str
+    start: int
+    gap: str
+    cards: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Label:
+    """`name` is in capitals and has no colon."""
+
+    name: str
+    start: int
+    end: int
+
+    @property
+    def seat(self) -> int | None:
+        """The number in `Player 2`."""
+        numbered = _SEAT.fullmatch(self.name)
+        return int(numbered[1]) if numbered else None
+
+
+def tidied(typed: str) -> str:
+    """In capitals, with spaces for quotes and brackets."""
+    return typed.translate(_TIDY)
+
+
+def labels_in(text: str) -> list[Label]:
+    """`text` must be tidied."""
+    if not re.search("[:=]|PLAYER|HAND", text):
+        return []
+    labels: list[Label] = []
+    for match in _LABEL.finditer(text):
+        start = match.start()
+        if not re.match(r"(PLAYER|HAND|P) ?\d", match[0]):
+            start = _start_of_name(text, start, labels[-1].end if labels else 0)
+        labels.append(Label(text[start : match.end()].rstrip(" :="), start, match.end()))
+    return labels
+
+
+def _start_of_name(text: str, start: int, earliest: int) -> int:
+    for _ in range(_MOST_NAMES_BEFORE):
+        before = _NAME_BEFORE.search(text, max(earliest, start - 25), start)
+        if not before or _could_be_cards(before[1]):
+            break
+        start = before.start()
+    return start
+
+
+def _could_be_cards(word: str) -> bool:
+    is_run = not word.strip("CTJQKA")
+    return is_run or word == "JOKER" or bool(cards_in(word) or cards_in(f"A {word}"))
+
+
+def without_labels(text: str, labels: Sequence[Label]) -> str:
+    for label in labels:
+        text = text[: label.start] + " " * (label.end - label.start) + text[label.end :]
+    return text
