@@ -19,11 +19,12 @@ _STEPS = sum((_BATCH - place) * GAMMA << 128 * place for place in range(_BATCH))
 
 
 def _words_after(state: int) -> list[int]:
-    """The stream's next words, last first: as `seeds.mixed` gives them, and much faster."""
+    """The top 48 bits of the stream's next words, last first: `seeds.mixed`, but much faster."""
     words = (state * _ONES + _STEPS) & _LOW_HALVES
     words = ((words ^ words >> 30) & _LOW_HALVES) * 0xBF58476D1CE4E5B9 & _LOW_HALVES
     words = ((words ^ words >> 27) & _LOW_HALVES) * 0x94D049BB133111EB & _LOW_HALVES
-    halves = memoryview((words ^ words >> 31).to_bytes(16 * _BATCH, sys.byteorder)).cast("Q")
+    words = ((words ^ words >> 31) & _LOW_HALVES) >> 16
+    halves = memoryview(words.to_bytes(16 * _BATCH, sys.byteorder)).cast("Q")
     return halves[:: 2 if sys.byteorder == "little" else -2].tolist()
 
 
@@ -55,7 +56,7 @@ class Dealer:
 
     def draw(self) -> Card:
         cards = self._cards
-        place = self.draw_below(self.left)
+        place = (self._words or self._refill()).pop() * self.left >> 48  # `draw_below`, inlined
         card = cards[place]
         if not self._is_endless:
             self.left -= 1
@@ -64,7 +65,9 @@ class Dealer:
         return card
 
     def draw_below(self, bound: int) -> int:
-        if not self._words:
-            self._words = _words_after(self._state)
-            self._state = (self._state + _BATCH * GAMMA) % 2**64
-        return (self._words.pop() >> 16) * bound >> 48
+        return (self._words or self._refill()).pop() * bound >> 48
+
+    def _refill(self) -> list[int]:
+        self._words = _words_after(self._state)
+        self._state = (self._state + _BATCH * GAMMA) % 2**64
+        return self._words

@@ -41,6 +41,11 @@ class Player:
     function: BettingFunction | None = None
 
     @property
+    def is_choosy(self) -> bool:
+        """Whether it is sure to pass unless the cards favour it."""
+        return self.function is None and self.name != "always"
+
+    @property
     def makes_calls(self) -> bool:
         return hasattr(self.function, "call_ace") or hasattr(self.function, "call_pair")
 
@@ -63,7 +68,7 @@ class Player:
         view: View | None = None,
     ) -> int:
         """A legal bet, or with an ante a legal raise; 0 passes."""
-        if offer.edge <= 0 and self.name != "always" and self.function is None:
+        if offer.edge <= 0 and self.is_choosy:
             return 0
         largest = rules.largest_bet(bankroll, offer.worst, pot) if offer.takes_bets else 0
         if not largest:

@@ -338,7 +338,7 @@ class Hand:
     def is_pushed_pair(self) -> bool:
         return self.between is None and self.rules.pair == "push"
 
-    @property
+    @cached_property
     def pushes_at_once(self) -> bool:
         """No third card is turned."""
         return self.between == 0 and self.rules.adjacent == "push"
@@ -364,6 +364,10 @@ class Hand:
     def verdicts(self) -> tuple[Verdict, ...]:
         """The verdict on each rank as the third card, ace first."""
         return tuple(map(self.verdict, RANKS))
+
+    @cached_property
+    def stakes_by_third(self) -> tuple[int, ...]:
+        return tuple(map(self.stakes_won, self.verdicts))
 
     def verdict(self, third: int) -> Verdict:
         low, high = sorted(self.values)

@@ -1,7 +1,7 @@
 """Whole games, compiled. The cards' rules arrive as tables, so a new one needs no new kernel."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,7 @@ from cardlab.acey.dealer import CARDS_IN_A_DEAL
 from cardlab.acey.money import MAX_BANKROLL
 from cardlab.acey.players import PLAYERS
 from cardlab.acey.rules import RANKS, VERDICTS
-from cardlab.runs.jit import helper, kernel
+from cardlab.runs.jit import Function, helper, kernel
 from cardlab.runs.streams import Key, draw_below, start_stream
 
 Integers = NDArray[np.int64]
@@ -55,6 +55,12 @@ class Tables(NamedTuple):
     verdicts: Integers
     # A `Bettor` for each seat.
     players: Integers
+
+
+def _without_reference_counts(dispatcher: Function) -> Function:
+    """For a kernel that makes no array. Counting those that helpers get would halve its speed."""
+    cast(Any, dispatcher).targetoptions["_nrt"] = False
+    return dispatcher
 
 
 @helper
@@ -147,7 +153,8 @@ def _play_deal(
             left = len(cards)
         elif left < CARDS_IN_A_DEAL:
             left = len(cards)
-            unseen[:] = 4 * settings.decks
+            for rank in range(_RANKS):
+                unseen[rank] = 4 * settings.decks
         state, first, left = _draw(state, cards, left, settings.decks)
         state, second, left = _draw(state, cards, left, settings.decks)
         if settings.is_shoe:
@@ -173,7 +180,9 @@ def _play_deal(
         return state, left, 0
     state, third, left = _draw(state, cards, left, settings.decks)
     unseen[third] -= 1
-    return state, left, stake * (payout, -1, -worst, 0)[tables.verdicts[first, second, side, third]]
+    verdict = tables.verdicts[first, second, side, third]
+    stakes_won = payout * (verdict == _WIN) - (verdict == _LOSE) - worst * (verdict == _POST)
+    return state, left, stake * stakes_won
 
 
 @helper
@@ -182,6 +191,7 @@ def _put_in_order(cards: Integers) -> None:
         cards[place] = place % _RANKS
 
 
+@_without_reference_counts
 @kernel
 def play_bank_games(
     key: Key,
@@ -245,6 +255,7 @@ def _share_pot(held: Integers, pot: int, state: np.uint64) -> int:
     return broke
 
 
+@_without_reference_counts
 @kernel
 def play_pot_games(
     key: Key,

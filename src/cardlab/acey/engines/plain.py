@@ -1,16 +1,20 @@
 """The engine in plain Python. It starts at once, needs no library, and runs users' functions."""
 
+import functools
+import math
+import operator
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable
 
 from cardlab.acey.accounts import Accounts, PotAccounts, open_accounts
 from cardlab.acey.dealer import Dealer
 from cardlab.acey.engines.job import PATH_DEALS, Job
 from cardlab.acey.engines.tally import Amounts, Tally
-from cardlab.acey.exact.offers import offer_of, openings, with_best_pair_call
+from cardlab.acey.exact.offers import Offer, offer_of, openings, with_best_pair_call
 from cardlab.acey.game import Game
 from cardlab.acey.money import MAX_BANKROLL
-from cardlab.core.cards import ACE
+from cardlab.acey.rules import Hand, Rules
+from cardlab.core.cards import ACE, KING
 
 
 def play(job: Job, numbers: range) -> Tally:
@@ -32,13 +36,13 @@ def play(job: Job, numbers: range) -> Tally:
 
 def _play_game(job: Job, number: int) -> tuple[Accounts, list[int]]:
     """The accounts at the end, and the start of the bankroll's path if that is kept."""
-    path = []
-    path_deals = PATH_DEALS if number < job.paths else -1
-    for accounts in (_deal_by_moves if job.has_functions else _deal_from_table)(job, number):
-        if accounts.deals <= path_deals:
-            path.append(accounts.bankrolls[0])
-        if accounts.outcome or (accounts.pot is None and accounts.bankrolls[0] >= MAX_BANKROLL):
-            break
+    accounts, play_deal = (_by_moves if job.has_functions else _from_table)(job, number)
+    bankrolls, ceiling = accounts.bankrolls, math.inf if job.rules.seats else MAX_BANKROLL
+    path = bankrolls[:1] if number < job.paths else []
+    while not accounts.outcome and bankrolls[0] < ceiling:
+        play_deal()
+        if path and len(path) <= PATH_DEALS:
+            path.append(bankrolls[0])
     return accounts, path
 
 
@@ -47,33 +51,47 @@ def _stop(accounts: Accounts) -> str:
     return "ceiling" if is_at_ceiling and not accounts.rules.goal else str(accounts.outcome)
 
 
-def _deal_by_moves(job: Job, number: int) -> Iterator[Accounts]:
-    """The accounts before each deal of a `Game`, which can show a function the cards."""
+def _by_moves(job: Job, number: int) -> tuple[Accounts, Callable[[], object]]:
+    """A game's accounts, and a call that plays a deal. A `Game` can show a function the cards."""
     game = Game(job.rules, job.players, job.seed, number, job.deals)
-    while True:
-        yield game.accounts
-        game.play("deal")
+    return game.accounts, lambda: game.play("deal")
 
 
-def _deal_from_table(job: Job, number: int) -> Iterator[Accounts]:
-    """The same for built-in players, with no events to build and each hand's offer looked up."""
-    rules, table = job.rules, openings(job.rules)
+def _from_table(job: Job, number: int) -> tuple[Accounts, Callable[[], object]]:
+    """The same for built-in players, with no events to build and each hand looked up."""
+    rules, table = job.rules, _table(job.rules)
     dealer = Dealer(rules, job.seed, number)
     accounts = open_accounts(rules, job.deals, dealer.draw_below)
-    yield accounts
-    while True:
-        dealer.shuffle_if_due()
-        opening = table.get((dealer.draw().rank, dealer.draw().rank))
-        if opening is None:
-            continue
-        uncalled, hand, offer = opening
-        if dealer.is_shoe:
+    draw, is_shoe = dealer.draw, dealer.is_shoe
+    all_pass_bad_hands = not rules.ante and all(player.is_choosy for player in job.players)
+
+    def play_deal() -> None:
+        row = None
+        while row is None:
+            if rules.decks:
+                dealer.shuffle_if_due()
+            row = table[draw().rank][draw().rank]
+        uncalled, hand, offer, edge = row
+        if is_shoe:
             hand = with_best_pair_call(uncalled, dealer.unseen)
-            offer = offer_of(hand, dealer.unseen)
+            edge = sum(map(operator.mul, hand.stakes_by_third, dealer.unseen))
+        if edge <= 0 and all_pass_bad_hands:
+            accounts.settle(0)
+        else:
+            accounts.settle(dollars_won(hand, offer_of(hand, dealer.unseen) if is_shoe else offer))
+
+    def dollars_won(hand: Hand, offer: Offer) -> int:
         player, bankroll = job.players[accounts.seat], accounts.bankrolls[accounts.seat]
         stake = rules.ante + player.bet(rules, bankroll, hand.between, offer, accounts.pot)
-        if stake and not hand.pushes_at_once:
-            accounts.settle(stake * hand.stakes_won(hand.verdicts[dealer.draw().rank - ACE]))
-        else:
-            accounts.settle(0)
-        yield accounts
+        if not stake or hand.pushes_at_once:
+            return 0
+        return stake * hand.stakes_by_third[draw().rank - ACE]
+
+    return accounts, play_deal
+
+
+@functools.lru_cache(maxsize=32)
+def _table(rules: Rules) -> list[list[tuple[Hand, Hand, Offer, int] | None]]:
+    """Each opening and its edge, by first and second rank; None where it is dealt again."""
+    rows = {ranks: (*opening, opening.offer.edge) for ranks, opening in openings(rules).items()}
+    return [[rows.get((first, second)) for second in range(KING + 1)] for first in range(KING + 1)]
