@@ -181,7 +181,7 @@ class RuleBook(Generic[GameRules]):
             with contextlib.suppress(InputError) if value is None else contextlib.nullcontext():
                 changes[name] = self.rules[name].read(name, value)
         # One replacement, so that the rules are only ever validated as a whole.
-        return dataclasses.replace(base, **changes)
+        return dataclasses.replace(base, **changes) if changes else base
 
     def rule_named(self, key: str, *other_keys: str) -> str:
         """The standard spelling of a rule's name."""

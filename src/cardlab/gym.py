@@ -1,0 +1,221 @@
+"""Gymnasium environments. Importing this registers RideTheBus-v0 and AceyDucey-v0 in `cardlab/`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, Generic, TypeVar
+
+try:
+    import gymnasium
+    from gymnasium import spaces
+except ImportError as error:
+    raise ImportError(
+        "cardlab.gym needs Gymnasium, from the extra cardlab[gym]. "
+        "In cardlab's folder, run: pip install '.[gym]'"
+    ) from error
+import numpy as np
+from numpy.typing import NDArray
+
+from cardlab import acey, bus
+from cardlab.acey.players import PlayersSource
+from cardlab.acey.rules import ACE_CALLS, MAX_DECKS, PAIR_CALLS
+from cardlab.acey.rules import RulesSource as AceyRulesSource
+from cardlab.bus.rules import CASH_OUT, GUESSES, STAGES
+from cardlab.bus.rules import RulesSource as BusRulesSource
+from cardlab.core.cards import KING, SUITS
+from cardlab.core.errors import InputError, quoted
+from cardlab.core.playable import Move, Playable
+from cardlab.core.values import Count, whole_number
+
+__all__ = ["AceyDucey", "RideTheBus"]
+
+Observation = dict[str, Any]
+Game = TypeVar("Game", bound=Playable)
+
+MAX_BET_STEPS = 10_000
+
+_ACEY_STAGES = ("deal", "ace", "pair", "bet", "raise", "over")
+_LARGEST_AMOUNT_SHOWN = 1e18
+
+
+class _Environment(gymnasium.Env[Observation, np.int64], Generic[Game], ABC):
+    """An action that the mask forbids is replaced by the first that it allows."""
+
+    _game: Game
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        """Begin a game. With a `seed` it has the cards that `start` deals for that seed."""
+        super().reset(seed=seed)
+        self._game = self._start(int(self.np_random.integers(2**63)) if seed is None else seed)
+        return self.observe(self._game.view), {"action_mask": self.action_masks()}
+
+    def step(self, action: np.int64) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        """Make a move. `info` has the `action_mask`, and whether this action was `illegal`."""
+        if not self.action_space.contains(action):
+            raise InputError(f"{quoted(action)} is not one of the {len(self.actions)} actions.")
+        legal = self._legal_moves()
+        if not legal:
+            raise InputError("This game is over. Call reset() for another.")
+        reward = self._play(legal.get(int(action), legal[min(legal)]))
+        truncated = self._game.outcome == "abandoned"
+        terminated = self._game.outcome is not None and not truncated
+        info = {"action_mask": self.action_masks(), "illegal": int(action) not in legal}
+        return self.observe(self._game.view), reward, terminated, truncated, info
+
+    def action_masks(self) -> NDArray[np.int8]:
+        """1 for each legal action."""
+        mask = np.zeros(len(self.actions), np.int8)
+        mask[list(self._legal_moves())] = 1
+        return mask
+
+    def _legal_moves(self) -> Mapping[int, Move]:
+        """By action."""
+        return {self.actions.index(move): move for move in self._game.moves}
+
+    @property
+    @abstractmethod
+    def actions(self) -> Sequence[str]:
+        """What each action means."""
+
+    @abstractmethod
+    def observe(self, view: Any) -> Observation: ...
+
+    @abstractmethod
+    def _start(self, seed: int) -> Game: ...
+
+    @abstractmethod
+    def _play(self, move: Move) -> float:
+        """Make the move, and return its reward."""
+
+
+class RideTheBus(_Environment[bus.Game]):
+    """The reward is minus the drinks or, with payouts, what a stake of 1 returns.
+
+    Args:
+        rules: A preset's name, a TOML file or a `bus.Rules`.
+        **house_rules: Changes to `rules`.
+    """
+
+    actions = (*(guess for guesses in GUESSES for guess in guesses), CASH_OUT)
+
+    def __init__(self, rules: BusRulesSource = None, **house_rules: Any) -> None:
+        self.rules = bus.start(rules, seed=0, **house_rules).rules
+        self._full_deck = np.zeros((KING, len(SUITS)), np.int64)
+        self._full_deck[[rank - 1 for rank in self.rules.ladder]] = self.rules.decks
+        self.action_space = spaces.Discrete(len(self.actions))
+        self.observation_space = spaces.Dict(
+            ranks=spaces.MultiDiscrete([KING + 1] * len(STAGES)),
+            suits=spaces.MultiDiscrete([len(SUITS) + 1] * len(STAGES)),
+            unseen=spaces.Box(0, self.rules.decks, (KING, len(SUITS)), np.int64),
+        )
+
+    def observe(self, view: bus.View) -> Observation:
+        """The table's `ranks` and `suits`, from 1, and the `unseen` cards by rank and suit."""
+        ranks, suits = np.zeros((2, len(STAGES)), np.int64)
+        for place, card in enumerate(view.table):
+            ranks[place], suits[place] = card.rank, SUITS.index(card.suit) + 1
+        unseen = self._full_deck.copy()
+        for card in view.remembered().seen:
+            unseen[card.rank - 1, SUITS.index(card.suit)] -= 1
+        return {"ranks": ranks, "suits": suits, "unseen": unseen}
+
+    def _start(self, seed: int) -> bus.Game:
+        return bus.start(self.rules, seed=seed)
+
+    def _play(self, move: Move) -> float:
+        drinks = sum(event.drinks for event in self._game.play(move))
+        return float((self._game.payout or 0) if self.rules.payouts else -drinks)
+
+
+class AceyDucey(_Environment[acey.Game]):
+    """The reward is the change in your bankroll. Only the first deal takes an action.
+
+    Args:
+        rules: A preset's name, a TOML file or an `acey.Rules`.
+        deals: The most in an episode, for all seats together.
+        bet_steps: A bet is 0, 1, ... or this many parts in this many of the largest legal bet.
+        players: The bot, or a betting function, that takes the other seats at a pot.
+        **house_rules: Changes to `rules`.
+    """
+
+    def __init__(
+        self,
+        rules: AceyRulesSource = None,
+        *,
+        deals: Count = 100,
+        bet_steps: Count = 20,
+        players: PlayersSource | None = None,
+        **house_rules: Any,
+    ) -> None:
+        game = acey.start(rules, seed=0, deals=deals, players=players, **house_rules)
+        if game.outcome:
+            raise InputError("Under these rules the game is over before the first deal.")
+        if game.view.people[1:].count(True) or not game.view.people[0]:
+            raise InputError("The agent takes the first seat, and bots must take the others.")
+        self.rules, self._deals, self._players = game.rules, deals, players
+        self._bet_steps = whole_number(bet_steps, "bet_steps", 1, MAX_BET_STEPS)
+        bets = (f"bet {parts}/{self._bet_steps}" for parts in range(self._bet_steps + 1))
+        self._actions = (*bets, "deal", *ACE_CALLS, *PAIR_CALLS)
+        self.action_space = spaces.Discrete(len(self._actions))
+        self.observation_space = spaces.Dict(
+            stage=spaces.Discrete(len(_ACEY_STAGES)),
+            ranks=spaces.MultiDiscrete([KING + 1] * 2),
+            calls=spaces.MultiDiscrete([len(ACE_CALLS) + 1, len(PAIR_CALLS) + 1]),
+            unseen=spaces.Box(0, len(SUITS) * MAX_DECKS, (KING,), np.int64),
+            bankrolls=_amounts(len(game.view.bankrolls)),
+            pot=_amounts(1),
+            largest_bet=_amounts(1),
+            deals_left=_amounts(1),
+        )
+
+    @property
+    def actions(self) -> Sequence[str]:
+        return self._actions
+
+    def observe(self, view: acey.View) -> Observation:
+        """Ranks and calls count from 1, with 0 for none. `unseen` counts the cards by rank."""
+        ranks = [card.rank for card in view.cards]
+        calls = (None, *ACE_CALLS).index(view.ace_call), (None, *PAIR_CALLS).index(view.pair_call)
+        amounts = {
+            "bankrolls": view.bankrolls,
+            "pot": [view.pot or 0],
+            "largest_bet": [view.largest_bet],
+            "deals_left": [view.deals_left or 0],
+        }
+        return {
+            "stage": np.int64(_ACEY_STAGES.index(view.stage)),
+            "ranks": np.array([*ranks, 0, 0][:2], np.int64),
+            "calls": np.array(calls, np.int64),
+            "unseen": np.array(view.unseen, np.int64),
+            **{
+                name: np.array([min(each, _LARGEST_AMOUNT_SHOWN) for each in values], np.float64)
+                for name, values in amounts.items()
+            },
+        }
+
+    def _start(self, seed: int) -> acey.Game:
+        return acey.start(self.rules, seed=seed, deals=self._deals, players=self._players)
+
+    def _legal_moves(self) -> Mapping[int, Move]:
+        view, steps = self._game.view, self._bet_steps
+        if view.stage == "raise":
+            return {0: 0, steps: view.largest_bet}
+        if view.stage == "bet":
+            return {parts: view.largest_bet * parts // steps for parts in range(steps + 1)}
+        return super()._legal_moves()
+
+    def _play(self, move: Move) -> float:
+        before = self._game.view.bankrolls[0]
+        self._game.play(move)
+        while "deal" in self._game.moves:
+            self._game.play("deal")
+        return float(self._game.view.bankrolls[0] - before)
+
+
+def _amounts(count: int) -> spaces.Box:
+    return spaces.Box(0, _LARGEST_AMOUNT_SHOWN, (count,), np.float64)
+
+
+for _kind in (RideTheBus, AceyDucey):
+    gymnasium.register(f"cardlab/{_kind.__name__}-v0", f"{__name__}:{_kind.__name__}")
