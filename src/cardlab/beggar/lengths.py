@@ -165,11 +165,14 @@ class Lengths(Result):
     def _title(self) -> str:
         return f"Beggar-my-neighbour: {counted(self.games, 'game')}"
 
+    def _seats_shown(self) -> int:
+        return 1 if self.players == 2 else self.players
+
     def _facts(self) -> list[tuple[str, str]]:
-        seats = 1 if self.players == 2 else self.players
+        wins = enumerate(self.wins[: self._seats_shown()], 1)
         facts = [
             ("Deck", table_text(self.rules)),
-            *((f"Player {seat + 1} wins", chance_text(self.wins[seat])) for seat in range(seats)),
+            *((f"Player {seat} wins", chance_text(chance)) for seat, chance in wins),
             ("Endless games", f"{self.loops:,}"),
         ]
         if self.undecided:

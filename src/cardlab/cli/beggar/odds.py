@@ -1,13 +1,13 @@
-"""`cardlab beggar simulate`"""
+"""`cardlab beggar simulate`, `odds`, `sample` and `compare`"""
 
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 
 from cardlab import beggar
 from cardlab.beggar.loops import DEFAULT_MAX_CARDS
 from cardlab.beggar.rules import RULE_BOOK
-from cardlab.cli.beggar.options import MaxCards
+from cardlab.cli.beggar.options import DealCommand, Dealt, MaxCards, deal_text
 from cardlab.cli.options import Games, Seed, Threads, examples
 from cardlab.cli.output import shows_result
 from cardlab.cli.rule_flags import rule_flags
@@ -17,6 +17,20 @@ from cardlab.results.result import Result
 app = typer.Typer()
 
 _MAX_CARDS = f"{DEFAULT_MAX_CARDS:,}"
+
+PartialDealWords = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="DEAL",
+        help="In quotes, with ? for an unknown card. A lone ? is a hand of all the cards left.",
+    ),
+]
+SampledGames = Annotated[
+    str | None,
+    typer.Option(
+        "--games", metavar="N", help="Games to sample, if all would take too long. Usually 1e6."
+    ),
+]
 
 
 @app.command(epilog=examples("beggar simulate --games 1e8 --plot lengths.png"))
@@ -32,6 +46,88 @@ def simulate(
     """Play random deals, and show how long games last and who wins."""
     return beggar.simulate(
         games,
+        max_cards=max_cards,
+        seed=seed,
+        threads=threads,
+        progress=wants_progress(),
+        **house_rules,
+    )
+
+
+@app.command(
+    cls=DealCommand,
+    epilog=examples("beggar odds '---K---Q-KQAJ-----AAJ--J--/?'", "beggar odds --by J"),
+)
+@shows_result("plot", "csv")
+@rule_flags(RULE_BOOK)
+def odds(
+    deal: PartialDealWords = None,
+    games: SampledGames = None,
+    by: Annotated[
+        str | None,
+        typer.Option(metavar="CARD", help="Group by how many of this card player 1 holds."),
+    ] = None,
+    dealt: Dealt = "blocks",
+    max_cards: MaxCards = _MAX_CARDS,
+    seed: Seed = None,
+    threads: Threads = None,
+    **house_rules: Any,
+) -> Result:
+    """Who will win from here? Exact if that takes only seconds, and otherwise sampled."""
+    return beggar.odds(
+        deal_text(deal) if deal else None,
+        games=games,
+        by=by,
+        dealt=dealt,
+        max_cards=max_cards,
+        seed=seed,
+        threads=threads,
+        progress=wants_progress(),
+        **house_rules,
+    )
+
+
+@app.command(epilog=examples("beggar sample --games 1e6 --seed 1 --csv games.csv"))
+@shows_result("csv")
+@rule_flags(RULE_BOOK)
+def sample(
+    games: Games = "1000",
+    max_cards: MaxCards = _MAX_CARDS,
+    seed: Seed = None,
+    threads: Threads = None,
+    **house_rules: Any,
+) -> Result:
+    """List the random games that simulate counts, a row each."""
+    return beggar.sample(
+        games,
+        max_cards=max_cards,
+        seed=seed,
+        threads=threads,
+        progress=wants_progress(),
+        **house_rules,
+    )
+
+
+@app.command(
+    cls=DealCommand,
+    epilog=examples("beggar compare --players 2 --players 3 --players 4 --plot players.png"),
+)
+@shows_result("plot", "csv")
+@rule_flags(RULE_BOOK, repeated=True)
+def compare(
+    deal: PartialDealWords = None,
+    games: SampledGames = None,
+    dealt: Dealt = "blocks",
+    max_cards: MaxCards = _MAX_CARDS,
+    seed: Seed = None,
+    threads: Threads = None,
+    **house_rules: Any,
+) -> Result:
+    """The odds under several sets of rules, side by side."""
+    return beggar.compare(
+        deal_text(deal) if deal else None,
+        games=games,
+        dealt=dealt,
         max_cards=max_cards,
         seed=seed,
         threads=threads,

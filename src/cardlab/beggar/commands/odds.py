@@ -1,0 +1,259 @@
+"""`odds`: who will win from a deal that is only partly known."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from cardlab.beggar.decks import CARD_NAMES, CARDS, PENALTY, Deck
+from cardlab.beggar.engines.choice import takes_seconds
+from cardlab.beggar.engines.job import Job
+from cardlab.beggar.engines.tally import Group
+from cardlab.beggar.lengths import Lengths, run_job, table_text
+from cardlab.beggar.loops import DEFAULT_MAX_CARDS, read_max_cards
+from cardlab.beggar.notation.deal import DealLike, read_partial_deal
+from cardlab.beggar.rules import RULE_BOOK, Rules, RulesSource
+from cardlab.core.errors import InputError, listed, quoted
+from cardlab.core.values import Count, Json, counted, spelt_plainly
+from cardlab.display.report import Block, Facts, Report, Table
+from cardlab.results.estimate import (
+    Estimate,
+    Number,
+    chance_text,
+    number_json,
+    number_text,
+    share,
+)
+from cardlab.runs.chunks import read_games
+from cardlab.runs.progress import Progress
+from cardlab.runs.seeds import read_seed
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_USUAL_SAMPLES = (1_000_000, 100_000, 10_000, 1000)
+_SMALLEST_SAMPLE = 100
+
+
+@dataclass(frozen=True)
+class Holding:
+    """The `games` in which the first player `held` so many of a card.
+
+    `cards` is the mean of those that finished. A number is None if it has no game to go by.
+    """
+
+    held: int
+    games: int
+    first_player_wins: Number | None
+    cards: Number | None
+
+    def to_json(self) -> Json:
+        return {
+            "held": self.held,
+            "games": self.games,
+            "first_player_wins": number_json(self.first_player_wins),
+            "cards": number_json(self.cards),
+        }
+
+
+@dataclass(frozen=True, repr=False)
+class Odds(Lengths):
+    """Fractions if every completion of the deal was played, and otherwise estimates."""
+
+    @property
+    def deal(self) -> str | None:
+        """In standard form, with `?` for each unknown card. None if no deal was given."""
+        return self._job.partial_deal
+
+    @property
+    def deals(self) -> int:
+        """How many ways there are to complete the deal."""
+        return self._job.unknown_cards.deals
+
+    @property
+    def exact(self) -> bool:
+        """Whether every completion was played."""
+        return not self._sampled and self.games == self.deals
+
+    @property
+    def seed(self) -> int | None:
+        """None if the completions were not sampled."""
+        return self._job.seed
+
+    @property
+    def by(self) -> tuple[Holding, ...] | None:
+        """The games by how many of the chosen card the first player held, from none up."""
+        if not self._job.by:
+            return None
+        groups = self._tally.groups[: self._job.hand_sizes[0] + 1]
+        return tuple(self._holding(held, group) for held, group in enumerate(groups))
+
+    def to_json(self) -> Json:
+        shape = {"deal": self.deal, "exact": self.exact, **super().to_json()}
+        if self._sampled:
+            shape["seed"] = str(self.seed)
+        else:
+            shape |= {"deals": self.deals, "complete": self.exact}
+        if self.by:
+            shape["by"] = [holding.to_json() for holding in self.by]
+        return shape
+
+    def columns(self) -> dict[str, list[Any]]:
+        if not self.by:
+            return super().columns()
+        table: dict[str, list[Any]] = {
+            key: [getattr(holding, key) for holding in self.by] for key in ("held", "games")
+        }
+        for key in ("first_player_wins", "cards"):
+            numbers = [getattr(holding, key) for holding in self.by]
+            table[key] = [None if number is None else float(number) for number in numbers]
+            if self._sampled:
+                table[f"{key}_stderr"] = [getattr(number, "stderr", None) for number in numbers]
+        return table
+
+    def _holding(self, held: int, group: Group) -> Holding:
+        chance = share if self._sampled else Fraction
+        wins = chance(group.first_player_wins, group.games) if group.games else None
+        return Holding(held, group.games, wins, _mean_cards(group, self._sampled))
+
+    def _title(self) -> str:
+        noun = "completion" if self.deal else "deal"
+        if self._sampled:
+            return f"Beggar-my-neighbour odds, from {counted(self.games, f'random {noun}')}"
+        if not self.exact:
+            return (
+                f"Unfinished odds: the first {self.games:,} of {self.deals:,} {noun}s, "
+                "no fair sample"
+            )
+        played = f"all {self.deals:,} {noun}s" if self.deals > 1 else "the only possible deal"
+        return f"Beggar-my-neighbour odds, exact from {played}"
+
+    def _facts(self) -> list[tuple[str, str]]:
+        deck, *rest = super()._facts()
+        hands = enumerate(self.deal.split("/") if self.deal else [], 1)
+        seed = [("Seed", str(self.seed))] if self._sampled else []
+        return [deck, *((f"Player {seat}", hand) for seat, hand in hands), *seed, *rest]
+
+    def _seats_shown(self) -> int:
+        return self.players if self.deal else super()._seats_shown()
+
+    def _report(self) -> Report:
+        if not self.by:
+            return super()._report()
+        blocks: list[Block] = [Facts(self._facts()), self._by_table(self.by)]
+        return Report(self._title(), blocks)
+
+    def _by_table(self, holdings: tuple[Holding, ...]) -> Table:
+        rows = [
+            [
+                f"{each.held:,}",
+                f"{each.games:,}",
+                chance_text(each.first_player_wins),
+                number_text(each.cards),
+            ]
+            for each in holdings
+            if each.games
+        ]
+        return Table([self._held_heading(), "Games", "Player 1 wins", "Mean cards"], rows, "", "rrrr")
+
+    def _held_heading(self) -> str:
+        return f"{CARD_NAMES[PENALTY[self._job.by or '']].capitalize()}s held"
+
+    def _draw(self, figure: "Figure") -> None:
+        if not self.by:
+            super()._draw(figure)
+            return
+        from matplotlib.ticker import PercentFormatter
+
+        from cardlab.display import plots
+
+        plots.titled(figure, f"{self._title()}\n({table_text(self.rules)})")
+        wins, cards = plots.panels(figure, 2)
+        for ax, key, name in (wins, "first_player_wins", "Player 1 wins"), (cards, "cards", "Mean cards"):
+            points = [
+                (each.held, float(number), getattr(number, "stderr", 0.0))
+                for each in self.by
+                if (number := getattr(each, key)) is not None
+            ]
+            plots.style(ax, f"{self._held_heading()} by player 1", name)
+            plots.draw_lines(ax, {"": points} if points else {})
+        wins.set_ylim(0, 1)
+        wins.yaxis.set_major_formatter(PercentFormatter(1))
+        cards.set_ylim(0, 1.05 * cards.get_ylim()[1])
+
+
+def odds(
+    deal: DealLike | None = None,
+    *,
+    games: Count | None = None,
+    by: str | None = None,
+    dealt: str = "blocks",
+    max_cards: Count = DEFAULT_MAX_CARDS,
+    seed: Count | None = None,
+    threads: Count | None = None,
+    progress: Progress = False,
+    rules: RulesSource = None,
+    **house_rules: object,
+) -> Odds:
+    """Who wins, and after how long, over the ways to fill in a deal's unknown cards.
+
+    Every way is played if that takes only seconds, or if there are no more than `games`.
+    Otherwise they are sampled uniformly. Ctrl-C raises `Interrupted`, with the part finished.
+
+    Args:
+        deal: As for `play`, with `?` for an unknown card. A hand that is a lone `?` holds all the
+            cards left. By default no card is known.
+        games: How many to sample. By default a million, or fewer if those would take long.
+        by: A card, such as "J". Adds the results by how many of it the first player holds.
+        dealt: How a deal written as one run is shared out: "blocks" or "alternate".
+        max_cards: A game that has neither ended nor repeated by then is undecided.
+        seed: Repeats a sample. By default one is drawn, and the result has it.
+        threads: By default, one for each core. They never change the result.
+        progress: True for a bar, or a function to call with the games done and in all.
+        rules: A preset's name, a TOML file or a `Rules`. By default, standard.
+        **house_rules: Changes to `rules`, such as `deck="camicia"`. `Rules` lists them.
+    """
+    wanted, chosen = None if games is None else read_games(games), read_seed(seed)
+    partial_deal, resolved = read_position(deal, rules, house_rules, dealt)
+    card = None if by is None else _read_card(by, resolved.deck)
+    job = Job(resolved, None, read_max_cards(max_cards), partial_deal=partial_deal, by=card)
+    total = job.unknown_cards.deals
+    if total > (wanted or _SMALLEST_SAMPLE) and not takes_seconds(job, total):
+        usual = (size for size in _USUAL_SAMPLES if takes_seconds(job, size))
+        job, total = replace(job, seed=chosen), wanted or next(usual, _SMALLEST_SAMPLE)
+    run = run_job(job, total, threads, progress)
+    return run.deliver(Odds(job, run.tally, run.games_per_second))
+
+
+def read_position(
+    deal: DealLike | None, rules: RulesSource, house_rules: Mapping[str, object], dealt: str
+) -> tuple[str | None, Rules]:
+    """The deal in standard form, if there is one, and the rules with its deck and players."""
+    if deal is None:
+        return None, RULE_BOOK.resolve(rules, house_rules)
+    return read_partial_deal(deal, rules, house_rules, dealt)
+
+
+def _read_card(text: object, deck: Deck) -> str:
+    """'J', 'jack' or 'jacks'."""
+    present = [card for card in CARDS if card in deck.cards]
+    for card in present:
+        name = spelt_plainly(CARD_NAMES[PENALTY[card]])
+        if spelt_plainly(text) in (card.lower(), name, f"{name}s", name.removesuffix("-card")):
+            return card
+    raise InputError(
+        f"by must be a card of the deck {deck}: {listed(present, 'or')}, not {quoted(text)}."
+    )
+
+
+def _mean_cards(group: Group, is_sampled: bool) -> Number | None:
+    games = group.finished
+    if not games:
+        return None
+    mean = Fraction(group.cards, games)
+    if not is_sampled:
+        return mean
+    # As for a distribution: one game shows no scatter, so its error is its own size.
+    spread = (group.cards_squared - games * mean**2) / (games - 1) if games > 1 else mean**2
+    return Estimate(float(mean), math.sqrt(spread / games))

@@ -1,0 +1,156 @@
+"""`sample`: a row for each random game."""
+
+import contextlib
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from cardlab.beggar.engines.choice import choose_engine
+from cardlab.beggar.engines.job import Job
+from cardlab.beggar.engines.tally import LOOP, UNDECIDED
+from cardlab.beggar.game import Game, replay
+from cardlab.beggar.lengths import table_text
+from cardlab.beggar.loops import DEFAULT_MAX_CARDS, Outcome, read_max_cards
+from cardlab.beggar.rules import RULE_BOOK, Rules, RulesSource
+from cardlab.core.errors import InputError
+from cardlab.core.values import Count, Json, counted, whole_number
+from cardlab.display.report import Facts, Report, Table
+from cardlab.results.result import Result
+from cardlab.runs.chunks import in_order, local_workers, read_threads, spans
+from cardlab.runs.progress import Progress, watching
+from cardlab.runs.seeds import read_seed
+
+MAX_SAMPLE_GAMES = 10_000_000
+MAX_SAMPLE_JSON_GAMES = 250_000
+
+_HEADINGS = ("number", "deal", "cards", "tricks", "outcome", "winner")
+Row = tuple[int, str, int, int, Outcome, int | None]
+
+_UNFINISHED: dict[int, Outcome] = {LOOP: "loop", UNDECIDED: "undecided"}
+_ROWS_SHOWN = 10
+# Games grow as the square of the deck, so chunks of this over that take about equally long.
+_CHUNK_WORK = 2**25
+_LARGEST_CHUNK = 10_000
+# Writing rows is the slow part, and more threads would only queue them up in memory.
+_MOST_THREADS = 4
+
+
+@dataclass(frozen=True, repr=False)
+class Sample(Result):
+    """Deals 0 to `games` - 1 of a seed. They are played whenever they are read, and not stored."""
+
+    _job: Job
+    games: int
+    seed: int
+    _threads: int = field(compare=False)
+    _progress: Progress = field(compare=False)
+
+    @property
+    def rules(self) -> Rules:
+        return self._job.rules
+
+    def __len__(self) -> int:
+        return self.games
+
+    def __iter__(self) -> Iterator[Game]:
+        """Each game, in order of number."""
+        for _, deal, cards, tricks, outcome, winner in self._played(self.games, self._progress):
+            if outcome == "loop":  # the kernels do not tell the lead-in from the period
+                yield replay(deal, self._job.max_cards, self.rules)
+            else:
+                yield Game(deal, outcome, cards, tricks, winner, rules=self.rules)
+
+    def to_json(self) -> Json:
+        if self.games > MAX_SAMPLE_JSON_GAMES:
+            raise InputError(
+                f"A sample's JSON holds at most {MAX_SAMPLE_JSON_GAMES:,} games, not "
+                f"{self.games:,}. Its CSV holds up to {MAX_SAMPLE_GAMES:,}."
+            )
+        return {
+            "rules": self.rules.to_json(),
+            "deck": str(self.rules.deck),
+            "players": self.rules.players,
+            "games": self.games,
+            "seed": str(self.seed),
+            "deals": [{"number": number, **game.to_json()} for number, game in enumerate(self)],
+        }
+
+    def columns(self) -> dict[str, list[Any]]:
+        table: dict[str, list[Any]] = {heading: [] for heading in _HEADINGS}
+        rows = self._played(self.games, self._progress)
+        while block := list(itertools.islice(rows, _LARGEST_CHUNK)):
+            for column, cells in zip(table.values(), zip(*block, strict=True), strict=True):
+                column += cells
+        return table
+
+    def __repr__(self) -> str:
+        return f"<{self._title()}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_progress": False}  # a listener may not pickle
+
+    def _rows(self) -> Iterator[Sequence[object]]:
+        return itertools.chain([_HEADINGS], self._played(self.games, self._progress))
+
+    def _played(self, games: int, progress: Progress) -> Iterator[Row]:
+        work = choose_engine(self._job, games)
+        size = min(_LARGEST_CHUNK, _CHUNK_WORK // self.rules.deck.size**2)
+        with (
+            local_workers(min(self._threads, _MOST_THREADS)) as workers,
+            watching(progress) as tell,
+            contextlib.closing(in_order(work, spans(0, games, size), workers)) as chunks,
+        ):
+            for numbers, tally in chunks:
+                deals, cards, tricks, winners = tally.listing
+                outcomes = [_UNFINISHED.get(winner, "finished") for winner in winners]
+                seats = [winner if winner > 0 else None for winner in winners]
+                yield from zip(numbers, deals, cards, tricks, outcomes, seats, strict=True)
+                tell(numbers.stop, games)
+
+    def _title(self) -> str:
+        return f"Beggar-my-neighbour sample: {counted(self.games, 'game')}"
+
+    def _report(self) -> Report:
+        shown = min(self.games, _ROWS_SHOWN)
+        rows = [
+            [str(number), f"{cards:,}", f"{tricks:,}", str(winner or outcome), deal]
+            for number, deal, cards, tricks, outcome, winner in self._played(shown, False)
+        ]
+        return Report(
+            self._title(),
+            [
+                Facts([("Deck", table_text(self.rules)), ("Seed", str(self.seed))]),
+                Table(["No.", "Cards", "Tricks", "Won by", "Deal"], rows, align="rrrrl"),
+                f"These are the first {shown}. The CSV has every game."
+                if shown < self.games
+                else None,
+            ],
+        )
+
+
+def sample(
+    games: Count = 1000,
+    *,
+    max_cards: Count = DEFAULT_MAX_CARDS,
+    seed: Count | None = None,
+    threads: Count | None = None,
+    progress: Progress = False,
+    rules: RulesSource = None,
+    **house_rules: object,
+) -> Sample:
+    """The games that `simulate` counts, one by one. `columns()` gives them to pandas.
+
+    Args:
+        games: How many, up to `MAX_SAMPLE_GAMES`.
+        max_cards: A game that has neither ended nor repeated by then is undecided.
+        seed: Repeats a run. By default one is drawn, and the result has it.
+        threads: By default, one for each core. They never change the result.
+        progress: True for a bar, or a function to call with the games read and in all.
+        rules: A preset's name, a TOML file or a `Rules`. By default, standard.
+        **house_rules: Changes to `rules`, such as `players=3`. `Rules` lists them.
+    """
+    total, chosen = whole_number(games, "games", 1, MAX_SAMPLE_GAMES), read_seed(seed)
+    resolved, limit = RULE_BOOK.resolve(rules, house_rules), read_max_cards(max_cards)
+    job = Job(resolved, chosen, limit, leaderboard=0, kept_endless=0, lists_games=True)
+    return Sample(job, total, chosen, read_threads(threads), progress)
