@@ -3,14 +3,17 @@
 from cardlab.beggar import ledger
 from cardlab.beggar.commands.census import Census, census
 from cardlab.beggar.commands.check import Check, check
+from cardlab.beggar.commands.compare import Comparison, compare
 from cardlab.beggar.commands.forge import forge
 from cardlab.beggar.commands.identify import Identified, identify
 from cardlab.beggar.commands.ledger import Verification
 from cardlab.beggar.commands.narrate import Narration, narrate
+from cardlab.beggar.commands.odds import Holding, Odds, odds
 from cardlab.beggar.commands.play import play
 from cardlab.beggar.commands.predecessors import predecessors
 from cardlab.beggar.commands.records import Catalogue, records
 from cardlab.beggar.commands.relatives import Relatives, relatives
+from cardlab.beggar.commands.sample import Sample, sample
 from cardlab.beggar.commands.search import Hunt, search
 from cardlab.beggar.commands.simulate import Simulation, simulate
 from cardlab.beggar.game import Game
@@ -20,24 +23,31 @@ __all__ = [
     "Catalogue",
     "Census",
     "Check",
+    "Comparison",
     "Game",
+    "Holding",
     "Hunt",
     "Identified",
     "Narration",
+    "Odds",
     "Relatives",
     "Rules",
+    "Sample",
     "Simulation",
     "Verification",
     "census",
     "check",
+    "compare",
     "forge",
     "identify",
     "ledger",
     "narrate",
+    "odds",
     "play",
     "predecessors",
     "records",
     "relatives",
+    "sample",
     "search",
     "simulate",
 ]

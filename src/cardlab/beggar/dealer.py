@@ -4,11 +4,10 @@ Users store seeds and deal numbers, so neither meaning may change. A different r
 would be a new version beside this one.
 """
 
-from cardlab.beggar.decks import CARDS, PLAIN, Deck
+from cardlab.beggar.decks import CARDS, PLAIN, UNKNOWN, Deck
 from cardlab.beggar.rules import dealt
 from cardlab.runs.seeds import GAMMA, mixed, stream_start
 
-UNKNOWN = "?"
 DEALER_VERSION = 1
 PURPOSE = "beggar/1"
 # Redraws take their words from this far along the stream, past those of any deck's first draws.

@@ -34,6 +34,20 @@ def test_a_simulation_is_the_plain_games_counted(deck, players):
     assert list(result.endless) == list(dict.fromkeys([game for game in games if game.loop][:100]))
 
 
+@pytest.mark.parametrize(
+    ("house_rules", "mean"), [({"pile": "reversed"}, 243.4), ({"ending": "empty"}, 253.5)]
+)
+def test_the_mean_under_a_house_rule(house_rules, mean):
+    result = beggar.simulate(1e6, seed=1, **house_rules)
+    assert result.cards.mean() == pytest.approx(mean, abs=0.6)
+    assert result.longest[0] == replay(result.longest[0].deal, rules=result.longest[0].rules)
+
+
+def test_a_report_says_when_it_lists_only_some_endless_deals():
+    result = beggar.simulate(2000, deck="20,4", seed=1)
+    assert f"First 3 of {result.loops} endless deals" in str(result)
+
+
 def test_threads_change_nothing():
     one, *others = (beggar.simulate(400_001, seed=3, threads=threads) for threads in (1, 2, 7))
     assert others == [one, one]

@@ -12,7 +12,7 @@ from cardlab.beggar.engines.tally import LOOP, UNDECIDED
 from cardlab.beggar.game import Game, replay
 from cardlab.beggar.lengths import table_text
 from cardlab.beggar.loops import DEFAULT_MAX_CARDS, Outcome, read_max_cards
-from cardlab.beggar.rules import RULE_BOOK, Rules, RulesSource
+from cardlab.beggar.rules import RULE_BOOK, STANDARD, Rules, RulesSource
 from cardlab.core.errors import InputError
 from cardlab.core.values import Count, Json, counted, whole_number
 from cardlab.display.report import Facts, Report, Table
@@ -82,7 +82,7 @@ class Sample(Result):
         while block := list(itertools.islice(rows, _LARGEST_CHUNK)):
             for column, cells in zip(table.values(), zip(*block, strict=True), strict=True):
                 column += cells
-        return table
+        return table | {name: [value] * self.games for name, value in self._unusual_rules().items()}
 
     def __repr__(self) -> str:
         return f"<{self._title()}>"
@@ -91,7 +91,15 @@ class Sample(Result):
         return vars(self) | {"_progress": False}  # a listener may not pickle
 
     def _rows(self) -> Iterator[Sequence[object]]:
-        return itertools.chain([_HEADINGS], self._played(self.games, self._progress))
+        unusual = self._unusual_rules()
+        yield (*_HEADINGS, *unusual)
+        values = tuple(unusual.values())
+        yield from (row + values for row in self._played(self.games, self._progress))
+
+    def _unusual_rules(self) -> Json:
+        """Each gets a column, so that `check` reads the file back without being told."""
+        deck = {} if self.rules.deck == STANDARD.deck else {"deck": str(self.rules.deck)}
+        return deck | self.rules.changes_to_play
 
     def _played(self, games: int, progress: Progress) -> Iterator[Row]:
         work = choose_engine(self._job, games)

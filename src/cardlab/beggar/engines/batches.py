@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from cardlab.beggar.dealer import PURPOSE, UNKNOWN, arranged
-from cardlab.beggar.decks import PLAIN
+from cardlab.beggar.dealer import PURPOSE, arranged
+from cardlab.beggar.decks import PLAIN, UNKNOWN
 from cardlab.beggar.engines import deals, general, plain
 from cardlab.beggar.engines.job import Job
 from cardlab.beggar.engines.tally import UNDECIDED, UNPLAYED
-from cardlab.beggar.engines.vector.choice import choose_kernel
+from cardlab.beggar.engines.vector.choice import VectorKernel, choose_kernel
 from cardlab.beggar.rows import (
     Bytes,
     Numbers,
@@ -56,8 +56,7 @@ class BatchPlayer:
         self._unknown = job.unknown_cards
         self._courts = job.deck.size - job.deck.counts[0]
         self._key = stream_key(job.seed or 0, PURPOSE)
-        is_even = list(job.hand_sizes) == hand_sizes(job.deck.size, job.players)
-        self._vector_kernel = choose_kernel(job.rules) if is_even else None
+        self._vector_kernel = vector_kernel_for(job)
         self._kernel_deals = bool(self._vector_kernel) and not (
             job.seed is None or job.partial_deal or job.by or job.lists_games
         )
@@ -140,6 +139,11 @@ class BatchPlayer:
         return general.play_deals(
             self.places(batch, games), job.hand_sizes, job.rules, job.max_cards
         )
+
+
+def vector_kernel_for(job: Job) -> VectorKernel | None:
+    is_even = list(job.hand_sizes) == hand_sizes(job.deck.size, job.players)
+    return choose_kernel(job.rules) if is_even else None
 
 
 def _places_in(cards: str) -> Places:

@@ -33,8 +33,8 @@ class Counts:
                 counter.update(lengths[is_long].tolist())
         if self._job.by and batch.places is not None:
             sums = np.zeros((len(self.groups), len(Group._fields)), np.int64)
-            held = _held(batch.places, self._job.hand_sizes[0], PENALTY[self._job.by])
-            _count_groups(sums, held, batch.cards, batch.winners)
+            size, penalty = self._job.hand_sizes[0], PENALTY[self._job.by]
+            _count_groups(sums, batch.places, size, penalty, batch.cards, batch.winners)
             self.groups = tuple(map(Group.merge, self.groups, map(Group._make, sums.tolist())))
 
     def games_won_by(self, winner: int) -> int:
@@ -50,15 +50,6 @@ def _histogram(counts: Numbers, longer: Counter[int]) -> Counter[int]:
     histogram = Counter(dict(zip(lengths.tolist(), counts[lengths].tolist(), strict=True)))
     histogram.update(longer)
     return histogram
-
-
-def _held(places: Places, hand_size: int, penalty: int) -> NDArray[np.uint16]:
-    """How many cards of a penalty each deal's first hand has."""
-    in_hand = places < hand_size << PLACE_SHIFT
-    if not penalty:
-        return hand_size - in_hand.sum(axis=0, dtype=np.uint16)  # type: ignore[no-any-return]
-    in_hand &= (places & PLACE_PENALTY) == penalty
-    return in_hand.sum(axis=0, dtype=np.uint16)  # type: ignore[no-any-return]
 
 
 @kernel
@@ -87,14 +78,26 @@ def _count_games(
 
 @kernel
 def _count_groups(
-    sums: Numbers, held: NDArray[np.uint16], cards: NDArray[np.int32], winners: NDArray[np.int8]
+    sums: Numbers,
+    places: Places,
+    hand_size: int,
+    penalty: int,
+    cards: NDArray[np.int32],
+    winners: NDArray[np.int8],
 ) -> None:
-    """Row n of `sums` is the `Group` of the games with n cards held."""
+    """Row n of `sums` is the `Group` of the games whose first hand has n cards of `penalty`."""
+    held = np.zeros(len(winners), np.uint16)
+    end, wanted = np.uint16(hand_size << PLACE_SHIFT), np.uint16(penalty)
+    for court in range(len(places)):
+        for game in range(len(winners)):
+            place = places[court, game]
+            # Plain cards have no place, so for them every court card is counted.
+            held[game] += (place < end) & ((place & PLACE_PENALTY == wanted) | (penalty == 0))
     for game in range(len(winners)):
-        group, is_finished = held[game], winners[game] > 0
-        length = np.int64(cards[game]) * is_finished
+        group = held[game] if penalty else np.uint16(hand_size - held[game])
+        length = np.int64(cards[game]) * (winners[game] > 0)
         sums[group, 0] += 1
         sums[group, 1] += winners[game] == 1
-        sums[group, 2] += is_finished
+        sums[group, 2] += winners[game] > 0
         sums[group, 3] += length
         sums[group, 4] += length * length

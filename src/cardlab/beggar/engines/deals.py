@@ -53,11 +53,20 @@ def _insert(places: Places, courts: int, carried: Places, push: np.uint16) -> No
 @kernel
 def arrange(places: Places, games: int, deal: Places, size: int) -> None:
     """`dealer.arranged` for consecutive ranks, from that of `deal`, which this changes."""
-    for game in range(games):
+    game, last = 0, len(deal) - 1
+    while game < games and last >= 0:
         if game:
             _next_in_order(deal, size)
-        for court in range(len(deal)):
-            places[court, game] = deal[court]
+        # Most deals differ from the one before only by the last court card's step to the front.
+        free = (deal[last - 1] >> PLACE_SHIFT) + 1 if last else 0
+        stop = min(games, game + 1 + (deal[last] >> PLACE_SHIFT) - free)
+        for column in range(np.uint64(game), np.uint64(stop)):
+            for court in range(last):
+                places[court, column] = deal[court]
+            places[last, column] = deal[last]
+            deal[last] -= _ONE_POSITION
+        deal[last] += _ONE_POSITION
+        game = stop
 
 
 @helper

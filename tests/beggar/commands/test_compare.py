@@ -1,0 +1,40 @@
+import pickle
+
+import pytest
+from matplotlib.figure import Figure
+
+from cardlab import beggar
+
+
+def test_every_combination_is_the_odds_under_those_rules_with_one_seed():
+    result = beggar.compare(pile=["played", "reversed"], players=[2, 3], games=2000)
+    assert result.labels == [
+        f"players {players}, pile {pile}" for pile in ("played", "reversed") for players in (2, 3)
+    ]
+    seed = result.results[0].seed
+    assert result.results[3] == beggar.odds(games=2000, seed=seed, players=3, pile="reversed")
+    assert pickle.loads(pickle.dumps(result)) == result
+
+
+def test_a_list_of_counts_is_one_deck_and_a_list_of_lists_is_several():
+    assert len(beggar.compare(deck=[8, 4]).results) == 1
+    result = beggar.compare(deck=[[8, 4], "camicia"], games=3000, seed=1)
+    assert [each.exact for each in result.results] == [True, False]
+    table = result.columns()
+    assert (table["games"], table["loops"][0]) == ([495, 3000], beggar.census("8,4").loops)
+    assert table["tail_scale"] == [None, result.results[1].tail.scale]
+    assert table["cards_stderr"] == [None, result.results[1].cards.mean().stderr]
+
+
+def test_one_deal_under_two_rules():
+    played, turned = beggar.compare("casella-2024", pile=["played", "reversed"]).results
+    assert (played.loops, played.cards) == (1, None)
+    assert (turned.first_player_wins, turned.cards.mean(), turned.tricks.mean()) == (1, 141, 21)
+
+
+def test_a_swept_number_is_plotted_against_the_mean():
+    result = beggar.compare(deck="7,2,1", players=range(2, 6))
+    result.plot(figure := Figure())
+    across, up = figure.axes[0].lines[0].get_data()
+    assert list(across) == [2, 3, 4, 5]
+    assert list(up) == pytest.approx([each.cards.mean() for each in result.results])
