@@ -69,7 +69,7 @@ def test_sampled_completions_are_uniform():
 
 
 def test_a_sample_agrees_with_the_exact_answer_within_its_error(monkeypatch):
-    deal = "J-??Q???--/??K???????"
+    deal = "J-??????--/??K???????"
     exact = beggar.odds(deal, deck="14,2,2,2", by="K")
     monkeypatch.setattr("cardlab.beggar.commands.odds.takes_seconds", lambda *_: False)
     sampled = beggar.odds(deal, deck="14,2,2,2", by="K", games=10_000, seed=1)

@@ -25,8 +25,8 @@ class Comparison(comparison.Comparison[Odds]):
     def _measures(self, result: Odds) -> Sequence[Measure]:
         cards, tricks, tail = result.cards, result.tricks, result.tail
         return [
-            Measure("cards", "Mean cards", cards and cards.mean(), plotted=True),
-            Measure("tricks", "Mean tricks", tricks and tricks.mean()),
+            Measure("cards", "Mean cards", cards.mean() if cards else None, plotted=True),
+            Measure("tricks", "Mean tricks", tricks.mean() if tricks else None),
             Measure(
                 "first_player_wins",
                 "Player 1 wins",
@@ -34,7 +34,7 @@ class Comparison(comparison.Comparison[Odds]):
                 chance_text,
                 plotted=True,
             ),
-            Measure("tail_scale", "Tail scale", tail and tail.scale),
+            Measure("tail_scale", "Tail scale", tail.scale if tail else None),
             Measure("loops", "Endless", result.loops, _count_text),
             Measure("undecided", "Undecided", result.undecided, _count_text),
             Measure("games", "Games", result.games, _count_text),

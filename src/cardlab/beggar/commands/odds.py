@@ -95,6 +95,7 @@ class Odds(Lengths):
             shape["seed"] = str(self.seed)
         else:
             shape |= {"deals": self.deals, "complete": self.exact}
+            shape["endless_complete"] = len(self.endless) == self.loops
         if self.by:
             shape["by"] = [holding.to_json() for holding in self.by]
         return shape
@@ -155,7 +156,9 @@ class Odds(Lengths):
             for each in holdings
             if each.games
         ]
-        return Table([self._held_heading(), "Games", "Player 1 wins", "Mean cards"], rows, "", "rrrr")
+        return Table(
+            [self._held_heading(), "Games", "Player 1 wins", "Mean cards"], rows, "", "rrrr"
+        )
 
     def _held_heading(self) -> str:
         return f"{CARD_NAMES[PENALTY[self._job.by or '']].capitalize()}s held"
@@ -170,7 +173,10 @@ class Odds(Lengths):
 
         plots.titled(figure, f"{self._title()}\n({table_text(self.rules)})")
         wins, cards = plots.panels(figure, 2)
-        for ax, key, name in (wins, "first_player_wins", "Player 1 wins"), (cards, "cards", "Mean cards"):
+        for ax, key, name in (
+            (wins, "first_player_wins", "Player 1 wins"),
+            (cards, "cards", "Mean cards"),
+        ):
             points = [
                 (each.held, float(number), getattr(number, "stderr", 0.0))
                 for each in self.by

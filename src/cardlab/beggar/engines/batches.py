@@ -62,12 +62,15 @@ class BatchPlayer:
         )
         listed = max(64, _BATCH_PLACES // max(self._courts, 4) // 64 * 64)
         self.batch_games = _BATCH_GAMES if self._kernel_deals else listed
+        self._places = np.empty((self._courts, 0), np.uint16)
+        self._counts = np.empty((2, 0), np.int32)
 
     def play(self, numbers: range) -> Batch:
+        """The next call reuses the batch's arrays."""
         games = len(numbers)
         if self._kernel_deals:
             return self._play(numbers.start, None, games)
-        places = self._new_places(games)
+        places = self._room_for(games)
         if self.job.seed is not None:
             self._shuffle(places, np.arange(numbers.start, numbers.stop))
         else:
@@ -78,7 +81,7 @@ class BatchPlayer:
 
     def play_rows(self, rows: Bytes) -> Batch:
         """Play these deals of the job's deck, in place of its own."""
-        places = self._new_places(len(rows))
+        places = self._room_for(len(rows))
         places[:, : len(rows)] = places_of(rows)
         return self._play(0, places, len(rows))
 
@@ -96,10 +99,11 @@ class BatchPlayer:
     def texts(self, batch: Batch, games: Numbers) -> list[str]:
         return deal_texts(self.rows(batch, games), self.job.hand_sizes)
 
-    def _new_places(self, games: int) -> Places:
-        places = np.empty((self._courts, games + _PADDING), np.uint16)
-        places[:, games:] = places_of(self._deck[None])
-        return places
+    def _room_for(self, games: int) -> Places:
+        """Every column past `games` holds some deal of the deck."""
+        if self._places.shape[1] < games + _PADDING:
+            self._places = np.repeat(places_of(self._deck[None]), games + _PADDING, axis=1)
+        return self._places
 
     def _shuffle(self, places: Places, numbers: Numbers) -> None:
         cards = self._unknown
@@ -113,7 +117,9 @@ class BatchPlayer:
             deals.complete(places, games, np.array(unknown, np.uint16), known)
 
     def _play(self, first: int, places: Places | None, games: int) -> Batch:
-        cards, tricks = np.empty((2, games), np.int32)
+        if self._counts.shape[1] < games:
+            self._counts = np.empty((2, games), np.int32)
+        cards, tricks = self._counts[:, :games]
         batch = Batch(first, places, cards, tricks, np.full(games, UNPLAYED, np.int8))
         self._play_in_vectors(batch)
         left = np.flatnonzero(batch.winners == UNPLAYED)
