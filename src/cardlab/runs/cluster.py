@@ -205,7 +205,9 @@ def _submit(
     async def answer() -> Any:
         return await task
 
-    return asyncio.run_coroutine_threadsafe(answer(), client.loop.asyncio_loop)
+    future = asyncio.run_coroutine_threadsafe(answer(), client.loop.asyncio_loop)
+    future.add_done_callback(lambda _: task.release())
+    return future
 
 
 def _check_workers(client: Any, work: Callable[[range], object]) -> None:

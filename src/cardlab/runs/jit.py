@@ -15,6 +15,7 @@ from cardlab.runs.fingerprint import fingerprint
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 _log = logging.getLogger("cardlab")
 
 
@@ -23,15 +24,27 @@ def kernel(function: Function) -> Function:
     # Numba names cache files after this. By itself it notices edits only to the kernel's own
     # file, and lets processors of two kinds race for one name.
     function.__qualname__ += f"_{fingerprint(function.__module__)}_{_processor()}"
-    dispatcher = numba.njit(nogil=True, error_model="numpy")(function)
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
     with contextlib.suppress(RuntimeError):  # no folder is writable, so there is no cache
         dispatcher._cache = _OptionalCache(function)
     return cast(Function, dispatcher)
 
 
 def helper(function: Function) -> Function:
-    """Compile a function that only kernels call, into each of its callers."""
-    return cast(Function, numba.njit(forceinline=True, error_model="numpy")(function))
+    """Compile a function that kernels call, into each of its callers."""
+    options = {"nopython": True, "forceinline": True, "no_cpython_wrapper": True, **_OPTIONS}
+    return cast(Function, _Helper(function, targetoptions=options))
+
+
+class _Helper(registry.CPUDispatcher):  # type: ignore[misc]
+    """An entry from Python is slow to compile, so it is made only if Python does call."""
+
+    def __call__(self, *arguments: object) -> Any:
+        return self._for_python(*arguments)
+
+    @functools.cached_property
+    def _for_python(self) -> Any:
+        return numba.njit(**_OPTIONS)(self.py_func)
 
 
 @functools.cache
@@ -91,7 +104,7 @@ class _CompilationNotice(event.Listener):  # type: ignore[misc]
 
     def on_start(self, compilation: Any) -> None:
         dispatcher = compilation.data["dispatcher"]
-        if not self.given and dispatcher.py_func.__module__.startswith("cardlab."):
+        if not self.given and str(dispatcher.py_func.__module__).startswith("cardlab."):
             self.given = True
             _log.info(
                 "Compiling for this processor, which takes some seconds. %s",

@@ -149,7 +149,7 @@ def test_a_small_deck_is_sent_to_the_census(tmp_path):
     assert result.longest[0].cards == 517
     assert [target["deals"] for target in result.to_json()["tail"]["to_beat"]] == [None]
     assert "at this speed" not in str(result)
-    assert "cardlab beggar census --deck 14,2,2,2" in " ".join(str(result).split())
+    assert "cardlab beggar census --deck 14,2,2,2" in str(result)
 
 
 def test_a_damaged_time_costs_only_the_speed(cli, hunt):

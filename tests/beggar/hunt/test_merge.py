@@ -19,7 +19,7 @@ def test_merging_adds_seeds_and_counts_nothing_twice(hunt, tmp_path):
     merged = beggar.ledger.merge(pool, short, hunt, other, short)
     assert (merged.games, merged.seeds) == (GAMES + 300_000, (1, 2**70))
     assert merged.overlapping_games == merged.to_json()["overlapping_games"] == 2000
-    assert "2,000 games were played twice" in str(merged)
+    assert "2,000 games were in two ledgers" in str(merged)
     assert merged.cards.counts == Counter(first.cards.counts) + Counter(second.cards.counts)
     assert merged.longest[0].cards == max(first.longest[0].cards, second.longest[0].cards)
     assert findings(beggar.ledger.merge(again, other, pool)) == findings(merged)

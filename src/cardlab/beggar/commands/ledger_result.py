@@ -28,5 +28,5 @@ class LedgerResult(Lengths):
     def _facts(self) -> list[tuple[str, str]]:
         facts = super()._facts()
         if overlap := self.overlapping_games:
-            facts.insert(1, ("Overlap", f"{overlap:,} games were played twice, and count once"))
+            facts.insert(1, ("Overlap", f"{overlap:,} games were in two ledgers, and count once"))
         return facts

@@ -124,7 +124,7 @@ class Hunt(LedgerResult):
             games_table(self.longest[:_GAMES_SHOWN], "Longest games, with relatives"),
             games_table(self.most_tricks[:1], "Most tricks"),
             Facts(list(self._wait_facts())) if self.longest else None,
-            self._census_advice(),
+            self._census_advice() if self.longest else None,
         ]
 
     def _wait_facts(self) -> Iterator[tuple[str, str]]:
@@ -156,13 +156,12 @@ class Hunt(LedgerResult):
     def _census_advice(self) -> str | None:
         """For a search whose own best may already be the longest game there is."""
         deck, waits = self._job.deck, self._waits[0]
-        has_estimate = any(target.deals for target in waits.targets) if waits else False
-        is_open = not has_estimate if waits else self.games >= deck.deals
-        if not is_open or deck.deals > MAX_CENSUS_DEALS:
+        is_exhausted = not waits.targets[0].deals if waits else self.games >= deck.deals
+        if not is_exhausted or deck.deals > MAX_CENSUS_DEALS:
             return None
         return (
             f"This deck has only {counted(deck.deals, 'deal')}. A census plays each once, and "
-            f"finds the longest for certain: cardlab beggar census --deck {deck}"
+            f"finds the longest for certain:\ncardlab beggar census --deck {deck}"
         )
 
 

@@ -1,6 +1,7 @@
 """How many deals a search should need to beat a game, or to find one that cannot be beaten."""
 
 import functools
+import math
 from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -15,9 +16,9 @@ from cardlab.runs.engines import has_compiler
 
 Unit = Literal["cards", "tricks"]
 
-# A tail goes on for ever and a deck does not. Its longest games come in a few families of
-# hundreds of deals, so a wait beyond this share of the deck may be for a game that is not there.
-_LARGEST_SHARE_OF_DECK = 1e-3
+# A tail goes on for ever and a deck does not. Its longest games come in families of dozens, so
+# where the tail predicts fewer games than this in the whole deck, there may be none.
+_FEWEST_GAMES_IN_DECK = 100
 _MOST_RELATIVES, _MOST_POSITIONS = 50_000, 10_000_000
 
 
@@ -60,19 +61,18 @@ def waits_in(unit: Unit, job: Job, tally: Tally) -> Waits | None:
     """None if there are too few long games to fit a tail."""
     in_cards = Tail.fitted(tally, job.backward.over_cards if job.backward else 0)
     unboosted = replace(tally, cards=getattr(tally, unit), gains=Counter())
-    tail = Tail.fitted(unboosted, 0)
+    tail = Tail.fitted(unboosted)
     if not (in_cards and tail):
         return None
     records = published(job.deck)
-    maximum = next((entry.game.cards for entry in records if entry.proven_maximum), None)
+    maximum = next((getattr(each.game, unit) for each in records if each.proven_maximum), math.inf)
 
     def target(name: Literal["best", "record"], length: int) -> Target:
         # Gains are counted in cards, so the boost is that of a length in cards that is as rare.
         scales = (length - tail.start) / tail.scale
         boost = in_cards.boost(round(in_cards.start + scales * in_cards.scale))
-        is_maximum = unit == "cards" and length == maximum
-        deals = None if is_maximum else _deals_to_beat(length, tail, boost, job.deck)
-        return Target(name, length, boost, deals, is_maximum)
+        deals = _deals_to_beat(length, tail, boost, job.deck) if length < maximum else None
+        return Target(name, length, boost, deals, unit == "cards" and length == maximum)
 
     board = tally.longest if unit == "cards" else tally.most_tricks
     targets = [target("best", getattr(find, unit)) for find in board[:1]]
@@ -84,7 +84,7 @@ def waits_in(unit: Unit, job: Job, tally: Tally) -> Waits | None:
 def _deals_to_beat(length: int, tail: Tail, boost: float, deck: Deck) -> Estimate | None:
     deals = tail.deals_to_beat(length)
     # The search's own games count too: that many have not been enough.
-    if not deals or max(deals / boost, tail.deals) / _LARGEST_SHARE_OF_DECK > deck.deals:
+    if not deals or max(deals, tail.deals) * _FEWEST_GAMES_IN_DECK > deck.deals:
         return None
     return Estimate(max(1.0, deals / boost), deals.stderr / boost)
 
