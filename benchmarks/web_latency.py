@@ -16,7 +16,7 @@ import subprocess
 import sys
 import time
 
-from cardlab.web.limits import MAX_BEGGAR_GAMES
+from cardlab.api.limits import MAX_BEGGAR_GAMES
 
 PACES = {"2 moves a second": 0.5, "flat out": 0.0}
 

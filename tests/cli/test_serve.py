@@ -10,18 +10,20 @@ import webbrowser
 from http.client import HTTPConnection
 
 import pytest
+import segno
 
-from cardlab.web import limits, listening
+from cardlab.api import limits
+from cardlab.web import listening
 from cardlab.web.server import Server
 
 
 @pytest.fixture
 def without_serving(monkeypatch):
-    monkeypatch.setattr(Server, "serve_until_stopped", lambda server: server.door.listener.close())
+    monkeypatch.setattr(Server, "serve_until_stopped", lambda server: server.port.listener.close())
 
 
 @pytest.mark.skipif(os.name != "posix", reason="signals a process group")
-def test_ctrl_c_during_a_sum_ends_the_server_and_its_workers_quietly():
+def test_ctrl_c_during_a_computation_ends_the_server_and_its_workers_quietly():
     # As in a terminal, even if these tests were started with Ctrl-C ignored.
     script = (
         "import signal, sys; signal.signal(signal.SIGINT, signal.default_int_handler); "
@@ -37,13 +39,13 @@ def test_ctrl_c_during_a_sum_ends_the_server_and_its_workers_quietly():
 
     try:
         address = re.search(r"127\.0\.0\.1:\d+", server.stdout.readline())[0]
-        long_sum = post("/api/acey/plan", deals=limits.MAX_ACEY_DEALS)
+        long_plan = post("/api/acey/plan", deals=limits.MAX_ACEY_DEALS)
         # These rules make the library log a warning, which must not reach the terminal.
         assert json.load(post("/api/bus/odds", shuffle="empty").getresponse())["notes"]
         os.killpg(server.pid, signal.SIGINT)
         # The workers share standard error, so it closes only once they have gone too.
         assert server.communicate(timeout=120)[1].strip() == ""
-        assert long_sum.getresponse().status in (200, 503)
+        assert long_plan.getresponse().status in (200, 503)
     finally:
         server.kill()
     assert server.returncode == 130
@@ -72,6 +74,11 @@ def test_serving_a_network_says_where_and_what_that_exposes(cli, without_serving
     assert "cardlab is at http://localhost:8052/" in outcome.out
     assert "can open http://192.0.2.7:8052/" in outcome.out
     assert "no password" in outcome.err
+    # Each character is two squares of the code, one above the other, and a block is a light one.
+    drawn = [line[2:-2] for line in outcome.out.splitlines()[3:]]
+    squares = [[mark not in light for mark in line] for line in drawn for light in ("█▀", "█▄")]
+    code = segno.make("http://192.0.2.7:8052/", micro=False).matrix
+    assert squares[: len(code)] == [list(map(bool, row)) for row in code]
 
 
 def test_a_port_in_use_is_explained(cli):

@@ -1,5 +1,8 @@
 """`cardlab serve`."""
 
+import contextlib
+import io
+import sys
 import threading
 import webbrowser
 from typing import Annotated
@@ -34,16 +37,31 @@ def serve(
     ] = False,
 ) -> None:
     """Play the games and explore their odds in a browser."""
-    from cardlab.web.listening import open_door
+    from cardlab.web.listening import open_port
     from cardlab.web.server import Server
 
-    door = open_door(host, whole_number(port, "port", 0, 65_535))
-    server = Server(door)
-    print(f"cardlab is at {door.url} (Ctrl-C stops it)", flush=True)
-    if door.public_url:
-        print(f"Others on your network can open {door.public_url}", flush=True)
+    opened = open_port(host, whole_number(port, "port", 0, 65_535))
+    server = Server(opened)
+    print(f"cardlab is at {opened.url} (Ctrl-C stops it)", flush=True)
+    if opened.public_url:
+        print(f"Others on your network can open {opened.public_url}", flush=True)
+        _print_qr_code(opened.public_url)
         screen.tell("warning", _EXPOSURE, "yellow")
     if not no_browser:
         # On a thread, because some browsers do not return until they are closed.
-        threading.Thread(target=webbrowser.open, args=[door.url], daemon=True).start()
+        threading.Thread(target=webbrowser.open, args=[opened.url], daemon=True).start()
     server.serve_until_stopped()
+
+
+def _print_qr_code(url: str) -> None:
+    """White on black, whatever the terminal's colours: the blocks are the code's light squares."""
+    import segno
+
+    drawing = io.StringIO()
+    segno.make(url, micro=False).terminal(drawing, compact=True, border=2)
+    lines = drawing.getvalue().splitlines()
+    if sys.stdout.isatty():
+        lines = [f"\x1b[97;40m{line}\x1b[0m" for line in lines]
+    # A terminal that cannot show the blocks still has the address.
+    with contextlib.suppress(UnicodeEncodeError):
+        print("\n".join(lines), flush=True)

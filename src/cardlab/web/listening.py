@@ -14,7 +14,7 @@ _ELSEWHERE = ("192.0.2.1", 9)
 
 
 @dataclass(frozen=True)
-class Door:
+class OpenPort:
     """`url` is for this machine, and `public_url` for others if they are let in."""
 
     listener: socket.socket
@@ -23,18 +23,20 @@ class Door:
     public_url: str | None
 
 
-def open_door(host: str, port: int) -> Door:
+def open_port(host: str, port: int) -> OpenPort:
     listener = _listen(host, port)
     bound, port = listener.getsockname()[:2]
     address = ipaddress.ip_address(bound)
     if address.is_loopback:
-        return Door(listener, Audience(names=frozenset([host.lower()])), _url(bound, port), None)
+        return OpenPort(
+            listener, Audience(names=frozenset([host.lower()])), _url(bound, port), None
+        )
     machine = socket.gethostname().lower()
     names = frozenset([host.lower(), machine, f"{machine.split('.')[0]}.local"])
     own, public = (
         ("localhost", _network_address(machine)) if address.is_unspecified else [bound] * 2
     )
-    return Door(listener, Audience(True, names), _url(own, port), _url(public, port))
+    return OpenPort(listener, Audience(True, names), _url(own, port), _url(public, port))
 
 
 def _listen(host: str, port: int) -> socket.socket:

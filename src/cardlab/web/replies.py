@@ -1,68 +1,62 @@
-"""JSON replies, and the one shape that every failure takes."""
+"""Answers as HTTP responses, with or without reports of progress."""
 
-import json
-from http import HTTPStatus
+import asyncio
+from collections.abc import AsyncIterator
 
-from fastapi import FastAPI, Request, Response
-from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel, Field
-from starlette.exceptions import HTTPException
+from fastapi import Request, Response
+from fastapi.responses import StreamingResponse
 
-from cardlab.core.errors import InputError, quoted
-from cardlab.core.values import Json
-from cardlab.web.refusals import RefusedError
+from cardlab.api.refusals import RefusedError
+from cardlab.api.routes import Pending
+from cardlab.web.worker_process import Reply
+from cardlab.web.workers import Worker
 
-_NOT_AN_OBJECT = "The body must be a JSON object, sent as application/json."
-_BY_STATUS: dict[int, str] = {
-    HTTPStatus.BAD_REQUEST: _NOT_AN_OBJECT,
-    HTTPStatus.NOT_FOUND: "Nothing is here. The front page is at /.",
-    HTTPStatus.METHOD_NOT_ALLOWED: "This address does not take that method.",
-}
+# A caller who accepts this gets lines of progress, and then one with the status and the answer.
+JSON_LINES = "application/x-ndjson"
+
+_REPORT_SECONDS = 0.1
 
 
-class Problem(BaseModel):
-    error: str = Field(description="A sentence to show to the user.")
-    field: str | None = Field(description="The field to blame, where there is one.")
-
-
-def reply(answer: Json | bytes, status: int = HTTPStatus.OK) -> Response:
-    # Escaped to ASCII, because a message may quote text that UTF-8 cannot encode.
-    body = answer if isinstance(answer, bytes) else json.dumps(answer, separators=(",", ":"))
-    return Response(body, status, media_type="application/json")
+def response(reply: Reply) -> Response:
+    return Response(reply.body, reply.status, media_type="application/json")
 
 
 def refusal(refused: RefusedError) -> Response:
-    return reply(refused.to_json(), refused.status)
+    return response(Reply.refusing(refused))
 
 
-def explain_failures(app: FastAPI) -> None:
-    @app.exception_handler(RefusedError)
-    async def refused(request: Request, error: RefusedError) -> Response:
-        return refusal(error)
-
-    @app.exception_handler(InputError)
-    async def bad_input(request: Request, error: InputError) -> Response:
-        return refusal(RefusedError(str(error)))
-
-    @app.exception_handler(RequestValidationError)
-    async def bad_shape(request: Request, error: RequestValidationError) -> Response:
-        return refusal(_in_plain_words(error.errors()[0]))
-
-    @app.exception_handler(HTTPException)
-    async def bad_request(request: Request, error: HTTPException) -> Response:
-        message = _BY_STATUS.get(error.status_code, error.detail)
-        response = refusal(RefusedError(message, status=error.status_code))
-        response.headers.update(error.headers or {})
-        return response
+async def computed_response(request: Request, pending: Pending, worker: Worker) -> Response:
+    updates = _updates(request, pending, worker)
+    if pending.computation.field and JSON_LINES in request.headers.get("accept", ""):
+        return StreamingResponse(_lines(updates), media_type=JSON_LINES)
+    replies = [update async for update in updates if isinstance(update, Reply)]
+    return response(replies[0]) if replies else Response()
 
 
-def _in_plain_words(complaint: Json) -> RefusedError:
-    # The place is ("body", field, ...), unless the body as a whole is wrong.
-    field = complaint["loc"][1] if len(complaint["loc"]) > 1 else None
-    if not isinstance(field, str):
-        return RefusedError(_NOT_AN_OBJECT, status=HTTPStatus.BAD_REQUEST)
-    if complaint["type"] == "extra_forbidden":
-        return RefusedError(f"{quoted(field)} is not a field of this request.", field)
-    if complaint["type"] == "missing":
-        return RefusedError(f"{field} is missing.", field)
-    return RefusedError(f"{field} cannot be {quoted(complaint['input'])}.", field)
+async def _updates(
+    request: Request, pending: Pending, worker: Worker
+) -> AsyncIterator[float | Reply]:
+    """The share done, now and then, and at last the reply. If the caller leaves, the work stops."""
+    shares: list[float] = []
+    work = asyncio.create_task(
+        worker.finish(pending, lambda done, total: shares.append(done / total))
+    )
+    try:
+        while not (await asyncio.wait([work], timeout=_REPORT_SECONDS))[0]:
+            if await request.is_disconnected():
+                return
+            while shares:
+                yield shares.pop(0)
+        yield work.result()
+    except RefusedError as refused:
+        yield Reply.refusing(refused)
+    finally:
+        work.cancel()
+
+
+async def _lines(updates: AsyncIterator[float | Reply]) -> AsyncIterator[bytes]:
+    async for update in updates:
+        if isinstance(update, Reply):
+            yield b'{"status":%d,"answer":%b}\n' % update
+        else:
+            yield b'{"progress":%.4f}\n' % update

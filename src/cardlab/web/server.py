@@ -5,21 +5,23 @@ import socket
 
 import uvicorn
 
-from cardlab.web.app import create_app
-from cardlab.web.house import House
-from cardlab.web.listening import Door
+from cardlab.web.app import State, create_app
+from cardlab.web.listening import OpenPort
+from cardlab.web.worker_process import compile_kernels
+from cardlab.web.workers import Worker
 
 _GRACE_SECONDS = 2
+_LOWEST_PRIORITY = 19
 # Longer than a player thinks, so that a move seldom needs a new connection.
 _KEEP_ALIVE_SECONDS = 75
 
 
 class Server(uvicorn.Server):
-    def __init__(self, door: Door) -> None:
-        self.door, self.house = door, House()
+    def __init__(self, port: OpenPort) -> None:
+        self.port, self.state = port, State()
+        self._compiler = Worker(_LOWEST_PRIORITY)
         config = uvicorn.Config(
-            create_app(self.house, door.audience),
-            # The standard loop, whose subprocesses take the same options everywhere.
+            create_app(self.state, port.audience),
             loop="asyncio",
             ws="none",
             lifespan="off",
@@ -34,11 +36,15 @@ class Server(uvicorn.Server):
         )
         super().__init__(config)
 
-    def serve_until_stopped(self) -> None:
-        self.run([self.door.listener])
+    def serve_until_stopped(self, *, compile_first: bool = True) -> None:
+        """With `compile_first`, kernels compile in the background while the first pages open."""
+        if compile_first:
+            self._compiler.run_once(compile_kernels)
+        self.run([self.port.listener])
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # A request cut short by Ctrl-C is no fault, so it gets no traceback.
         logging.getLogger("uvicorn.error").setLevel(logging.CRITICAL)
-        await self.house.close()
+        for worker in (self.state.quick, self.state.slow, self._compiler):
+            await worker.close()
         await super().shutdown(sockets)

@@ -9,21 +9,21 @@ const GAMES = [
     cards: ["3♣", null, "Q♥"],
     pitch:
       "Bet that the next card falls between the two on the table, and try to turn $100 into $5,000.",
-    links: { "/acey": "Take a seat", "/acey/odds": "Odds" },
+    links: { "acey/": "Take a seat", "acey/odds/": "Odds" },
   },
   {
     title: "Ride the Bus",
     cards: ["9♦", "4♠", "7♥", null],
     pitch:
       "Four guesses in a row get you off the bus. One miss costs a drink and sends you back to the start.",
-    links: { "/bus": "Get on", "/bus/adviser": "Adviser", "/bus/odds": "Odds" },
+    links: { "bus/": "Get on", "bus/adviser/": "Adviser", "bus/odds/": "Odds" },
   },
   {
     title: "Beggar-my-neighbour",
     cards: ["J♦", "Q♣", "K♥", "A♠"],
     pitch:
       "Nobody makes a choice, so the deal decides everything. Most games are short, and a few never end.",
-    links: { "/beggar": "Watch a game", "/beggar/odds": "Odds" },
+    links: { "beggar/": "Watch a game", "beggar/odds/": "Odds" },
   },
 ];
 

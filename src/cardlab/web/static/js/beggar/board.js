@@ -70,10 +70,10 @@ export function board() {
 }
 
 /** One line on the moment: `lap` counts the times round a loop. */
-export function commentary({ pile, taker }, game, laid, lap) {
+export function commentary({ hands, pile, taker }, game, laid, lap) {
   if (!laid) return "Player 1 leads. A jack demands 1 card, a queen 2, a king 3 and an ace 4.";
   if (laid === game.cards && game.winner)
-    return `Player ${game.winner} holds every card, and wins.`;
+    return `Player ${game.winner} ${hands.filter(Boolean).length > 1 ? "" : "holds every card, and "}wins.`;
   if (laid === game.cards && game.loop)
     return `The same hands as at card ${whole(game.loop.lead_in.cards)}. Round it goes again.`;
   const { seat, card } = pile.at(-1);

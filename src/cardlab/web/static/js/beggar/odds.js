@@ -1,66 +1,52 @@
 // How long games last: every deal of a small deck, or a sample of a large one's.
 
+import { addressOf } from "../parts/address.js";
+import { RANK_WORDS } from "../parts/cards.js";
 import { el } from "../parts/dom.js";
-import { explorer } from "../parts/explorer.js";
+import { explorer, sampling } from "../parts/explorer.js";
 import { distributionPanel, meters, panel, sampleNote, table, tiles } from "../parts/figures.js";
-import { SEED } from "../parts/form.js";
-import { asAmount, asChance, whole } from "../parts/format.js";
-import { addressOf } from "./address.js";
+import { asAmount, asChance, counted, whole } from "../parts/format.js";
 
 const GAMES_LISTED = 5;
-const DECKS = {
-  standard: { deck: "36,4,4,4,4" },
-  camicia: { deck: "28,4,4,4" },
-  small: { deck: "14,2,2,2" },
-  suit: { deck: "9,1,1,1,1" },
-  jacks: { deck: "10,4" },
+const PENALTY_CARDS = "JQKA56789";
+// Offered beside the presets, since they have few enough deals to play them all.
+const SMALL_DECKS = {
+  small: ["20 cards", "14,2,2,2"],
+  suit: ["One suit", "9,1,1,1,1"],
+  jacks: ["Jacks only", "10,4"],
+  own: ["Your own counts", "36,4,4,4,4"],
 };
-const SPECS = [
-  {
-    name: "rules",
-    label: "Deck",
-    wide: true,
-    options: {
-      standard: "Standard: 52 cards",
-      camicia: "Camicia: 40 cards",
-      small: "20 cards, solved exactly",
-      suit: "One suit, solved exactly",
-      jacks: "Jacks only, solved exactly",
-      own: "Your own counts",
-    },
-  },
-  { name: "deck", label: "Plain cards, then J, Q, K, A", wide: true },
-  { name: "players", label: "Players", options: { 2: "2", 3: "3", 4: "4", 5: "5", 6: "6" } },
-  { name: "games", label: "Games", value: "500,000" },
-  SEED,
-];
 
-function workingPanel({
-  counts,
-  distinct_deals: distinct,
-  games,
-  loops,
-  undecided,
-  wins,
-  cards,
-  complete,
-}) {
+function withSmallDecks(book) {
+  const [[base, { values }]] = Object.entries(book.presets);
+  const examples = Object.entries(SMALL_DECKS).map(([name, [label, deck]]) => [
+    name,
+    { label, base, values: { ...values, deck } },
+  ]);
+  return { ...book, presets: { ...book.presets, ...Object.fromEntries(examples) } };
+}
+
+function dealsInWords({ deal, counts, distinct_deals: distinct }) {
+  const ways = whole(BigInt(distinct));
+  if (deal) return `The deal was read as ${deal}. Ways to fill in its unknown cards: ${ways}.`;
   const size = counts.reduce((a, b) => a + b);
-  const alike = counts
-    .filter(Boolean)
-    .map((count) => `${count}!`)
-    .join(" × ");
-  const count = `Cards with the same penalty play alike, so the deck has ${size}! / (${alike}) = ${whole(BigInt(distinct))} different deals.`;
-  if (!complete)
+  const alike = counts.filter(Boolean).map((count) => `${count}!`);
+  return `Cards with the same penalty play alike, so the deck has ${size}! / (${alike.join(" × ")}) = ${ways} different deals.`;
+}
+
+function workingPanel(odds) {
+  const { games, loops, undecided, wins, cards, exact } = odds;
+  if (!exact) {
     return panel(
       "Why this is simulated",
-      el("p", count, " This page plays every deal only of a small deck, for two players."),
+      el("p", dealsInWords(odds), " That is too many to play."),
     );
+  }
   const laid = cards?.counts.reduce((sum, [length, times]) => sum + length * times, 0);
   const finished = games - loops - undecided;
   return panel(
     "The working",
-    el("p", count, " Each is equally likely, and each was played."),
+    el("p", dealsInWords(odds), " Each is equally likely, and each was played."),
     el(
       "p",
       `Player 1 wins ${whole(Math.round(wins[0].value * games))} of them, which is ${wins[0].exact}.`,
@@ -73,52 +59,82 @@ function workingPanel({
   );
 }
 
-function gamesPanel(title, games, heading, size) {
-  const rows = games
-    .slice(0, GAMES_LISTED)
-    .map((game) => [el("a.deal", { href: addressOf(game.deal) }, game.deal), whole(size(game))]);
+/** `rules` are those of the request, which a link to one of its games must keep. */
+function gamesPanel(title, games, heading, size, rules) {
+  const link = ({ deal }) => el("a.deal", { href: addressOf("beggar", { deal, ...rules }) }, deal);
+  const rows = games.slice(0, GAMES_LISTED).map((game) => [link(game), whole(size(game))]);
   return (
-    games.length > 0 && panel(title, table("Choose a deal to watch it", ["Deal", heading], rows))
+    rows.length > 0 && panel(title, table("Choose a deal to watch it", ["Deal", heading], rows))
   );
 }
 
-async function explore(ask, { rules, ...question }, add) {
-  const odds = await ask("beggar/odds", question);
-  const among = `of ${odds.complete ? "all " : ""}${whole(odds.games)}`;
+function heldPanel(by, card) {
+  const name = RANK_WORDS[card] ?? `penalty-${card} card`;
+  const meter = ({ held, games, first_player_wins: wins, cards }) => ({
+    name: [
+      counted(held, name),
+      el(
+        "span.small",
+        ` in ${counted(games, "game")}`,
+        cards && `, of ${asAmount(cards).text} cards on average`,
+      ),
+    ],
+    share: wins.value,
+    ...asChance(wins),
+  });
+  const entries = by.filter(({ games }) => games > 0).map(meter);
+  return panel(`Player 1's wins, by ${name}s held`, meters(entries));
+}
+
+async function figures({ counts, sent, options: { deal }, sample }) {
+  const card = [...PENALTY_CARDS].find((_, place) => counts[place + 1] > 0);
+  const by = deal ? undefined : (card ?? "-");
+  const odds = await sample("beggar/odds", { deal, by });
+  const among = `of ${odds.exact ? "all " : ""}${whole(odds.games)}`;
   const seats = odds.wins.map((chance, seat) => ({
     name: `Player ${seat + 1}`,
     share: chance.value,
     ...asChance(chance),
   }));
-  add(
+  const endless = odds.endless.filter(({ loop }) => loop);
+  return [
     tiles(
-      odds.cards && ["Cards in a game", asAmount(odds.cards.mean)],
+      odds.cards && ["Mean cards in a game", asAmount(odds.cards.mean)],
       ["Player 1 wins", asChance(odds.first_player_wins)],
       ["Games that never end", { text: whole(odds.loops), note: among }],
       odds.undecided > 0 && ["Too long to follow", { text: whole(odds.undecided), note: among }],
     ),
-    !odds.complete && sampleNote(odds),
+    !odds.exact && sampleNote(odds),
     odds.cards &&
       el(
         "div.pair",
         distributionPanel("Cards in a game", odds.cards, "cards"),
         distributionPanel("Tricks in a game", odds.tricks, "tricks"),
       ),
+    odds.by && card && heldPanel(odds.by, card),
     odds.players > 2 && panel("Who wins", meters(seats)),
     workingPanel(odds),
-    gamesPanel("The longest of these games", odds.longest, "Cards", (game) => game.cards),
-    gamesPanel(
-      "Games that never end",
-      odds.endless.filter(({ loop }) => loop),
-      "Period",
-      ({ loop }) => loop.period.cards,
-    ),
-  );
+    gamesPanel("The longest of these games", odds.longest, "Cards", (game) => game.cards, sent),
+    gamesPanel("Games that never end", endless, "Period", ({ loop }) => loop.period.cards, sent),
+  ];
 }
 
-function adjust(settings) {
-  const { rules, deck } = settings.values();
-  if (DECKS[rules]?.deck !== deck) settings.set({ rules: "own" });
-}
+const form = (book) => ({
+  options: [
+    {
+      name: "deal",
+      label: "A deal with unknown cards",
+      help: "A ? is an unknown card, and a hand that is a lone ? holds all the cards left.",
+      placeholder: "optional, such as J/? or JJ??????/?",
+      wide: true,
+    },
+    ...sampling("500,000", "3,000"),
+  ],
+  unfolded: book.rules.map(({ name }) => name),
+  fold: "Simulating a large deck",
+});
 
-export const show = (main) => explorer(main, { specs: SPECS, presets: DECKS, adjust, explore });
+const explore = (inquiry) => [["The odds", () => figures(inquiry)]];
+
+export const show = (frame, visit) =>
+  explorer(frame, visit, "beggar", { form, explore, extend: withSmallDecks });

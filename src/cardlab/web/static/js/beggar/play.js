@@ -1,15 +1,23 @@
 // Beggar-my-neighbour: choose a deal, and watch it. The address holds the deal.
 
-import { api, latestOnly } from "../parts/api.js";
+import { keepInAddress, linkedValues } from "../parts/address.js";
 import { el, fill } from "../parts/dom.js";
+import { field } from "../parts/field.js";
 import { panel } from "../parts/figures.js";
-import { field, form } from "../parts/form.js";
 import { counted, whole } from "../parts/format.js";
-import { addressOf, linkedDeal } from "./address.js";
-import { player } from "./player.js";
+import { notices } from "../parts/notices.js";
+import { gameName, ruleBook, settingsForm } from "../parts/settings.js";
+import { latestOnly } from "../parts/tasks.js";
+import { request } from "../parts/transport.js";
+import { playback } from "./playback.js";
 
 const OPENING_DEAL = "casella-2024";
 const MOST_NAMED = 3;
+// These say what to deal. The other rules say how to play it, so they apply to any deal at once.
+const DEALING = ["rules", "deck", "players"];
+
+const ofPlay = (values) =>
+  Object.fromEntries(Object.entries(values).filter(([name]) => !DEALING.includes(name)));
 
 const span = ({ cards, tricks }) => `${counted(cards, "card")}, ${counted(tricks, "trick")}`;
 
@@ -29,12 +37,12 @@ function catalogueOptions({ records, cycles }) {
 function provenance({ outcome, known, deal }, entries) {
   if (outcome === "undecided") return "The command line can follow it further.";
   const shared = outcome === "loop" ? "cycle" : "ending";
-  const same = entries.find((entry) => entry.deal === deal);
+  const same = entries.find((entry) => entry.deal === deal && known.includes(entry.name));
   if (same)
-    return `Known: this is ${same.name}, found by ${same.holder}${same.date ? ` (${same.date.slice(0, 4)})` : ""}.`;
-  if (!known.length) return `Not known: its ${shared} is not in the catalogue.`;
+    return `This is ${same.name}, found by ${same.holder}${same.date ? ` (${same.date.slice(0, 4)})` : ""}.`;
+  if (!known.length) return `No game in the catalogue has the same ${shared}.`;
   const others = known.length > MOST_NAMED ? ` and ${known.length - MOST_NAMED} more` : "";
-  return `Known: it shares its ${shared} with ${known.slice(0, MOST_NAMED).join(", ")}${others}.`;
+  return `It shares its ${shared} with ${known.slice(0, MOST_NAMED).join(", ")}${others}.`;
 }
 
 function verdict(game, entries) {
@@ -58,61 +66,114 @@ function verdict(game, entries) {
   ];
 }
 
-export async function show(main) {
-  const catalogue = await api("beggar/records");
-  const entries = [...catalogue.records, ...catalogue.cycles];
-  const playback = player();
-  const about = el("section.panel.about", { "aria-live": "polite" });
-  const record = field({
-    name: "record",
-    label: "Pick a record",
-    options: catalogueOptions(catalogue),
-    wide: true,
-  });
-  const pasted = form(
-    [{ name: "deal", label: "Or paste a deal, in any notation", lines: 3, wide: true }],
-    {
-      submit: "Deal it",
-      onSubmit: () => open(pasted.values().deal, true),
-    },
-  );
-
-  /** Without a deal, it shuffles. */
-  const open = latestOnly(async (ask, deal, chosen) => {
-    const game = await ask("beggar/play", { deal: deal ?? (await ask("beggar/shuffle", {})).deal });
-    history.replaceState(null, "", addressOf(game.deal));
-    pasted.set({ deal: game.deal.replaceAll("/", "/\n") });
-    pasted.complain();
-    record.input.value = entries.find((entry) => entry.deal === game.deal)?.name ?? "";
-    fill(about, verdict(game, entries));
-    room.classList.remove("empty");
-    playback.load(game);
-    if (!chosen) return;
-    playback.table.scrollIntoView({ block: "nearest" });
-    if (!matchMedia("(prefers-reduced-motion: reduce)").matches) playback.play();
-  }, pasted.complain);
-
-  record.input.addEventListener(
-    "change",
-    () => record.input.value && open(record.input.value, true),
-  );
-  pasted.element.lastChild.after(
-    " ",
-    el("button", { type: "button", onclick: () => open(null, true) }, "Shuffle"),
-  );
+export async function show(frame, visit) {
+  const [player, notice] = [playback(visit), notices()];
+  const [about, stated] = [el("section.panel.about", { "aria-live": "polite" }), el("p.rules")];
+  const pasted = field({ name: "deal", label: "Paste a deal, in any notation", lines: 3 });
   const chooser = panel(
     "Another deal",
-    record.element,
-    pasted.element,
-    el("p.small", "This page's address holds the deal, so a link shares it."),
+    el(
+      "form",
+      { onsubmit: dealPasted },
+      pasted.element,
+      el(
+        "div.row",
+        el("button", "Deal it"),
+        el("button", { type: "button", onclick: () => open({ isChosen: true }) }, "Shuffle"),
+      ),
+    ),
+    el("p.small", "This page's address holds the deal and its rules, so a link shares them."),
+  );
+  const rules = panel(
+    "The rules",
+    stated,
+    el("p.small", "The deck and the players apply to the next deal, and other changes at once."),
   );
   const room = el(
-    "div.room.empty",
-    el("div.side", playback.table, playback.timeline),
-    el("div.side", about, chooser),
+    "div.room.watching.empty",
+    el("div.side", player.table, player.timeline),
+    el("div.side", about, chooser, rules),
   );
-  main.append(room);
-  const linked = linkedDeal() ?? OPENING_DEAL;
-  pasted.set({ deal: linked });
-  return open(linked);
+  fill(frame, notice.element, room);
+
+  const [book, catalogue] = await Promise.all([
+    ruleBook("beggar", visit),
+    request("beggar/records", undefined, { signal: visit }),
+  ]);
+  const entries = [...catalogue.records, ...catalogue.cycles];
+  const record = field({
+    name: "record",
+    label: "Or pick a record",
+    options: catalogueOptions(catalogue),
+  });
+  const settings = settingsForm(book, { onSubmit() {}, onChange: applyRule });
+  // The deal on the table, with the rules by which it was dealt.
+  let shown;
+  // What the page itself last wrote in the box. Anything else there is the visitor's, and stays.
+  let written = "";
+
+  function draw(game) {
+    if (pasted.input.value === written) pasted.set((written = game.deal.replaceAll("/", "/\n")));
+    record.set(entries.find((entry) => entry.deal === game.deal)?.name ?? "");
+    fill(about, verdict(game, entries));
+    fill(
+      stated,
+      el("b", `${gameName(game.rules_in_words)}. `),
+      game.rules_in_words.sentences.join(" "),
+    );
+    room.classList.remove("empty");
+    player.load(game);
+  }
+
+  /** Without a `deal`, it shuffles. One that `isChosen` starts to play, and Back leaves it. */
+  const open = latestOnly(
+    visit,
+    async (signal, { deal, chosen = settings.chosen(), isChosen }) => {
+      const fields = settings.question(chosen).rules;
+      const ask = (path, more) => request(`beggar/${path}`, { ...fields, ...more }, { signal });
+      room.setAttribute("aria-busy", "true");
+      const game = await ask("play", { deal: deal ?? (await ask("shuffle")).deal });
+      shown = { deal: game.deal, chosen };
+      complain();
+      draw(game);
+      const typed = pasted.input.value === written ? undefined : pasted.input.value;
+      keepInAddress({ deal: game.deal, ...chosen }, { isNewEntry: isChosen, state: { typed } });
+      if (!isChosen) return;
+      about.scrollIntoView({ block: "nearest" });
+      player.table.scrollIntoView({ block: "nearest" });
+      if (!matchMedia("(prefers-reduced-motion: reduce)").matches) player.play();
+    },
+    complain,
+  );
+
+  function complain(refusal) {
+    const [isDeal, isRule] = [refusal?.field === "deal", settings.has(refusal?.field)];
+    room.setAttribute("aria-busy", "false");
+    pasted.complain(isDeal ? refusal.message : "");
+    if (isDeal) pasted.element.scrollIntoView({ block: "nearest" });
+    settings.complain(isRule ? refusal : undefined);
+    if (refusal && !isDeal && !isRule) notice.tell(refusal.message);
+    else notice.clear();
+  }
+
+  function dealPasted(event) {
+    event.preventDefault();
+    open({ deal: pasted.input.value, isChosen: true });
+  }
+
+  function applyRule() {
+    const dealing = Object.entries(shown?.chosen ?? {}).filter(([name]) => DEALING.includes(name));
+    const chosen = { ...Object.fromEntries(dealing), ...ofPlay(settings.chosen()) };
+    open(shown ? { deal: shown.deal, chosen } : { deal: pasted.input.value });
+  }
+
+  record.input.addEventListener("change", ({ target: { value } }) => {
+    if (value) open({ deal: value, chosen: ofPlay(settings.chosen()), isChosen: true });
+  });
+  chooser.lastChild.before(record.element);
+  rules.append(settings.element);
+  const { deal = OPENING_DEAL, ...linked } = linkedValues();
+  settings.set(linked);
+  pasted.set(history.state?.typed ?? (written = deal));
+  await open({ deal });
 }

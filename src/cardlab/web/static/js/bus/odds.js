@@ -1,25 +1,12 @@
 // Ride the Bus's odds: exact with their working, or simulated for a running deck.
 
 import { el } from "../parts/dom.js";
-import { explorer } from "../parts/explorer.js";
+import { explorer, sampling } from "../parts/explorer.js";
 import { distributionPanel, meters, panel, sampleNote, table, tiles } from "../parts/figures.js";
-import { SEED } from "../parts/form.js";
 import { asAmount, asChance, percent, times, titled } from "../parts/format.js";
-import { HOUSE_RULES, loadPresets, PRESET, QUESTIONS } from "./rules.js";
-
-const PLAYERS = {
-  dumb: "Dumb: counts no cards",
-  observant: "Observant: minds the suits",
-  smart: "Smart: counts every card",
-  random: "Random: guesses anything",
-};
-const SPECS = [
-  PRESET,
-  { name: "player", label: "Player", options: PLAYERS, wide: true },
-  ...HOUSE_RULES,
-  { name: "games", label: "Games", value: "500,000", more: true },
-  { ...SEED, more: true },
-];
+import { labelsOf } from "../parts/settings.js";
+import { usualShuffle } from "./advice.js";
+import { QUESTIONS } from "./route.js";
 
 function stagesPanel({ stages }) {
   const meter = (chance, stage) => ({
@@ -66,12 +53,17 @@ function casinoPanel({ policy, returns, payout }) {
   const moves = (stage, heading) =>
     table(
       QUESTIONS[stage - 1],
-      [heading, "Move", "Playing on returns"],
+      [heading, "Move", "Playing on returns", "Cashing out"],
       policy
         .filter((line) => line.stage === stage)
         .map((line) => ({
           marked: line.move === "cash out",
-          cells: [line.case, titled(line.move), times(line.payout.value)],
+          cells: [
+            line.case,
+            titled(line.move),
+            times(line.payout.value),
+            times(line.cash_out.value),
+          ],
         })),
     );
   const terms = returns.map((each) => `${each.payout.exact} × ${each.chance.exact}`);
@@ -86,44 +78,55 @@ function casinoPanel({ policy, returns, payout }) {
     ),
     el("p", `The mean return is ${terms.join(" + ")} = ${payout.exact}.`),
     el("div.pair", moves(2, "First card"), moves(3, "Gap")),
+    moves(4, "Cards"),
   );
 }
 
-async function explore(ask, values, add) {
-  const { games, seed, ...question } = values;
-  const exact = await ask("bus/odds", question);
-  const odds = exact.approximate ? await ask("bus/simulate", values) : exact;
-  const casino = Boolean(odds.rules.payouts);
-  add(
-    tiles(
-      ["All four in one attempt", asChance(odds.win)],
-      casino
-        ? ["Best play returns, per $1", asAmount(odds.payout)]
-        : ["Cards in a ride", asAmount(odds.cards.mean)],
-      !casino && ["Drinks in a ride", asAmount(odds.drinks.mean)],
-    ),
+function headline(odds) {
+  const isCasino = Boolean(odds.rules.payouts);
+  return tiles(
+    ["All four in one attempt", asChance(odds.win)],
+    !isCasino && ["Mean cards in a ride", asAmount(odds.cards.mean)],
+    !isCasino && ["Mean drinks in a ride", asAmount(odds.drinks.mean)],
+    isCasino && ["Best play's mean return on $1", asAmount(odds.payout)],
+    odds.player_payout && ["This player's mean return on $1", asAmount(odds.player_payout)],
+  );
+}
+
+async function figures({ options: { player }, sample }) {
+  const first = await sample("bus/odds", { player });
+  const isOnlyClose = first.approximate && !first.seed;
+  const odds = isOnlyClose ? await sample("bus/simulate", { player }) : first;
+  return [
+    headline(odds),
     odds.notes.map((note) => el("p.notice", note)),
-    exact.approximate && [
+    odds.seed && [
       el("p.small", "On a running deck one attempt affects the next, so there is no exact answer."),
       sampleNote(odds),
     ],
     stagesPanel(odds),
-    casino
-      ? casinoPanel(exact)
+    odds.rules.payouts
+      ? casinoPanel(first)
       : el(
           "div.pair",
           distributionPanel("Cards in a ride", odds.cards, "cards"),
           distributionPanel("Drinks in a ride", odds.drinks, "drinks"),
         ),
-    !exact.approximate && workingPanel(exact.working),
-  );
+    !odds.seed && odds.working && workingPanel(odds.working),
+  ];
 }
 
-export async function show(main) {
-  return explorer(main, {
-    specs: SPECS,
-    presets: await loadPresets("attempt"),
-    more: "Simulating a running deck",
-    explore,
-  });
-}
+const form = (book) => ({
+  options: [
+    { name: "player", label: "Player", options: labelsOf(book.players), value: "dumb", wide: true },
+    ...sampling("500,000", "300"),
+  ],
+  unfolded: book.rules.map(({ name }) => name),
+  fold: "Simulating a running deck",
+  // A player who counts cards needs a deck that runs on.
+  usual: (values) => usualShuffle(book, values, values.player === "smart" ? "empty" : "attempt"),
+});
+
+const explore = (inquiry) => [["The odds", () => figures(inquiry)]];
+
+export const show = (frame, visit) => explorer(frame, visit, "bus", { form, explore });

@@ -6,6 +6,7 @@ import { el, fill } from "../parts/dom.js";
 export function picker(onPick) {
   const element = el("div.picker", { role: "group", "aria-label": "The card that was turned" });
   let buttons = new Map();
+  let lastPicked;
 
   function rove(to) {
     for (const button of buttons.values()) button.tabIndex = button === to ? 0 : -1;
@@ -23,8 +24,12 @@ export function picker(onPick) {
 
   function lay(pack) {
     const button = (name) => {
-      const onclick = ({ detail, currentTarget }) =>
-        detail < 2 && currentTarget.ariaDisabled !== "true" && onPick(name);
+      function onclick({ detail, currentTarget }) {
+        // Quick taps on two neighbours also count as a double click.
+        const isDoubled = detail > 1 && name === lastPicked;
+        lastPicked = name;
+        if (!isDoubled && currentTarget.getAttribute("aria-disabled") !== "true") onPick(name);
+      }
       return el(
         `button.${colourOf(name)}`,
         { type: "button", "aria-label": spoken(name), onclick },

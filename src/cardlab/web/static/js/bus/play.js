@@ -1,15 +1,14 @@
 // Ride the Bus at the table.
 
-import { latestOnly } from "../parts/api.js";
 import { colourOf, SUITS } from "../parts/cards.js";
 import { action, coachPanel, moveBar } from "../parts/controls.js";
 import { el, fill, range, svg } from "../parts/dom.js";
-import { panel } from "../parts/figures.js";
-import { form, SEED } from "../parts/form.js";
 import { counted, times, titled, whole } from "../parts/format.js";
 import { seat } from "../parts/seat.js";
+import { latestOnly } from "../parts/tasks.js";
+import { request } from "../parts/transport.js";
+import { bestInWords, CASH_OUT, optionMeters, usualShuffle } from "./advice.js";
 import { route } from "./route.js";
-import { bestInWords, FOLDED_RULES, loadPresets, optionMeters } from "./rules.js";
 import { summaryPanel } from "./summary.js";
 
 const MOST_GLASSES = 24;
@@ -66,31 +65,30 @@ function closing({ outcome, cards, drinks, payout }) {
   return [el("h2", ENDINGS[outcome]), result && el("p", result)];
 }
 
-export async function show(main) {
+export function show(frame, visit) {
   const [scoreboard, afterwards] = [el("div.scores"), el("div.afterwards")];
   const dealer = el("p.speech", { role: "status" });
   const ending = el("div.ending", { role: "status" });
   const table = el("section.felt.bus", { "aria-label": "The table" });
-  const [stops, moves] = [route(), moveBar(table)];
+  const [stops, moves] = [route(), moveBar(table, visit)];
   const coach = coachPanel("bus", "Switch on to have every card counted for you.");
-  const settings = form([...FOLDED_RULES, { ...SEED, more: true }], {
-    presets: await loadPresets("empty"),
-    more: "House rules",
-    submit: "New game",
-    onSubmit: () => game.start(),
-  });
-  const game = seat("bus", { table, settings, draw });
+  const form = (book) => ({ usual: (values) => usualShuffle(book, values, "empty") });
+  const game = seat("bus", visit, { table, form, draw });
   const summarise = latestOnly(
-    async (ask, { id, game: { outcome } }) => {
+    visit,
+    async (signal, { id, game: { outcome } }) => {
       fill(afterwards);
       coach.element.hidden = Boolean(outcome);
-      if (outcome) fill(afterwards, summaryPanel(await ask(`bus/games/${id}/summary`)));
+      if (!outcome) return;
+      afterwards.setAttribute("aria-busy", "true");
+      const summary = request(`bus/games/${id}/summary`, undefined, { signal });
+      fill(afterwards, summaryPanel(await summary.finally(() => (afterwards.ariaBusy = "false"))));
     },
     (refusal) => fill(afterwards, el("p.notice", refusal.message)),
   );
 
   function button(move, offer) {
-    if (move === "cash-out")
+    if (move === CASH_OUT)
       return action(`Cash out ${times(offer.value)}`, () => game.play(move), { key: "x" });
     const sign = SIGNS[move] && el("span", { "aria-hidden": "true" }, SIGNS[move]);
     const kind = sign
@@ -126,20 +124,13 @@ export async function show(main) {
     fill(ending, outcome && closing(state.game));
     coach.show(coaching(state));
     const legal = state.game.moves.map((move) => button(move, state.game.cash_out));
-    moves.offer(
-      el("div.row", outcome ? action("Ride again", game.again, { kind: "primary" }) : legal),
-    );
+    const again = action("Ride again", game.again, { key: "n", kind: "primary" });
+    moves.offer(el("div.row", outcome ? again : legal));
     summarise(state);
   }
 
-  fill(table, scoreboard, stops.element, dealer, ending, moves.element);
-  main.append(
-    game.notice,
-    el(
-      "div.room",
-      table,
-      el("div.side", afterwards, coach.element, panel("Another game", settings.element)),
-    ),
-  );
-  return game.resume();
+  fill(table, game.name, scoreboard, stops.element, dealer, ending, moves.element);
+  const side = el("div.side", afterwards, coach.element, game.rulesPanel, game.nextGamePanel);
+  fill(frame, game.notices, el("div.room", table, side));
+  return game.sitDown();
 }

@@ -3,7 +3,8 @@
 import { place } from "../parts/cards.js";
 import { el, fill, svg } from "../parts/dom.js";
 import { times } from "../parts/format.js";
-import { QUESTIONS } from "./rules.js";
+
+export const QUESTIONS = ["Red or black", "Higher or lower", "Inside or outside", "Which suit"];
 
 const bus = () =>
   svg(

@@ -31,7 +31,9 @@ function poorGuesses({ poor_guesses: poor, rules, cost }) {
   return el(
     "details",
     el("summary", `The coach would change ${whole(poor.length)} of your moves, worth ${loss}`),
-    table("Moves that could have been better", ["Turn", "Table", "You chose", "Best"], rows),
+    table("Moves that could have been better", ["Turn", "Table", "You chose", "Best"], rows, {
+      wrap: true,
+    }),
   );
 }
 

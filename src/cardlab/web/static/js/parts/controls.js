@@ -1,57 +1,64 @@
 // The buttons on a table, and the coach's switch.
 
 import { el, fill } from "./dom.js";
-import { recall, remember } from "./memory.js";
+import { allTabs } from "./memory.js";
 
 /** The second click of a double click is ignored: it would land on the next move's button. */
-export function action(text, act, { key, kind } = {}) {
+export function action(text, act, { key, kind, isSafe } = {}) {
   const onclick = (event) => event.detail < 2 && act();
   const hint = key && el("kbd", { "aria-hidden": "true" }, key.toUpperCase());
   return el(
     kind ? `button.${kind}` : "button",
-    { type: "button", onclick, "aria-keyshortcuts": key },
+    { type: "button", onclick, "aria-keyshortcuts": key, "data-safe": isSafe },
     text,
     hint,
   );
 }
 
-/** Holds the moves on offer. Their keys work while the focus is on the table. */
-export function moveBar(table) {
+/** Holds the moves on offer. Their keys work anywhere on the page but in a form. */
+export function moveBar(table, visit) {
   const element = el("div.moves", { role: "group", "aria-label": "Your move", tabindex: -1 });
-  table.tabIndex = -1;
-  table.addEventListener("keydown", (event) => {
+
+  function onKey(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.target.closest("form, dialog")) return;
     const button = [...element.querySelectorAll("[aria-keyshortcuts]")].find(
       (each) => each.getAttribute("aria-keyshortcuts") === event.key?.toLowerCase(),
     );
     // A held key must not play move after move.
-    if (button || (event.repeat && ["Enter", " "].includes(event.key))) event.preventDefault();
+    const isHeld = event.repeat && ["Enter", " "].includes(event.key);
+    if (button || (isHeld && table.contains(event.target))) event.preventDefault();
+    if (button) element.focus({ preventScroll: true });
     if (!event.repeat) button?.click();
-  });
+    if (/^\d$/.test(event.key)) element.querySelector("input")?.focus();
+  }
 
+  /**
+   * Only a control marked `data-safe` is given the focus, since a doubled Enter presses it unseen.
+   * Without one, Tab leads to the first.
+   */
   function offer(...controls) {
-    const { activeElement, body } = document;
-    const followed = activeElement === body || table.contains(activeElement);
+    const isElsewhere = document.activeElement.closest("a, .panel");
     fill(element, controls);
     // On a touch screen, focusing a text box would raise the keyboard on every deal.
-    const wanted = matchMedia("(pointer: coarse)").matches ? "button" : "input, button";
-    if (!followed) return;
-    const first = element.querySelector(wanted);
-    first?.focus({ preventScroll: true });
-    first?.select?.();
+    const safe = matchMedia("(pointer: coarse)").matches ? "button[data-safe]" : "[data-safe]";
+    if (!isElsewhere) (element.querySelector(safe) ?? element).focus({ preventScroll: true });
   }
+
+  document.addEventListener("keydown", onKey, { signal: visit });
   return { element, offer };
 }
 
 /** A panel that is switched off until asked for. `show(contents)` keeps it up to date. */
 export function coachPanel(game, pitch) {
   const key = `${game}-coach`;
-  const toggle = el("input", { type: "checkbox", role: "switch", checked: recall(key) === true });
+  const checked = allTabs.recall(key) === true;
+  const toggle = el("input", { type: "checkbox", role: "switch", checked });
   const body = el("div.advice", { "aria-live": "polite" });
   let advice;
   const refresh = () => fill(body, toggle.checked ? advice : el("p.small", pitch));
   toggle.addEventListener("change", () => {
-    remember(key, toggle.checked);
+    allTabs.remember(key, toggle.checked);
     refresh();
   });
   return {

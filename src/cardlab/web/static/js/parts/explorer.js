@@ -1,70 +1,167 @@
 // The frame of an odds page: settings beside the figures, which follow every change.
+// The address keeps the settings, the seed that was drawn, and any pinned result.
 
-import { latestOnly } from "./api.js";
+import { keepInAddress, linkedValues, queryOf, valuesIn } from "./address.js";
 import { el, fill } from "./dom.js";
-import { form } from "./form.js";
+import { panel, table } from "./figures.js";
+import { results } from "./results.js";
+import { ruleBook, SEED, settingsForm } from "./settings.js";
+import { attempt, successiveSignals } from "./tasks.js";
+import { hasCompiler } from "./transport.js";
 
-/**
- * `explore(ask, values, add)` asks the server, and adds panels as their answers arrive.
- * `adjust(settings)` may switch fields on and off first. The address keeps the settings.
- */
-export function explorer(main, { specs, presets, more, adjust, explore }) {
-  const results = el("div.results");
-  const status = el("p.status", { role: "status" });
-  const settings = form(specs, {
-    presets,
-    more,
+/** The options of a page that simulates. It takes `fewer` games where there is no compiler. */
+export const sampling = (games, fewer) => [
+  {
+    name: "games",
+    label: "Games to simulate",
+    value: hasCompiler() ? games : fewer,
+    folded: true,
+    quiet: true,
+  },
+  SEED,
+];
+
+function statusBar(onStop) {
+  const words = el("span", { role: "status" });
+  const progress = el("progress", { "aria-label": "Progress" });
+  const stop = el("button", { onclick: onStop }, "Stop");
+  const element = el("div.status", { hidden: true }, words, progress, stop);
+  function show(text, isWorking = false) {
+    words.textContent = text;
+    progress.removeAttribute("value");
+    element.hidden = !text;
+    progress.hidden = stop.hidden = !isWorking;
+  }
+  return { element, show, onProgress: (share) => (progress.value = share) };
+}
+
+function comparisonPanel(pinned, current, differences) {
+  const columns = [pinned.headlines(), current.headlines()];
+  const cell = ([text = "", note] = []) => [el("b", text), note && el("span.small.note", note)];
+  const names = new Set(columns.flatMap((column) => [...column.keys()]));
+  const rows = [...names].map((name) => [name, ...columns.map((each) => cell(each.get(name)))]);
+  const caption = differences.length ? "What differs" : "Change a setting to compare";
+  const settings = differences.map((cells) => ({ cells, marked: true }));
+  return panel(
+    "Side by side",
+    table(caption, ["Figure", "Pinned", "Now"], [...settings, ...rows], { wrap: true }),
+  );
+}
+
+/** `form(book)` configures the settings, and `explore(inquiry, book)` is as in results.js. */
+export async function explorer(frame, visit, game, { form, explore, extend = (book) => book }) {
+  const [box, tools] = [el("section.panel.settings", el("h2", "Settings")), el("div.row")];
+  const [comparison, columns] = [el("div.section"), el("div.columns")];
+  const status = statusBar(stop);
+  const figures = el("div.figures", comparison, columns);
+  fill(frame, el("div.explorer", box, figures), status.element);
+
+  const book = extend(await ruleBook(game, visit));
+  const settings = settingsForm(book, {
+    fold: "More settings",
+    ...form(book),
     submit: "Work it out",
     onSubmit: update,
     onChange: update,
   });
+  const [current, pinned] = [0, 1].map(() => results(game, (asked) => explore(asked, book)));
+  const [nextSignal, nextPinSignal] = [successiveSignals(visit), successiveSignals(visit)];
+  // The query of the figures that are shown or on their way, and that of the pinned ones.
+  let asked;
+  let { pin } = linkedValues();
+
+  function drawFrame() {
+    const isPinned = pin !== undefined;
+    keepInAddress({ ...settings.chosen(), ...(isPinned && { pin }) });
+    pinButton.textContent = isPinned ? "Unpin" : "Pin this result";
+    resample.hidden = !settings.chosen().seed;
+    pinnedColumn.hidden = !isPinned;
+    fill(comparison, isPinned && comparisonPanel(pinned, current, settings.compare(valuesIn(pin))));
+  }
+
+  const listeners = {
+    onProgress: status.onProgress,
+    onSample(sample) {
+      settings.choose(sample);
+      asked &&= queryOf(settings.chosen());
+      drawFrame();
+    },
+    onRefusal(refusal) {
+      asked = undefined;
+      if (settings.has(refusal.field)) settings.complain(refusal, { scroll: false });
+    },
+    onFits(name, value) {
+      settings.choose({ [name]: String(value) });
+      update();
+    },
+  };
 
   function rest(message) {
-    results.setAttribute("aria-busy", "false");
-    status.textContent = message;
+    current.element.setAttribute("aria-busy", "false");
+    status.show(message);
+    drawFrame();
   }
 
-  const run = latestOnly(
-    async (ask, values) => {
-      results.setAttribute("aria-busy", "true");
-      results.classList.add("stale");
-      status.textContent = "Working… The first simulation of each kind compiles for some seconds.";
-      await explore(ask, values, (...panels) => {
-        // The old figures stay until there are new ones, so that the page does not jump.
-        fill(results, results.classList.contains("stale") ? [] : [...results.children], panels);
-        results.classList.remove("stale");
-      });
-      settings.complain();
-      rest("");
-    },
-    (refusal) => {
-      settings.complain(refusal);
-      rest("These settings have no answer: see the message beside them.");
-    },
-  );
-
-  function update() {
-    adjust?.(settings);
-    const values = settings.values();
-    const usual = { ...first, ...presets?.[values.rules], rules: first.rules };
-    const changed = Object.entries(values).filter(([name, value]) => value !== usual[name]);
-    history.replaceState(
-      null,
-      "",
-      changed.length ? `?${new URLSearchParams(changed)}` : location.pathname,
+  /** A click on the button both changes a field and submits, and must not ask twice. */
+  async function update() {
+    if (asked === queryOf(settings.chosen())) return;
+    asked = queryOf(settings.chosen());
+    const signal = nextSignal();
+    current.element.setAttribute("aria-busy", "true");
+    status.show("Working…", true);
+    settings.complain();
+    drawFrame();
+    await attempt(
+      signal,
+      async () => {
+        await current.show(settings.question(), signal, listeners);
+        if (!signal.aborted) rest("");
+      },
+      (refusal) => {
+        asked = undefined;
+        settings.complain(refusal);
+        rest("These settings have no answer: see the message beside them.");
+      },
     );
-    return run(values);
   }
 
-  const first = settings.values();
-  const linked = Object.fromEntries(new URLSearchParams(location.search));
-  settings.set({ ...presets?.[linked.rules], ...linked });
-  main.append(
-    el(
-      "div.explorer",
-      el("section.panel.settings", el("h2", "Settings"), settings.element),
-      el("div", results, status),
-    ),
-  );
-  return update();
+  function stop() {
+    nextSignal();
+    asked = undefined;
+    current.markStopped();
+    rest("");
+  }
+
+  async function showPinned() {
+    const signal = nextPinSignal();
+    drawFrame();
+    if (pin === undefined) return;
+    pinned.element.setAttribute("aria-busy", "true");
+    await attempt(
+      signal,
+      () => pinned.show(settings.question(valuesIn(pin)), signal),
+      (refusal) => fill(pinned.element, el("p.notice", refusal.message)),
+    );
+    pinned.element.setAttribute("aria-busy", "false");
+    if (!signal.aborted) drawFrame();
+  }
+
+  function togglePin() {
+    pin = pin === undefined ? queryOf(settings.chosen()) : undefined;
+    showPinned();
+  }
+
+  function drawNewSeed() {
+    settings.choose({ seed: "" });
+    update();
+  }
+
+  const pinButton = el("button", { onclick: togglePin });
+  const resample = el("button", { onclick: drawNewSeed }, "New seed");
+  const pinnedColumn = el("div.column.pinned", el("p.caption", "Pinned"), pinned.element);
+  settings.set(linkedValues());
+  box.append(settings.element, fill(tools, pinButton, resample));
+  fill(columns, pinnedColumn, el("div.column", el("p.caption", "Now"), current.element));
+  update();
+  showPinned();
 }

@@ -2,7 +2,7 @@
 
 import { chart, roundStep } from "./chart.js";
 import { el, range } from "./dom.js";
-import { asAmount, percent, titled, whole } from "./format.js";
+import { asAmount, counted, percent, titled, whole } from "./format.js";
 
 const MOST_BARS = 80;
 
@@ -24,8 +24,8 @@ export const tiles = (...entries) =>
       ),
   );
 
-/** A row is a list of cells, or { cells, marked }. */
-export function table(caption, headings, rows) {
+/** A row is a list of cells, or { cells, marked }. With `wrap` a cell may take several lines. */
+export function table(caption, headings, rows, { wrap } = {}) {
   const line = (row) =>
     el(
       row.marked ? "tr.marked" : "tr",
@@ -36,7 +36,7 @@ export function table(caption, headings, rows) {
     headings.map((heading) => el("th", { scope: "col" }, heading)),
   );
   return el(
-    "div.scroller",
+    wrap ? "div.scroller.wrapping" : "div.scroller",
     { tabindex: 0, role: "group", "aria-label": caption },
     el("table", el("caption", caption), el("thead", head), el("tbody", rows.map(line))),
   );
@@ -115,5 +115,5 @@ export function distributionPanel(title, distribution, name) {
 export const sampleNote = ({ games, seed }) =>
   el(
     "p.small",
-    `From ${whole(games)} simulated games, with seed ${seed}. Each ± is one standard error.`,
+    `From ${counted(games, "simulated game")}, with seed ${seed}. Each ± is one standard error.`,
   );

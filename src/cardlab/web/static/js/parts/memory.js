@@ -1,17 +1,30 @@
-// What this tab remembers across a reload. A browser that forbids storage simply forgets.
+// What outlasts a reload. A browser that forbids storage simply forgets.
 
-export function recall(key) {
-  try {
-    return JSON.parse(sessionStorage.getItem(key));
-  } catch {
-    return null;
-  }
+function memory(storage) {
+  // Other apps may share the origin, and so may another copy of this one.
+  const stored = (key) => `cardlab:${new URL(document.baseURI).pathname}:${key}`;
+  return {
+    recall(key) {
+      try {
+        return JSON.parse(storage().getItem(stored(key)));
+      } catch {
+        return null;
+      }
+    },
+    remember(key, value) {
+      try {
+        storage().setItem(stored(key), JSON.stringify(value));
+      } catch {
+        // The page works without it.
+      }
+    },
+    /** Calls `catchUp` when another tab changes `key`, or may have while this one was frozen. */
+    watch(key, catchUp, signal) {
+      addEventListener("storage", (event) => event.key === stored(key) && catchUp(), { signal });
+      addEventListener("pageshow", (event) => event.persisted && catchUp(), { signal });
+    },
+  };
 }
 
-export function remember(key, value) {
-  try {
-    sessionStorage.setItem(key, JSON.stringify(value));
-  } catch {
-    // The page works without it.
-  }
-}
+export const thisTab = memory(() => sessionStorage);
+export const allTabs = memory(() => localStorage);

@@ -1,115 +1,171 @@
-// This tab's seat at one of the server's games: starting it, moving in it, and finding it again.
+// A seat at an open game: its rules, starting it, moving in it, and finding it again.
+//
+// A tab goes back to its own game, and a new tab to the one last played. Tabs that show one game
+// follow each other's moves, so neither can lose it.
 
-import { api, Refusal } from "./api.js";
+import { keepInAddress, linkedValues, queryOf } from "./address.js";
 import { el, fill } from "./dom.js";
-import { recall, remember } from "./memory.js";
+import { panel } from "./figures.js";
+import { allTabs, thisTab } from "./memory.js";
+import { confirmed, notices } from "./notices.js";
+import { gameName, ruleBook, SEED, settingsForm } from "./settings.js";
+import { attempt } from "./tasks.js";
+import { request } from "./transport.js";
 
 const [GONE, ALREADY_PLAYED] = [404, 409];
 
-/** `settings` is the form for a new game, `draw(state)` shows one, and `refuse` a bad move. */
-export function seat(game, { table, settings, draw, refuse }) {
-  const notice = el("div.notices", { role: "alert" });
-  const otherTabs = new BroadcastChannel(`cardlab-${game}`);
-  let state, busy;
+const sorted = (values) => Object.entries(values).sort();
 
-  const tell = (...message) => fill(notice, el("p.notice", message));
+/**
+ * `form(book)` configures the settings for a new game, and `fieldsOf(options)` turns the page's
+ * options into request fields. `draw(state)` shows a game, and `refuse(message)` a bad move.
+ */
+export function seat(game, visit, { table, form, fieldsOf = (options) => options, draw, refuse }) {
+  const notice = notices();
+  const [name, sentences, pending] = [el("p.print"), el("p.rules"), el("p.small")];
+  const nextGamePanel = panel("The next game", pending);
+  const ask = (path, body) => request(`${game}/games${path}`, body, { signal: visit });
+  // `chosen` is the settings with which the game on the table was started.
+  let settings, state, chosen, running;
+
+  const isInProgress = () => state?.turn > 0 && state.game.moves.length > 0;
+  const differs = (values) => queryOf(sorted(values)) !== queryOf(sorted(chosen ?? {}));
 
   function show(next) {
     state = next;
+    for (const memory of [thisTab, allTabs]) {
+      memory.remember(game, { id: state.id, turn: state.turn, chosen });
+    }
+    fill(name, gameName(state.rules_in_words));
+    fill(sentences, state.rules_in_words.sentences.join(" "));
     draw(state);
   }
 
-  /** One request at a time: a press during another is dropped, not queued. */
-  async function alone(request, onRefusal) {
-    if (busy) return;
-    busy = true;
+  function showPending() {
+    const isChanged = Boolean(state) && differs(settings.chosen());
+    pending.classList.toggle("notice", isChanged);
+    pending.textContent = isChanged
+      ? "The game on the table keeps its rules. New game starts one with these."
+      : "Changes here apply to the next game, not to this one.";
+  }
+
+  /** One request at a time. A press during another is dropped: it answers cards not yet seen. */
+  async function alone(task, onRefusal) {
+    if (running) return;
     table.setAttribute("aria-busy", "true");
     try {
-      await request();
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      onRefusal(error);
+      await (running = attempt(visit, task, onRefusal));
     } finally {
-      busy = false;
+      running = undefined;
       table.setAttribute("aria-busy", "false");
     }
   }
 
-  async function begin() {
-    const values = settings.values();
-    const started = await api(`${game}/games`, values);
-    remember(game, { id: started.id, values });
-    settings.complain();
-    show(started);
+  function sitAt(next, values) {
+    chosen = values;
+    keepInAddress(chosen);
+    show(next);
+    showPending();
   }
 
-  function start() {
-    fill(notice);
-    return alone(async () => {
+  async function begin() {
+    const [values, { rules, options }] = [settings.chosen(), settings.question()];
+    sitAt(await ask("", { ...rules, ...fieldsOf(options) }), values);
+    settings.complain();
+  }
+
+  const mayLeave = (question) =>
+    !isInProgress() ||
+    confirmed(nextGamePanel, question, { yes: "Start a new game", no: "Keep playing" });
+
+  async function start() {
+    if (!(await mayLeave("The game on the table is not over. Leave it?"))) return;
+    await running;
+    notice.clear();
+    await alone(async () => {
+      document.activeElement.blur();
       await begin();
       table.scrollIntoView({ block: "nearest" });
-      table.querySelector("button")?.focus({ preventScroll: true });
     }, settings.complain);
   }
 
   /** With new cards, even if the last game had a seed. */
   function again() {
-    settings.set({ seed: "" });
+    state = undefined;
+    settings.choose({ seed: "" });
     return start();
   }
 
   async function send(move) {
-    const path = `${game}/games/${state.id}`;
     try {
-      return await api(`${path}/moves`, { move, turn: state.turn });
+      const next = await ask(`/${state.id}/moves`, { move, turn: state.turn });
+      notice.clear();
+      return next;
     } catch (refusal) {
-      // An earlier try got through and its answer was lost, so catch up.
-      if (refusal.status === ALREADY_PLAYED) return api(path);
-      throw refusal;
+      if (refusal.status !== ALREADY_PLAYED) throw refusal;
+      notice.tell("That turn had already been played. This is how the game stands.");
+      return ask(`/${state.id}`);
     }
   }
 
-  function play(move) {
-    return alone(
-      async () => {
-        show(await send(move));
-        fill(notice);
-      },
-      (refusal) => {
-        if (refusal.field === "move" && refuse) return refuse(refusal.message);
-        const restart =
-          refusal.status === GONE && el("button", { onclick: again }, "Start a new game");
-        tell(refusal.message, restart);
-        if (restart) restart.focus();
-      },
-    );
+  function tellRefusal({ message, field, status }) {
+    if (field === "move" && refuse?.(message)) return;
+    const restart = status === GONE && el("button", { onclick: again }, "Start a new game");
+    notice.tell(message, restart);
+    if (restart) restart.focus();
+  }
+
+  const play = (move) => state && alone(async () => show(await send(move)), tellRefusal);
+
+  function followOtherTab() {
+    const latest = allTabs.recall(game);
+    if (!state || latest?.id !== state.id || latest.turn <= state.turn) return;
+    alone(async () => {
+      show(await ask(`/${state.id}`));
+      notice.tell("This game is open in another tab too, and a move was made there.");
+    }, tellRefusal);
+  }
+
+  async function findAgain() {
+    const kept = thisTab.recall(game) ?? allTabs.recall(game);
+    try {
+      if (kept) sitAt(await ask(`/${kept.id}`), kept.chosen);
+    } catch (refusal) {
+      if (refusal.status !== GONE) throw refusal;
+      if (kept.turn && thisTab.recall(game)) notice.tell(`${refusal.message} Here is a new one.`);
+    }
+    return kept?.chosen ?? {};
   }
 
   async function resume() {
-    const kept = recall(game);
-    if (!kept) return begin();
-    settings.set(kept.values);
-    try {
-      show(await api(`${game}/games/${kept.id}`));
-      otherTabs.postMessage({ claimed: kept.id });
-    } catch (refusal) {
-      if (refusal.status !== GONE) throw refusal;
-      tell(`${refusal.message} Here is a new one.`);
-      await begin();
-    }
+    settings.set(linkedValues());
+    const linked = settings.chosen();
+    const last = await findAgain();
+    const hasLink = Object.keys(linked).length > 0;
+    if (!hasLink) settings.set(last);
+    showPending();
+    if (state && !(hasLink && differs(linked))) return;
+    if (await mayLeave("This link is to another game, and yours is not over.")) await begin();
   }
 
-  // A duplicated tab inherits this one's memory, so it asks whether the game is taken.
-  otherTabs.onmessage = ({ data }) => {
-    if (state && data.claimed === state.id) otherTabs.postMessage({ taken: state.id });
-    if (state && data.taken === state.id) start();
-  };
+  async function sitDown() {
+    const book = await ruleBook(game, visit);
+    const config = form(book);
+    settings = settingsForm(book, {
+      ...config,
+      options: [...(config.options ?? []), SEED],
+      submit: "New game",
+      onSubmit: start,
+      onChange: showPending,
+    });
+    nextGamePanel.append(settings.element);
+    allTabs.watch(game, followOtherTab, visit);
+    await alone(resume, (refusal) => {
+      notice.tell(refusal.message);
+      settings.complain(refusal);
+    });
+  }
 
-  return {
-    notice,
-    start,
-    again,
-    play,
-    resume: () => alone(resume, (refusal) => tell(refusal.message)),
-  };
+  const rulesPanel = panel("The rules", sentences);
+  return { notices: notice.element, name, rulesPanel, nextGamePanel, again, play, sitDown };
 }

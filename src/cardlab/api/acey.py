@@ -1,0 +1,131 @@
+"""Acey Ducey's routes."""
+
+from functools import partial
+from typing import Any
+
+from cardlab import acey
+from cardlab.acey.players import PLAYERS, read_players, read_seating
+from cardlab.acey.rules import MAX_SEATS, RULE_BOOK, Rules, read_open_rules
+from cardlab.api import limits
+from cardlab.api.forms import AMOUNT, GAMES, SEED, TEXT, Field, Values
+from cardlab.api.house_rules import in_words, page_form, preset_and_changes, rules_form
+from cardlab.api.playing import PlayableKind
+from cardlab.api.refusals import LimitError, check_limit, errors_at
+from cardlab.api.requests import Computation, Request, Route
+from cardlab.core.playable import Playable
+from cardlab.core.values import Json
+from cardlab.runs.engines import has_compiler
+
+RULES = rules_form("AceyRules", RULE_BOOK)
+STAKE = Field(AMOUNT, "The bet of the player `flat`.")
+GAME = RULES.extended(
+    "AceyGame",
+    seed=SEED,
+    players=Field(TEXT, "At a pot, `human` or a betting system for each seat.", is_list=True),
+    stake=STAKE,
+    deals=Field(AMOUNT, "The deals after which the game ends."),
+)
+PLAN = RULES.extended("AceyPlan", deals=Field(AMOUNT, "The deals allowed.", is_required=True))
+OUTLOOK = PLAN.extended(
+    "AceyOutlook",
+    player=Field(TEXT, "A betting system or, at a pot, one for each seat.", "kelly", is_list=True),
+    stake=STAKE,
+)
+SIMULATION = OUTLOOK.extended("AceySimulation", seed=SEED, games=GAMES)
+
+
+def rules(request: Request) -> Json:
+    """The rules in words: the preset's `title`, the `changes` to it, and `sentences`."""
+    return in_words(_read_rules(request.values), RULE_BOOK)
+
+
+def odds(request: Request) -> Computation:
+    """The exact odds of every spread, as `cardlab acey odds --json`."""
+    return Computation(partial(acey.odds, rules=_read_rules(request.values)))
+
+
+def plan(request: Request) -> Computation:
+    """The best chance of the goal within `deals`, as `cardlab acey plan --json`."""
+    deals = request.values.count("deals", limits.MAX_ACEY_DEALS)
+    rules = _read_rules(request.values)
+    if rules.goal:
+        most = limits.MAX_ACEY_PLAN_WORK // rules.goal**2
+        check_limit(deals, most, "deals in a plan for this goal", "deals")
+    _require_compiler("The best plan")
+    return Computation(partial(acey.plan, rules=rules, deals=deals), "deals", deals)
+
+
+def outlook(request: Request) -> Computation:
+    """A betting system's computed chances, as `cardlab acey outlook --json`."""
+    arguments = _system_arguments(request.values)
+    _require_compiler("Computing a system's chances")
+    return Computation(partial(acey.outlook, **arguments), "deals", arguments["deals"])
+
+
+def simulate(request: Request) -> Computation:
+    """A betting system's sampled chances, as `cardlab acey simulate --json`."""
+    values = request.values
+    games = values.count("games", limits.MAX_ACEY_GAMES)
+    call = partial(acey.simulate, games, seed=values.seed(), threads=1, **_system_arguments(values))
+    return Computation(call, "games", games)
+
+
+def _start(values: Values) -> Playable:
+    rules, players = _read_rules(values), None
+    if values["players"] is not None:
+        rules, players = _read_players(values, "players", people=True)
+    deals = None if values["deals"] is None else values.count("deals", limits.MAX_ACEY_DEALS)
+    return acey.start(
+        rules, seed=values.seed(), players=players, stake=values["stake"], deals=deals
+    )
+
+
+def _read_rules(values: Values) -> Rules:
+    rules = read_open_rules(*preset_and_changes(values, RULE_BOOK))
+    check_limit(rules.decks, limits.MAX_DECKS, "decks", "decks")
+    check_limit(rules.goal, limits.MAX_ACEY_GOAL, "dollars", "goal")
+    check_limit(rules.bankroll, limits.MAX_ACEY_GOAL, "dollars", "bankroll")
+    return rules
+
+
+def _read_players(values: Values, field: str, *, people: bool = False) -> tuple[Rules, list[str]]:
+    """Several players may set the number of seats, so the rules come back with them."""
+    preset, changes = preset_and_changes(values, RULE_BOOK)
+    _read_rules(values)
+    rules, given = read_seating(values[field], preset.name, changes)
+    with errors_at(field):
+        names = [player.name for player in read_players(given, None, rules, people=people)]
+    with errors_at("stake"):
+        read_players(names, values["stake"], rules, people=people)
+    return rules, names
+
+
+def _system_arguments(values: Values) -> dict[str, Any]:
+    deals = values.count("deals", limits.MAX_ACEY_DEALS)
+    rules, names = _read_players(values, "player")
+    player = names if len(names) > 1 else names[0]
+    return {"rules": rules, "deals": deals, "player": player, "stake": values["stake"]}
+
+
+def _described(line: str) -> Json:
+    return {"label": line.partition(": ")[0], "help": f"{line}."}
+
+
+def _require_compiler(work: str) -> None:
+    if not has_compiler():
+        raise LimitError(f"{work} needs a compiler, which Python in a browser does not have.")
+
+
+PLAYABLE = PlayableKind("acey", RULE_BOOK, GAME, _start)
+PAGE_FORM = page_form(RULE_BOOK) | {
+    "players": {name: _described(line) for name, line in PLAYERS.items()},
+    "most_seats": MAX_SEATS,
+}
+ROUTES = [
+    *PLAYABLE.routes,
+    Route("POST", "/api/acey/rules", rules, RULES),
+    Route("POST", "/api/acey/odds", odds, RULES, "acey odds"),
+    Route("POST", "/api/acey/plan", plan, PLAN, "acey plan"),
+    Route("POST", "/api/acey/outlook", outlook, OUTLOOK, "acey outlook"),
+    Route("POST", "/api/acey/simulate", simulate, SIMULATION, "acey simulate"),
+]

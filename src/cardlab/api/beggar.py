@@ -1,0 +1,149 @@
+"""Beggar-my-neighbour's routes."""
+
+from functools import partial
+from typing import Any
+
+from cardlab import beggar
+from cardlab.api import limits
+from cardlab.api.forms import AMOUNT, SEED, TEXT, Field, Values
+from cardlab.api.house_rules import in_words, page_form, preset_and_changes, rules_form
+from cardlab.api.refusals import check_limit, errors_at
+from cardlab.api.requests import Computation, Request, Route
+from cardlab.beggar.dealer import numbered_deal
+from cardlab.beggar.decks import Deck
+from cardlab.beggar.game import replay
+from cardlab.beggar.notation.deal import read_deal_under, read_partial_deal
+from cardlab.beggar.rules import RULE_BOOK, Rules
+from cardlab.core.values import Json
+from cardlab.runs.progress import Listener
+
+RULES = rules_form("BeggarRules", RULE_BOOK)
+DEAL = RULES.extended(
+    "BeggarDeal",
+    deal=Field(TEXT, "In any notation, or a name from the catalogue.", is_required=True),
+)
+SHUFFLE = RULES.extended("BeggarShuffle", seed=SEED)
+ODDS = SHUFFLE.extended(
+    "BeggarOdds",
+    games=Field(AMOUNT, "How many games to simulate, if there are too many deals.", 100_000),
+    deal=Field(TEXT, "A deal in which `?` is an unknown card."),
+    by=Field(TEXT, "A card. Adds the results by how many of it the first player holds."),
+)
+
+
+def records(request: Request) -> Computation:
+    """The published long games and cycles, as `cardlab beggar records --json`."""
+    return Computation(beggar.records)
+
+
+def rules(request: Request) -> Json:
+    """The rules in words: the preset's `title`, the `changes` to it, and `sentences`.
+
+    It adds the deck's `counts`, and its number of `distinct_deals` as a string.
+    """
+    rules = _read_rules(request.values)
+    return in_words(rules, RULE_BOOK) | _about(rules.deck)
+
+
+def shuffle(request: Request) -> Json:
+    """A random `deal`, with its `seed`."""
+    rules, seed = _read_rules(request.values), request.values.seed()
+    return {"deal": numbered_deal(rules.deck, seed, players=rules.players), "seed": str(seed)}
+
+
+def play(request: Request) -> Computation:
+    """A game trick by trick, as `cardlab beggar play --tricks --json`.
+
+    It adds `known`, as from `identify`, `rules_in_words`, and `notes`, such as a warning about an
+    unusual deck.
+    """
+    _read_rules(request.values)
+    return Computation(partial(_replay, request.values["deal"], *_expected(request.values)))
+
+
+def odds(request: Request) -> Computation:
+    """As `cardlab beggar census --json` for a small two-player deck, or else as `simulate`.
+
+    With `deal` or `by` it is as `cardlab beggar odds --json`. It adds the deck's `counts`, and the
+    number of `distinct_deals` as a string.
+    """
+    games = request.values.count("games", limits.MAX_BEGGAR_GAMES)
+    rules, seed = _read_rules(request.values), request.values.seed()
+    deal, by = request.values["deal"], request.values["by"]
+    if deal is not None or by is not None:
+        call = partial(_odds, deal, *_expected(request.values), by=by, games=games, seed=seed)
+        return Computation(call, "games", games)
+    if rules.players == 2 and rules.deck.deals * rules.deck.size**2 <= limits.MAX_CENSUS_WORK:
+        return Computation(partial(_census, rules), "deck")
+    return Computation(partial(_sample, rules, games, seed), "games", games)
+
+
+def _read_rules(values: Values) -> Rules:
+    rules = RULE_BOOK.resolve(*preset_and_changes(values, RULE_BOOK))
+    check_limit(rules.deck.size, limits.MAX_BEGGAR_DECK_CARDS, "cards", "deck", is_value=False)
+    return rules
+
+
+def _expected(values: Values) -> tuple[str | None, Json]:
+    """The preset and rules that a deal must fit. The default preset asks for no particular deck."""
+    preset, changes = preset_and_changes(values, RULE_BOOK)
+    return None if preset is RULE_BOOK.default else preset.name, changes
+
+
+def _check_size(rules: Rules) -> None:
+    check_limit(rules.deck.size, limits.MAX_BEGGAR_DECK_CARDS, "cards", "deal", is_value=False)
+
+
+def _replay(typed: str, preset: str | None, changes: Json) -> Json:
+    with errors_at("deal"):
+        read = read_deal_under(typed, preset, changes)
+    _check_size(read.rules)
+    game = replay(read.deal, limits.MAX_BEGGAR_GAME_CARDS, read.rules, listed=True)
+    is_catalogued = game.outcome != "undecided" and not read.rules.changes_to_play
+    return {
+        **game.to_json(),
+        "known": list(beggar.identify(read.deal).known) if is_catalogued else [],
+        "notes": list(read.warnings),
+        "rules_in_words": in_words(read.rules, RULE_BOOK),
+    }
+
+
+def _odds(deal: str | None, preset: str | None, changes: Json, **arguments: Any) -> Json:
+    rules = RULE_BOOK.resolve(preset, changes)
+    if deal is not None:
+        with errors_at("deal"):
+            deal, rules = read_partial_deal(deal, preset, changes)
+        _check_size(rules)
+    most = limits.MAX_BEGGAR_GAME_CARDS
+    odds = beggar.odds(deal, max_cards=most, threads=1, rules=rules, **arguments)
+    return odds.to_json() | _about(rules.deck) | {"distinct_deals": str(odds.deals)}
+
+
+def _census(rules: Rules, progress: Listener) -> Json:
+    return beggar.census(rules=rules, threads=1, progress=progress).to_json() | _about(rules.deck)
+
+
+def _sample(rules: Rules, games: int, seed: int, progress: Listener) -> Json:
+    lengths = beggar.simulate(
+        games,
+        rules=rules,
+        max_cards=limits.MAX_BEGGAR_GAME_CARDS,
+        seed=seed,
+        threads=1,
+        progress=progress,
+    )
+    return lengths.to_json() | _about(rules.deck)
+
+
+def _about(deck: Deck) -> Json:
+    return {"counts": list(deck.counts), "distinct_deals": str(deck.deals)}
+
+
+PAGE_FORM = page_form(RULE_BOOK)
+ROUTES = [
+    Route("GET", "/api/beggar/records", records),
+    Route("POST", "/api/beggar/rules", rules, RULES),
+    Route("POST", "/api/beggar/shuffle", shuffle, SHUFFLE),
+    Route("POST", "/api/beggar/play", play, DEAL, "beggar play"),
+    Route("POST", "/api/beggar/odds", odds, ODDS, "beggar odds"),
+]

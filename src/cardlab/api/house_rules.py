@@ -1,0 +1,55 @@
+"""A game's rule book as request fields, as a page's form, and in words."""
+
+from typing import Any
+
+from cardlab.api.forms import AMOUNT, TEXT, Field, Form, Values
+from cardlab.core.rules import GameRules, HouseRules, RuleBook, sentences
+from cardlab.core.values import Json
+
+
+def rules_form(name: str, book: RuleBook[Any]) -> Form:
+    preset = Field(TEXT, "A preset's name. The other rules are laid over it.", book.default.name)
+    fields = {
+        key: Field(AMOUNT, rule.help, is_list=rule.is_list) for key, rule in book.rules.items()
+    }
+    return Form(name, {"rules": preset, **fields})
+
+
+def preset_and_changes(values: Values, book: RuleBook[GameRules]) -> tuple[GameRules, Json]:
+    """A request can name only a preset, never a file."""
+    preset = book.presets[values.one_of("rules", book.presets)]
+    return preset, {key: values[key] for key in book.rules if values[key] is not None}
+
+
+def page_form(book: RuleBook[Any]) -> Json:
+    """What a page needs to offer every preset and every rule."""
+    presets = {
+        name: {"label": book.labels[name], "values": _as_typed(preset, book)}
+        for name, preset in book.presets.items()
+    }
+    rules = [
+        {"name": key, "label": rule.label, "help": rule.help, "choices": dict(rule.choices)}
+        for key, rule in book.rules.items()
+    ]
+    return {"presets": presets, "rules": rules}
+
+
+def in_words(rules: HouseRules, book: RuleBook[Any]) -> Json:
+    """The preset's `title`, the `changes` made to it, and all the `rules`, also as `sentences`."""
+    usual = _as_typed(book.presets[rules.name], book)
+    changes = [
+        f"{book.rules[key].label}: {book.rules[key].choices.get(text, text)}"
+        for key, text in _as_typed(rules, book).items()
+        # A preset that leaves a rule open is not changed by settling it.
+        if usual[key] and text != usual[key]
+    ]
+    return {
+        "title": book.labels[rules.name],
+        "changes": changes,
+        "rules": rules.to_json(),
+        "sentences": sentences(rules),
+    }
+
+
+def _as_typed(rules: HouseRules, book: RuleBook[Any]) -> dict[str, str]:
+    return {key: rule.text(getattr(rules, key)) for key, rule in book.rules.items()}

@@ -1,0 +1,123 @@
+"""The table of routes, and the function that answers any of them."""
+
+import re
+from dataclasses import dataclass
+from http import HTTPStatus
+from typing import Any
+
+from cardlab.acey.rules import RULE_BOOK as ACEY_RULES
+from cardlab.api import acey, beggar, bus
+from cardlab.api.forms import Values
+from cardlab.api.open_games import OpenGames
+from cardlab.api.refusals import NOT_FOUND, WRONG_METHOD, RefusedError
+from cardlab.api.requests import Computation, Request, Route, refusing
+from cardlab.beggar.rules import RULE_BOOK as BEGGAR_RULES
+from cardlab.bus.rules import RULE_BOOK as BUS_RULES
+from cardlab.core.rules import RuleBook
+from cardlab.core.values import Json
+from cardlab.runs.progress import Listener
+
+# An HTTP status, and the JSON that goes with it.
+Answer = tuple[int, Json]
+
+_BOOKS: dict[str, RuleBook[Any]] = {
+    "acey": ACEY_RULES,
+    "bus": BUS_RULES,
+    "beggar": BEGGAR_RULES,
+}
+_PLAYABLE = {kind.name: kind for kind in (acey.PLAYABLE, bus.PLAYABLE)}
+
+
+def presets(request: Request) -> Json:
+    """The rules of each preset, by name, under `acey`, `bus` and `beggar`."""
+    return {
+        game: {name: rules.to_json() for name, rules in book.presets.items()}
+        for game, book in _BOOKS.items()
+    }
+
+
+def forms(request: Request) -> Json:
+    """The labels, choices and presets of the pages' forms, under `acey`, `bus` and `beggar`."""
+    return {"acey": acey.PAGE_FORM, "bus": bus.PAGE_FORM, "beggar": beggar.PAGE_FORM}
+
+
+ROUTES = (
+    *acey.ROUTES,
+    *bus.ROUTES,
+    *beggar.ROUTES,
+    Route("GET", "/api/presets", presets),
+    Route("GET", "/api/forms", forms),
+)
+
+
+@dataclass(frozen=True)
+class Pending:
+    """A request that has been checked, and whose computation is still to run."""
+
+    computation: Computation
+    game: str
+    command: str | None
+    body: object
+
+    def finish(self, progress: Listener) -> Answer:
+        try:
+            with refusing(_BOOKS.get(self.game), self.command, self.body):
+                return HTTPStatus.OK.value, self.computation.run(progress)
+        except RefusedError as refused:
+            return refused.status, refused.to_json()
+
+
+def answer(
+    method: str,
+    path: str,
+    body: object,
+    games: OpenGames,
+    progress: Listener = lambda done, total: None,
+) -> Answer:
+    """Answer one request, or refuse it with a status of 400 or more.
+
+    Args:
+        method: GET or POST.
+        path: Such as /api/bus/odds.
+        body: The JSON of a POST.
+        games: The games in progress, which the request may change.
+        progress: Told the work done and the work in all. What it raises stops the work.
+    """
+    begun = begin(method, path, body, games)
+    return begun.finish(progress) if isinstance(begun, Pending) else begun
+
+
+def begin(
+    method: str, path: str, body: object, games: OpenGames, owner: str = ""
+) -> Answer | Pending:
+    """The quick half of `answer`, for a server that finishes requests in another process."""
+    try:
+        route, game_id = _match(method, path)
+        game = route.path.split("/")[2]
+        with refusing(_BOOKS.get(game), route.command, body):
+            values = route.form.read(body) if route.form else Values()
+            result = route.function(Request(values, games, game_id, owner))
+    except RefusedError as refused:
+        return refused.status, refused.to_json()
+    if isinstance(result, Computation):
+        return Pending(result, game, route.command, body)
+    return int(route.status), result
+
+
+def restore(record: Json, games: OpenGames) -> None:
+    """Open the game of an `OpenGame.record`, unless it is open and has got as far."""
+    opened = games.get(record["id"])
+    if opened is None or opened.turn < len(record["moves"]):
+        games.add(_PLAYABLE[record["kind"]].rebuilt(record))
+
+
+def _match(method: str, path: str) -> tuple[Route, str]:
+    """The route, and the id in its path if it has one."""
+    parts = re.fullmatch(r"(/api/\w+/games/)([^/]+)(.*)", path)
+    pattern, game_id = (f"{parts[1]}{{id}}{parts[3]}", parts[2]) if parts else (path, "")
+    by_method = {route.method: route for route in ROUTES if route.path == pattern}
+    if not by_method:
+        raise RefusedError(NOT_FOUND, status=HTTPStatus.NOT_FOUND)
+    if method not in by_method:
+        raise RefusedError(WRONG_METHOD, status=HTTPStatus.METHOD_NOT_ALLOWED)
+    return by_method[method], game_id

@@ -1,1 +1,0 @@
-"""The routes under /api/, a module for each game."""

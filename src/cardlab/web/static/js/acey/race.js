@@ -1,0 +1,129 @@
+// The race to the goal: a betting system's chances against the number of deals.
+
+import { chart } from "../parts/chart.js";
+import { el, range } from "../parts/dom.js";
+import { CHANCE_AXIS, panel, sampleNote, tiles } from "../parts/figures.js";
+import { asChance, brief, counted, dollars, percent } from "../parts/format.js";
+
+const SAMPLED_HORIZONS = 6;
+
+/** Each curve is { kind, name, points }; a sampled point has its error as a third number. */
+function curvesChart(curves, deals) {
+  const highest = Math.max(
+    ...curves.flatMap(({ points }) => points.map(([, chance, error = 0]) => chance + error)),
+  );
+  const nearest = (points, at) =>
+    points.reduce((a, b) => (Math.abs(b[0] - at) < Math.abs(a[0] - at) ? b : a));
+  const errorBar = (pen, kind, [at, chance, error]) =>
+    error !== undefined && [
+      pen.line(
+        [
+          [at, Math.max(0, chance - error)],
+          [at, chance + error],
+        ],
+        kind,
+      ),
+      pen.dot(at, chance, kind),
+    ];
+  return chart({
+    label: "Chances against the number of deals",
+    x: { max: deals, title: "Deals allowed" },
+    y: { ...CHANCE_AXIS, max: Math.min(1, Math.max(0.01, 1.1 * highest)) },
+    legend: Object.fromEntries(curves.map(({ kind, name }) => [kind, name])),
+    draw: (pen) =>
+      curves.map(({ kind, points }) => [
+        pen.line(points, kind),
+        points.map((point) => errorBar(pen, kind, point)),
+      ]),
+    readout: (at) =>
+      [
+        `Within ${counted(nearest(curves.at(-1).points, at)[0], "deal")}`,
+        ...curves.map(({ name, points }) => `${name}: ${percent(nearest(points, at)[1])}`),
+      ].join(" · "),
+  }).element;
+}
+
+const within = ({ deals }) => `within ${counted(deals, "deal")}`;
+
+/** `player` is the system's { label, help }, and `pointsOf(key)` gives one of its curves. */
+function racePanel(race, player, pointsOf, method) {
+  const { rules, deals, chance, ruin } = race;
+  const curves = [
+    chance && { kind: "first", name: "Reaches the goal", points: pointsOf("chance") },
+    { kind: "loss", name: "Goes broke", points: pointsOf("ruin") },
+  ].filter(Boolean);
+  const aim = rules.goal ? `${dollars(rules.bankroll)} to ${dollars(rules.goal)}` : "going broke";
+  return panel(
+    `${player.label}: ${aim} ${within(race)}`,
+    el("p", player.help),
+    tiles(chance && ["Reaches the goal", asChance(chance)], ["Goes broke", asChance(ruin)]),
+    curvesChart(curves, deals),
+    el("p.small", method),
+  );
+}
+
+export async function computedRace({ ask, options: { deals, player, stake } }, system) {
+  const outlook = await ask("acey/outlook", { deals, player, stake });
+  const pointsOf = (key) =>
+    outlook.curves.deals.map((at, index) => [at, outlook.curves[key][index]]);
+  const method = [
+    "Computed, not sampled: the chance of each bankroll is carried forward deal by deal.",
+    outlook.error > 0 && ` A chance may be too low by ${percent(outlook.error, 4)}.`,
+  ];
+  return racePanel(outlook, system, pointsOf, method);
+}
+
+export async function sampledRace({ sample, options: { player, stake } }, system, fullRun) {
+  const horizons = range(SAMPLED_HORIZONS).map((step) =>
+    Math.floor((step * fullRun.deals) / SAMPLED_HORIZONS),
+  );
+  const runs = [];
+  for (const deals of new Set(horizons.filter(Boolean))) {
+    runs.push(await sample("acey/simulate", { deals, player, stake }));
+  }
+  const pointsOf = (key) => [
+    [0, 0],
+    ...[...runs, fullRun].map((run) => [run.deals, run[key].value, run[key].stderr]),
+  ];
+  const method =
+    "A shoe's odds depend on every card left in it, so each point is simulated. Its bar is one standard error.";
+  return racePanel(fullRun, system, pointsOf, method);
+}
+
+export function planPanel(plan) {
+  const { rules, chance, chances, deals } = plan;
+  return panel(
+    `Best possible play: ${dollars(rules.bankroll)} to ${dollars(rules.goal)} ${within(plan)}`,
+    tiles(["Best possible play", asChance(chance)]),
+    curvesChart([{ kind: "second", name: "Best possible play", points: chances }], deals),
+    el("p.small", "It works back from the last deal, trying every bet at every bankroll."),
+  );
+}
+
+export function gamesPanel(run, { label }) {
+  const { paths, rules, deals } = run;
+  function kind([played, end]) {
+    if (rules.goal && end >= rules.goal) return "first";
+    return end === 0 || (played < deals && end < rules.bankroll) ? "loss" : "other";
+  }
+  const top = Math.max(10, rules.goal ?? 0, ...paths.flat().map(([, amount]) => amount));
+  return panel(
+    `${label} at the table: the first ${counted(paths.length, "game")}`,
+    chart({
+      label: "The bankrolls of simulated games, on a logarithmic scale",
+      x: { max: deals, title: "Deals" },
+      y: { min: 1, max: top, log: true, format: (amount) => `$${brief(amount)}` },
+      legend: {
+        ...(rules.goal && { first: "Reached the goal" }),
+        loss: "Went broke",
+        other: "Still playing",
+      },
+      draw: (pen) => paths.map((path) => pen.line(path, `thin.${kind(path.at(-1))}`)),
+    }).element,
+    tiles(run.chance && ["Games that reached the goal", asChance(run.chance)], [
+      "Games that went broke",
+      asChance(run.ruin),
+    ]),
+    sampleNote(run),
+  );
+}

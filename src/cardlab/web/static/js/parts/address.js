@@ -1,0 +1,27 @@
+// Addresses. Each is relative to the document's base, so that the app works in any folder.
+
+/** Slashes and commas need no escaping, so a deal or a deck can be read in its link. */
+export const queryOf = (values) =>
+  String(new URLSearchParams(values)).replaceAll("%2F", "/").replaceAll("%2C", ",");
+
+export const valuesIn = (query) => Object.fromEntries(new URLSearchParams(query));
+
+const withQuery = (path, values) => [path, queryOf(values)].filter(Boolean).join("?");
+
+/** addressOf("bus/odds", { ranks: 8 }) */
+export const addressOf = (page, values = {}) => withQuery(`${page}/`, values);
+
+/** The page of a link or a location, such as "bus/odds"; null outside the app. */
+export function pageAt({ origin, pathname }) {
+  const [path, base] = [origin + pathname, document.baseURI];
+  return path.startsWith(base) ? path.slice(base.length).replace(/\/?(index\.html)?$/, "") : null;
+}
+
+export const linkedValues = () => valuesIn(location.search);
+
+/** With `isNewEntry`, Back returns to the address before. `state` stays with the entry. */
+export function keepInAddress(values, { isNewEntry = false, state = null } = {}) {
+  const address = withQuery(location.pathname, values);
+  const moved = address !== location.pathname + location.search;
+  history[isNewEntry && moved ? "pushState" : "replaceState"](state, "", address);
+}

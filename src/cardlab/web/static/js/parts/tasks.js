@@ -1,0 +1,56 @@
+// Running requests: the latest alone or all in turn, and never past the end of a visit.
+
+import { Refusal } from "./transport.js";
+
+/** Runs `task`. A refusal goes to `onRefusal`, and after `signal` aborts nothing more happens. */
+export async function attempt(signal, task, onRefusal) {
+  try {
+    await task();
+  } catch (error) {
+    if (signal.aborted) return;
+    if (!(error instanceof Refusal)) throw error;
+    onRefusal(error);
+  }
+}
+
+/** Gives a function that aborts its last signal and returns a new one. All end with `visit`. */
+export function successiveSignals(visit) {
+  let controller;
+  visit.addEventListener("abort", () => controller?.abort());
+  return () => {
+    controller?.abort();
+    controller = new AbortController();
+    if (visit.aborted) controller.abort();
+    return controller.signal;
+  };
+}
+
+/** Wraps `task(signal, ...)` so that starting it again abandons the run before. */
+export function latestOnly(visit, task, onRefusal) {
+  const nextSignal = successiveSignals(visit);
+  return (...values) => {
+    const signal = nextSignal();
+    return attempt(signal, () => task(signal, ...values), onRefusal);
+  };
+}
+
+/**
+ * Gives a function that queues `{ run }` steps, while `element` is marked busy. A refusal empties
+ * the queue, because later steps build on it, and `onRefusal` is given all that were not done.
+ */
+export function inTurn(visit, element, onRefusal) {
+  const steps = [];
+  async function runAll() {
+    for (; steps.length; steps.shift()) await steps[0].run();
+  }
+  return async (step) => {
+    if (steps.push(step) > 1) return;
+    element.setAttribute("aria-busy", "true");
+    try {
+      await attempt(visit, runAll, (refusal) => onRefusal(refusal, [...steps]));
+    } finally {
+      steps.length = 0;
+      element.setAttribute("aria-busy", "false");
+    }
+  };
+}

@@ -1,0 +1,93 @@
+"""The routes that compute, against the commands that they mirror."""
+
+import pytest
+
+from cardlab import beggar, bus
+
+SAME_AS_THE_COMMAND = [
+    ("acey/odds", {"rules": "red-dog", "decks": 8}, []),
+    ("acey/plan", {"deals": 20, "goal": "$400"}, []),
+    ("acey/outlook", {"deals": 30, "player": "flat", "stake": 20, "goal": 400}, []),
+    ("acey/simulate", {"games": "1e3", "deals": 50, "rules": "shoe", "seed": 4}, []),
+    ("bus/odds", {"player": "observant", "ties": "win", "drinks": "1,2,3,4"}, ["--explain"]),
+    ("bus/simulate", {"games": "2,000", "player": "smart", "seed": 4}, []),
+]
+
+
+def without_speed(answer):
+    return {key: value for key, value in answer.items() if key != "games_per_second"}
+
+
+@pytest.mark.parametrize(("route", "fields", "more_flags"), SAME_AS_THE_COMMAND)
+def test_a_route_answers_as_its_command(ask, cli, route, fields, more_flags):
+    flags = [f"--{name}={value}" for name, value in fields.items()]
+    printed = cli(*route.split("/"), *flags, *more_flags, "--json").json
+    assert without_speed(ask(route, **fields)) == without_speed(printed)
+
+
+def test_a_small_deck_is_counted_and_any_other_sampled(ask):
+    counted = without_speed(ask("beggar/odds", deck="8,2,1"))
+    about = {"counts": [8, 2, 1], "distinct_deals": "495"}
+    assert counted == without_speed(beggar.census("8,2,1").to_json()) | about
+    sampled = ask("beggar/odds", games=1000, seed=2)
+    assert sampled["cards"] == beggar.simulate(1000, seed=2).cards.to_json()
+    assert "stderr" in ask("beggar/odds", deck="8,2,1", players=3, games=100)["cards"]["mean"]
+
+
+def test_every_catalogue_entry_replays_within_the_limits_and_is_known(ask, call):
+    catalogue = call("beggar/records")[1]
+    assert catalogue == beggar.records().to_json()
+    for entry in catalogue["records"] + catalogue["cycles"]:
+        game = ask("beggar/play", deal=entry["name"])
+        assert game["history"][-1]["cards"] == entry["cards"]
+        assert entry["name"] in game["known"]
+
+
+def test_a_shuffled_deal_follows_its_seed_and_is_not_known(ask):
+    shuffled = ask("beggar/shuffle")
+    assert ask("beggar/shuffle", seed=shuffled["seed"]) == shuffled
+    game = ask("beggar/play", deal=ask("beggar/shuffle", seed=1)["deal"])
+    assert (game["known"], game["notes"]) == ([], [])
+    assert "missing" in ask("beggar/play", deal=game["deal"].replace("-", "", 1))["notes"][0]
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [{}, {"shuffle": "attempt"}, {"shuffle": "card"}, {"ties": "redraw", "ranks": 3}, {"ranks": 4}],
+)
+def test_the_adviser_follows_a_real_game_through_its_shuffles(ask, rules):
+    game, advice = bus.start(seed=93, **rules), ask("bus/advise", **rules)
+    while game.moves and game.cards < 60:
+        assert advice["options"] == game.hint().to_json()["options"]
+        assert sorted(advice["gone"]) == sorted(map(str, game.view.seen))
+        # Poor play at the last question, to make the ride outlast the deck.
+        guess = min(game.hint().options, key=lambda option: option.chance).guess
+        guess = guess if len(game.view.table) == 3 else game.hint().best
+        for event in (event for event in game.play(guess) if event.card):
+            position = {"table": advice["table"], "seen": advice["seen"], **rules}
+            advice = ask("bus/advise", guess=guess, card=str(event.card), **position)
+            won = game.outcome and event.kind == "right"
+            assert advice["verdict"] == ("won" if won else event.kind)
+    assert game.cards > game.rules.size
+
+
+def test_turns_are_followed_as_if_sent_one_by_one(ask):
+    turns = ["red 4s", "black 9c", "lower 2h", "inside 5d"]
+    advice = ask("bus/advise")
+    for guess, card in map(str.split, turns):
+        advice = ask(
+            "bus/advise", table=advice["table"], seen=advice["seen"], guess=guess, card=card
+        )
+    followed = ask("bus/advise", turns=turns)
+    assert [turn["verdict"] for turn in followed.pop("turns")] == ["wrong", *["right"] * 3]
+    assert followed.items() <= advice.items()
+
+
+def test_a_guess_that_a_correction_made_unfit_still_counts_its_card(ask):
+    advice = ask("bus/advise", turns=["red 4s", "higher 9h"])
+    assert (advice["gone"], advice["turns"][1]["assumed"]) == (["4♠", "9♥"], True)
+
+
+def test_cashing_out_clears_the_table(ask):
+    advice = ask("bus/advise", rules="schedule-1", shuffle="empty", turns=["red 8h", "cash-out"])
+    assert (advice["table"], advice["gone"]) == ([], ["8♥"])

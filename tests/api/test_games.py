@@ -1,0 +1,107 @@
+"""Games in progress, through the routes."""
+
+import json
+
+import pytest
+
+from cardlab import acey, bus
+from cardlab.acey.rules import RULE_BOOK
+from cardlab.api import limits
+from cardlab.api.open_games import OpenGame, OpenGames
+from cardlab.api.routes import answer, restore
+from cardlab.core.rules import sentences
+
+
+def move(ask, kind, state, played):
+    return ask(f"{kind}/games/{state['id']}/moves", move=played, turn=state["turn"])
+
+
+@pytest.mark.parametrize("preset", RULE_BOOK.presets)
+def test_acey_ducey_is_the_librarys_game(ask, preset):
+    twin, state = acey.start(preset, seed=11), ask("acey/games", rules=preset, seed=11)
+    for _ in range(40):
+        hint = twin.hint()
+        assert state["coach"] == (None if hint.move == "deal" else hint.to_json())
+        events, state = twin.play(hint.move), move(ask, "acey", state, hint.move)
+        assert state["game"] == twin.to_json()
+        assert state["events"] == [event.to_json() for event in events]
+
+
+@pytest.mark.parametrize("rules", [{}, {"rules": "schedule-1"}, {"ties": "redraw", "ranks": 5}])
+def test_a_ride_is_the_librarys_and_ends_in_its_summary(ask, call, rules):
+    twin, state = bus.start(seed=3, **rules), ask("bus/games", seed=3, **rules)
+    summary = f"bus/games/{state['id']}/summary"
+    assert call(summary)[0] == 409
+    while twin.moves:
+        assert state["coach"] == twin.hint().to_json()
+        best = twin.hint().best
+        twin.play(best)
+        state = move(ask, "bus", state, best)
+        assert state["game"] == twin.to_json()
+    assert call(summary)[1] == twin.summary().to_json()
+
+
+@pytest.mark.parametrize("kind", ["acey", "bus"])
+def test_nothing_foretells_the_cards(ask, kind):
+    first, second = (ask(f"{kind}/games", seed=seed) for seed in (123456789, 987654321))
+    assert first.pop("id") != second.pop("id")
+    assert first == second
+
+
+def test_a_repeated_move_changes_nothing(ask, call):
+    state = move(ask, "acey", ask("acey/games", seed=1), "deal")
+    path = f"acey/games/{state['id']}"
+    assert call(f"{path}/moves", {"move": 5, "turn": 0})[0] == 409
+    assert call(path) == (200, state)
+
+
+@pytest.mark.parametrize(("kind", "rules"), [("acey", "in-between"), ("bus", "classic")])
+def test_a_game_is_rebuilt_from_its_record(ask, games, kind, rules):
+    state, elsewhere = ask(f"{kind}/games", rules=rules, decks=2), OpenGames()
+    while state["game"]["moves"] and state["turn"] < 12:
+        state = move(ask, kind, state, state["coach"]["move"] if state["coach"] else "deal")
+        restore(json.loads(json.dumps(games.get(state["id"]).record())), elsewhere)
+        _, rebuilt = answer("GET", f"/api/{kind}/games/{state['id']}", None, elsewhere)
+        assert json.loads(json.dumps(rebuilt)) == state
+
+
+@pytest.mark.parametrize("bet", [101, -1, 2.5, "lots", "", "deal", True, None, [5]])
+def test_an_illegal_bet_changes_nothing(ask, call, bet):
+    state = move(ask, "acey", ask("acey/games", seed=1), "deal")
+    path = f"acey/games/{state['id']}"
+    status, refusal = call(f"{path}/moves", {"move": bet, "turn": state["turn"]})
+    assert (status, refusal["field"]) == (422, "move")
+    assert call(path) == (200, state)
+
+
+def test_one_games_routes_do_not_find_anothers_game(ask, call):
+    status, refusal = call(f"bus/games/{ask('acey/games')['id']}")
+    assert status == 404
+    assert "has gone" in refusal["error"]
+
+
+def test_a_game_tells_its_rules_and_what_was_changed(ask):
+    words = ask("acey/games", rules="in-between", post=3, ace="call")["rules_in_words"]
+    assert words["title"] == RULE_BOOK.labels["in-between"]
+    assert words["changes"] == [f"{RULE_BOOK.rules['post'].label}: 3"]
+    assert words["sentences"] == sentences(acey.start("in-between", post=3).rules)
+
+
+def open_game(games, owner="pupil"):
+    return games.add(OpenGame("acey", {}, acey.start(), owner)).id
+
+
+def test_only_idle_games_expire():
+    now = 0
+    games = OpenGames(clock=lambda: now)
+    visited, idle = open_game(games), open_game(games)
+    now = limits.MAX_IDLE_SECONDS
+    games.find(visited, "acey")
+    now += 1
+    assert [bool(games.get(each)) for each in (visited, idle)] == [True, False]
+
+
+def test_when_full_the_greediest_players_oldest_game_goes(games, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_OPEN_GAMES", 3)
+    opened = [open_game(games), *(open_game(games, "greedy") for _ in range(4))]
+    assert [bool(games.get(each)) for each in opened] == [True, False, False, True, True]

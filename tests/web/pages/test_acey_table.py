@@ -1,0 +1,182 @@
+"""Acey Ducey's table, and with it what the two tables share."""
+
+import pytest
+from playwright.sync_api import expect
+from web.pages.steps import (
+    button,
+    choose,
+    click,
+    enter,
+    error_beside,
+    field,
+    follow,
+    press,
+    query,
+    settle,
+    visit,
+)
+
+from cardlab import acey
+from cardlab.api import limits
+from cardlab.core.rules import sentences
+
+
+def first_seed(rules, wanted):
+    """The first seed whose first deal is as `wanted(game, events)`, with that game and events."""
+    for seed in range(1000):
+        game = acey.start(rules, seed=seed)
+        if wanted(game, events := game.play("deal")):
+            return seed, game, events
+    raise LookupError
+
+
+def face_up(page):
+    return page.locator(".places .card:has(.face)")
+
+
+@pytest.mark.parametrize(
+    ("outcome", "title"), [("goal", "The bank is yours"), ("ruin", "Cleaned out")]
+)
+def test_all_in_by_keyboard_and_the_next_game_inherits_no_bet(page, outcome, title):
+    def ends_so(seed):
+        game = acey.start("deck", seed=seed, goal=200)
+        return game.play("deal") and game.play("all") and game.outcome == outcome
+
+    visit(page, f"acey/?goal=200&seed={next(filter(ends_so, range(99)))}")
+    press(page, "Enter")
+    page.keyboard.type("all")
+    press(page, "Enter", "Enter")
+    expect(page.get_by_role("heading", name=title)).to_be_visible()
+    press(page, "n", "d")
+    expect(field(page, "Bet $")).to_have_value("")
+    expect(page.locator(".standing")).to_contain_text("Goal $200")
+
+
+def test_a_doubled_enter_places_no_bet(page):
+    visit(page, "acey/?seed=5")
+    press(page, "Enter", "7", "Enter", "Enter", "Enter")
+    expect(face_up(page)).to_have_count(2)
+    expect(page.locator(".standing")).to_contain_text("1 deal played")
+    expect(error_beside(page, "Bet $")).to_contain_text("Choose an amount")
+    click(page, "$7")
+    expect(field(page, "Bet $")).to_have_value("7")
+
+
+def test_a_bet_is_coached_checked_made_once_and_kept(page):
+    twin = acey.start("deck", seed=5)
+    twin.play("deal")
+    visit(page, "acey/?seed=5")
+    page.get_by_role("switch", name="Coach").check()
+    press(page, "d")  # the letters still work, though the focus is on the switch
+    expect(page.locator(".verdict")).to_have_text(twin.hint().text)
+
+    field(page, "Bet $").fill("<b>101</b>")
+    press(page, "Enter")
+    expect(error_beside(page, "Bet $")).to_contain_text("<b>101</b>")
+
+    twin.play(7)
+    field(page, "Bet $").fill("7")
+    button(page, "Bet").dblclick()
+    settle(page)
+    page.reload()
+    expect(page.locator(".bankroll")).to_have_text(f"${twin.to_json()['bankroll']}")
+    expect(face_up(page)).to_have_count(3)
+
+
+def test_every_rule_can_be_set_and_applies_to_the_next_game(page):
+    visit(page, "acey/?seed=5")
+    press(page, "d")
+    page.locator("form summary").click()
+    for name in ("bankroll", "goal", "decks", "ace", "post", "pair", "payouts", "ante"):
+        expect(field(page, acey.rules.RULE_BOOK.rules[name].label)).to_be_visible()
+    enter(page, "Bankroll", "250")
+    choose(page, "Game", "in-between")
+    expect(page.get_by_text("The game on the table keeps its rules")).to_be_visible()
+
+    button(page, "New game").click()
+    click(page, "Keep playing")
+    expect(face_up(page)).to_have_count(2)
+    button(page, "New game").click()
+    button(page, "Start a new game").click()
+    expect(page.locator(".bankroll")).to_have_text("$250")
+    expect(page.locator(".print")).to_contain_text("In-between")
+    rules = acey.start("in-between", bankroll=250).rules
+    expect(page.locator(".rules")).to_have_text(" ".join(sentences(rules)))
+    assert query(page) == {"rules": "in-between", "bankroll": "250", "seed": "5"}
+
+
+def test_a_bad_rule_is_shown_at_its_field_under_its_label(page):
+    visit(page, "acey/?post=0")
+    expect(error_beside(page, "A match costs")).to_contain_text("“A match costs” must be from 1")
+
+
+def test_a_link_does_not_discard_a_game_unasked(page):
+    visit(page, "acey/?seed=5")
+    press(page, "d")
+    page.goto("acey/?rules=red-dog")
+    click(page, "Keep playing")
+    expect(face_up(page)).to_have_count(2)
+
+
+def test_the_prompt_says_when_a_hand_cannot_win(page):
+    visit(page, "acey/?rules=in-between&seed=10")
+    press(page, "d")
+    expect(page.locator(".speech")).to_contain_text("An ace that comes second is high")
+
+
+def test_red_dog_offers_its_own_moves_and_no_kelly_stake(page):
+    seed, twin, _ = first_seed(
+        "red-dog", lambda game, _: game.hint().move not in ("deal", "stand", 0)
+    )
+    visit(page, f"acey/?rules=red-dog&seed={seed}")
+    expect(page.locator(".speech")).not_to_contain_text("or pass")
+    page.get_by_role("switch", name="Coach").check()
+    press(page, "d", "Enter")
+    expect(page.locator(".speech")).to_contain_text(twin.to_json()["prompt"])
+    expect(page.locator(".moves button")).to_have_text(["RaiseR", "StandS"])
+    expect(page.locator(".coach")).not_to_contain_text("Staking")
+
+
+def test_a_push_says_why(page):
+    seed, _, events = first_seed("red-dog", lambda game, events: len(events) == 3)
+    visit(page, f"acey/?rules=red-dog&seed={seed}")
+    press(page, "d")
+    expect(page.locator(".speech")).to_contain_text(events[-1].text)
+    assert "between" in events[-1].text or "djacent" in events[-1].text
+
+
+def test_a_duplicated_tab_shares_the_game_and_neither_loses_it(page):
+    visit(page, "acey/?seed=5")
+    press(page, "d", "7", "Enter", "d")
+    bankroll = page.locator(".bankroll").inner_text()
+    page.goto("acey/odds/?games=10&deals=5")
+    with page.expect_popup() as opened:
+        page.evaluate("window.open(location.href)")
+    other = opened.value
+    follow(other, "Play")
+    page.evaluate("history.back()")  # to the table, as the back/forward cache kept it
+    for tab in (page, other):
+        expect(tab.locator(".bankroll")).to_have_text(bankroll)
+        expect(face_up(tab)).to_have_count(2)
+    click(other, "Pass")
+    expect(page.locator(".standing")).to_contain_text("2 deals played")
+    expect(page.locator(".notices")).to_contain_text("another tab")
+
+
+def test_a_game_outlasts_its_tab(page):
+    visit(page, "acey/?seed=5")
+    press(page, "d")
+    later = page.context.new_page()
+    page.close()
+    visit(later, "acey/")
+    expect(face_up(later)).to_have_count(2)
+
+
+def test_the_page_says_when_its_game_has_gone(page, served, monkeypatch):
+    visit(page, "acey/")
+    monkeypatch.setattr(limits, "MAX_IDLE_SECONDS", -1)
+    press(page, "d")
+    expect(page.locator(".notices")).to_contain_text("That game has gone")
+    monkeypatch.undo()
+    press(page, "Enter", "d")
+    expect(button(page, "Bet")).to_be_visible()

@@ -1,0 +1,119 @@
+"""The adviser at a real table of Ride the Bus."""
+
+from playwright.sync_api import expect
+from web.pages.steps import button, click, enter, error_beside, field, press, settle, visit
+
+from cardlab import bus
+
+
+def turn(page, guess, card):
+    page.get_by_role("radio", name=guess).check()
+    click(page, card)
+
+
+def tap_at_once(page, *cards):
+    """All before the first has been answered."""
+    tap = "names => names.forEach(name => document.querySelector(`[aria-label='${name}']`).click())"
+    page.evaluate(tap, list(cards))
+    settle(page)
+
+
+def seen(page):
+    return page.locator(".seen button")
+
+
+def test_the_count_outlasts_the_tab_and_takes_the_keyboard(page):
+    visit(page, "bus/adviser/")
+    turn(page, "Red", "4 of spades")
+    turn(page, "Red", "5 of hearts")
+    later = page.context.new_page()
+    page.close()
+    visit(later, "bus/adviser/")
+    chance = bus.advise("5h", seen="4s").options[0].chance
+    expect(later.locator(".meters .best")).to_contain_text(str(chance))
+    expect(button(later, "4 of spades")).to_be_disabled()
+    button(later, "ace of clubs").focus()
+    press(later, "ArrowDown", "ArrowLeft", "ArrowLeft", "Enter")
+    expect(later.locator(".route").get_by_role("img", name="queen of clubs")).to_be_visible()
+
+
+def test_undo_restores_the_guess_and_names_the_card(page):
+    visit(page, "bus/adviser/")
+    turn(page, "Black", "5 of spades")
+    click(page, "Undo")
+    expect(page.locator(".speech")).to_contain_text("Took back 5♠")
+    click(page, "5 of clubs")
+    expect(page.locator(".speech")).to_contain_text("Black was right")
+    click(page, "Start from a full deck")
+    expect(seen(page)).to_have_count(0)
+    click(page, "Undo")
+    expect(seen(page)).to_have_text(["5♣"])
+
+
+def test_quick_taps_all_count_and_any_card_can_be_corrected(page):
+    visit(page, "bus/adviser/")
+    tap_at_once(page, "2 of hearts", "king of clubs", "7 of spades")
+    expect(seen(page)).to_have_text(["2♥", "K♣", "7♠"])
+    click(page, "Correct the king of clubs")
+    click(page, "queen of diamonds")
+    expect(seen(page)).to_have_text(["2♥", "Q♦", "7♠"])
+    expect(button(page, "king of clubs")).to_be_enabled()
+    click(page, "Correct the 2 of hearts")
+    click(page, "Remove")
+    expect(seen(page)).to_have_text(["Q♦", "7♠"])
+
+
+def test_failed_taps_are_told_on_screen_and_can_be_sent_again(phone, served):
+    visit(phone, "bus/adviser/")
+    phone.route("**/advise", lambda route: route.abort(), times=1)
+    tap_at_once(phone, "2 of hearts", "king of clubs")
+    expect(phone.get_by_text("Not counted: 2♥ K♣")).to_be_in_viewport()
+    click(phone, "Try again")
+    expect(seen(phone)).to_have_text(["2♥", "K♣"])
+
+
+def test_a_mistyped_card_stays_in_its_box(page):
+    visit(page, "bus/adviser/")
+    field(page, "Or type it").fill("1o of hearts")
+    press(page, "Enter")
+    expect(error_beside(page, "Or type it")).to_contain_text("1o")
+    expect(field(page, "Or type it")).to_have_value("1o of hearts")
+    field(page, "Or type it").fill("10 of hearts")
+    press(page, "Enter")
+    expect(seen(page)).to_have_text(["10♥"])
+
+
+def test_a_reshuffle_is_announced(page):
+    visit(page, "bus/adviser/?ranks=1&ties=win")
+    tap_at_once(page, *(f"ace of {suit}" for suit in ("hearts", "clubs", "spades", "diamonds")))
+    expect(page.locator(".speech")).to_contain_text("reshuffled")
+
+
+def test_rules_that_do_not_fit_the_count_do_not_lose_it(page):
+    visit(page, "bus/adviser/")
+    turn(page, "Red", "2 of hearts")
+    page.locator("form summary").click()
+    enter(page, "Ranks", "8")
+    expect(page.get_by_text("2♥ is not in this deck")).to_be_in_viewport()
+    click(page, "Undo my changes")
+    expect(seen(page)).to_have_text(["2♥"])
+
+
+def test_cashing_out_is_offered_when_it_is_the_advice(page):
+    visit(page, "bus/adviser/?rules=schedule-1")
+    turn(page, "Red", "8 of hearts")
+    turn(page, "Higher", "ace of clubs")
+    assert bus.advise("8h Ac", rules="schedule-1").best == "cash-out"
+    expect(button(page, "Cash out")).to_have_class("primary")
+    click(page, "Cash out")
+    expect(page.locator(".speech")).to_contain_text("Red or black?")
+
+
+def test_advice_cards_and_undo_fit_a_phone_together(phone):
+    visit(phone, "bus/adviser/")
+    for card in ("2 of hearts", "king of clubs", "7 of spades", "7 of clubs"):
+        for part in (phone.locator(".speech"), phone.locator(".picker"), button(phone, "Undo")):
+            expect(part).to_be_in_viewport(ratio=1)
+        click(phone, card)
+    box = button(phone, "ace of spades").bounding_box()
+    assert min(box["width"], box["height"]) >= 44

@@ -1,0 +1,155 @@
+"""The three odds pages."""
+
+import pytest
+from playwright.sync_api import expect
+from web.pages.steps import (
+    button,
+    choose,
+    click,
+    enter,
+    error_beside,
+    field,
+    press,
+    query,
+    settle,
+    visit,
+)
+
+from cardlab.api import limits
+
+
+def results(page):
+    return page.locator(".column:not(.pinned) .results")
+
+
+@pytest.mark.parametrize(
+    ("address", "figures"),
+    [
+        ("acey/odds/?rules=shoe&deals=50&games=20", ["each point is simulated"]),
+        ("acey/odds/?rules=red-dog&deals=5&games=1", ["per ante3.16%", "1 simulated game,"]),
+        ("bus/odds/?rules=schedule-1", ["exactly 18019/12495", "Which suitCardsMove"]),
+        ("beggar/odds/?rules=jacks", ["14! / (10! × 4!) = 1,001", "Mean cards in a game"]),
+    ],
+)
+def test_figures(page, address, figures):
+    visit(page, address)
+    for figure in figures:
+        expect(results(page)).to_contain_text(figure)
+
+
+def test_the_best_plan_and_a_labelled_reading_of_the_chart(page, served):
+    visit(page, "acey/odds/?rules=bank&deals=50&games=20&player=bold")
+    expect(results(page)).to_contain_text("Best possible play11.02%")
+    page.locator(".chart svg").first.hover()
+    expect(page.locator(".reading").first).to_contain_text("Goes broke: ")
+
+
+def test_the_buss_odds_follow_the_settings(page):
+    visit(page, "bus/odds/?games=200")
+    expect(results(page)).to_contain_text("1/2 × 160/221 × 197/300 × 1/4")
+    choose(page, "Player", "observant")
+    expect(results(page)).to_contain_text("exactly 788/12495")
+    choose(page, "Player", "smart")
+    expect(field(page, "Shuffle")).to_have_value("empty")
+    expect(results(page)).to_contain_text("200 simulated games")
+    enter(page, "Decks", "many")
+    expect(error_beside(page, "Decks")).to_contain_text("whole number")
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "bus/odds/?player=smart&shuffle=empty&games=200",
+        "acey/odds/?rules=shoe&deals=6&games=50",
+        "beggar/odds/?games=200",
+    ],
+)
+def test_a_link_shows_what_its_sender_saw(page, address):
+    visit(page, address)
+    sent = results(page).inner_text()
+    assert f"seed {query(page)['seed']}" in sent
+    visit(page, page.url)
+    assert results(page).inner_text() == sent
+    click(page, "New seed")
+    assert results(page).inner_text() != sent
+
+
+def test_back_from_the_longest_game_returns_to_its_result(page):
+    visit(page, "beggar/odds/?games=200&pile=reversed")
+    seen = results(page).inner_text()
+    cards = page.locator("tr:has(.deal) td").nth(1).inner_text()
+    page.locator(".deal").first.click()
+    expect(page.locator(".about")).to_contain_text(f"{cards} cards")
+    page.go_back()
+    settle(page)
+    assert results(page).inner_text() == seen
+
+
+@pytest.mark.parametrize("deck", ["deck=0,0,0,0,0,2,2", "rules=small&players=3&games=50"])
+def test_a_listed_deal_opens_without_complaint(page, deck):
+    visit(page, f"beggar/odds/?{deck}")
+    page.locator(".deal").first.click()
+    expect(page.locator(".about h2")).to_be_visible()
+    expect(page.locator(".about .notice")).to_have_count(0)
+
+
+def test_changed_rules_are_stated_shown_and_kept_under_another_game(page):
+    visit(page, "acey/odds/?post=3&pair=call&deals=5&games=20")
+    expect(page.locator(".stated h2")).to_contain_text("A match costs: 3 · Pairs: Called")
+    expect(field(page, "A match costs")).to_be_visible()
+    enter(page, "Bankroll", "50")
+    enter(page, "Goal", "200")
+    choose(page, "Game", "basic")
+    expect(page.locator(".stated")).to_contain_text("You start with $50. You win on reaching $200.")
+    expect(field(page, "Ace")).to_have_value("high")
+
+
+def test_one_panel_past_its_limit_leaves_the_others_and_says_what_fits(page):
+    visit(page, f"acey/odds/?rules=shoe&deals=5&games={limits.MAX_ACEY_GAMES + 1}")
+    expect(results(page)).to_contain_text("The shaded spreads favour the player")
+    expect(page.locator(".command").last).to_contain_text("cardlab acey simulate --rules=shoe")
+    expect(button(page, f"Use {limits.MAX_ACEY_GAMES:,}").last).to_be_visible()
+
+
+def test_work_it_out_asks_once(page, served):
+    visit(page, "beggar/odds/?games=200")
+    asked = []
+    page.on("request", lambda request: asked.append(request.url.split("/api/")[-1]))
+    field(page, "Players").fill("3")
+    click(page, "Work it out")
+    field(page, "Players").fill("4")
+    press(page, "Enter")
+    assert asked.count("beggar/odds") == 2
+
+
+def test_long_work_shows_its_progress_and_can_be_stopped(page):
+    page.goto(f"bus/odds/?player=random&shuffle=empty&ranks=3&games={limits.MAX_BUS_GAMES}")
+    page.wait_for_selector("progress[value]")
+    click(page, "Stop")
+    expect(results(page)).to_contain_text("Stopped.")
+    choose(page, "Shuffle", "attempt")
+    expect(results(page)).to_contain_text("exactly")
+
+
+def test_a_pinned_result_stays_beside_the_next_and_in_the_link(page):
+    visit(page, "bus/odds/")
+    click(page, "Pin this result")
+    choose(page, "Player", "observant")
+    visit(page, page.url)
+    rows = page.get_by_role("group", name="What differs").locator("tbody tr")
+    expect(rows.nth(0)).to_contain_text("PlayerDumb")
+    expect(rows.nth(1)).to_contain_text("exactly 197/3315")
+    expect(rows.nth(1)).to_contain_text("exactly 788/12495")
+    boxes = [column.bounding_box() for column in page.locator(".column").all()]
+    assert boxes[0]["y"] == boxes[1]["y"]
+    click(page, "Unpin")
+    assert query(page) == {"player": "observant"}
+
+
+def test_beggar_odds_from_unknown_cards_and_by_jacks(page):
+    visit(page, "beggar/odds/?deck=4,2")
+    expect(results(page)).to_contain_text("by jacks held")
+    enter(page, "A deal with unknown cards", "J??/?")
+    expect(results(page)).to_contain_text("all 5")
+    enter(page, "A deal with unknown cards", "JJJ/?")
+    expect(error_beside(page, "A deal with unknown cards")).to_be_visible()
