@@ -32,7 +32,8 @@ class _Format(ABC):
 
     def _block(self, block: Block) -> str:
         if isinstance(block, str):
-            return "\n\n".join(map(self.paragraph, block.split("\n")))
+            lines = [block] if isinstance(block, Formula) else block.split("\n")
+            return "\n\n".join(map(self.paragraph, lines))
         if isinstance(block, Facts):
             return self.table(Table(["", ""], block.rows, align="ll"))
         table = block.as_table(_BAR_WIDTH) if isinstance(block, Histogram) else block
