@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint wheel-test clean
+.PHONY: run test lint site wheel-test clean
 
 run: .venv/installed
 	$(BIN)/cardlab beggar simulate --games 1e8
@@ -14,6 +14,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+site: .venv/installed
+	$(BIN)/cardlab site build/site
 
 wheel-test:
 	PYTHON=$(PYTHON) .ci/wheel-test

@@ -1,14 +1,10 @@
 // How the pages reach cardlab's `api`. No other module knows that there is a server.
 
-const JSON_LINES = "application/x-ndjson";
+import { Refusal } from "./refusal.js";
 
-/** `fits` is a value of `field` that would be accepted, and `command` is one to run instead. */
-export class Refusal extends Error {
-  constructor({ error, field = null, fits, command }, status = 0) {
-    super(error);
-    Object.assign(this, { field, fits, command, status });
-  }
-}
+export { Refusal };
+
+const JSON_LINES = "application/x-ndjson";
 
 /** Without one, simulations are thousands of times slower, so pages ask for fewer games. */
 export const hasCompiler = () => true;

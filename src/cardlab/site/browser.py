@@ -1,0 +1,42 @@
+"""What the Web Worker calls: one request to `api/`, from JSON text to JSON text."""
+
+import contextlib
+import json
+import logging
+from collections.abc import Callable
+from http import HTTPStatus
+
+from cardlab.api.open_games import OpenGames
+from cardlab.api.refusals import RefusedError
+from cardlab.api.routes import answer, restore
+from cardlab.core.errors import InputError
+
+_games = OpenGames()
+
+
+def start() -> None:
+    # Warnings reach the page inside the answers.
+    logging.getLogger("cardlab").disabled = True
+
+
+def respond(message: str, go_on: Callable[[float], bool]) -> str:
+    """Answer the `path` and `body` of a message, with a `status`, an `answer` and a `record`.
+
+    A game's `record` is kept by the page, and comes back with each request about that game.
+    `go_on` is told the share of long work that is done, and returns false to stop it.
+    """
+
+    def progress(done: int, total: int) -> None:
+        if not go_on(done / max(total, 1)):
+            raise RefusedError("Stopped.", status=HTTPStatus.REQUEST_TIMEOUT)
+
+    asked = json.loads(message)
+    if record := asked.get("record"):
+        # A record that cannot be replayed leaves the game missing, which the answer reports.
+        with contextlib.suppress(RefusedError, InputError, KeyError, TypeError):
+            restore(record, _games)
+    body = asked.get("body")
+    method = "GET" if body is None else "POST"
+    status, shape = answer(method, f"/api/{asked['path']}", body, _games, progress)
+    game = _games.get(shape.get("id", ""))
+    return json.dumps({"status": status, "answer": shape, "record": game and game.record()})
