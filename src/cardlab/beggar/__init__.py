@@ -4,7 +4,7 @@ from cardlab.beggar import ledger
 from cardlab.beggar.commands.census import Census, census
 from cardlab.beggar.commands.check import Check, check
 from cardlab.beggar.commands.compare import Comparison, compare
-from cardlab.beggar.commands.forge import forge
+from cardlab.beggar.commands.forge import Forged, forge
 from cardlab.beggar.commands.identify import Identified, identify
 from cardlab.beggar.commands.ledger import Verification
 from cardlab.beggar.commands.narrate import Narration, narrate
@@ -16,6 +16,7 @@ from cardlab.beggar.commands.relatives import Relatives, relatives
 from cardlab.beggar.commands.sample import Sample, sample
 from cardlab.beggar.commands.search import Hunt, search
 from cardlab.beggar.commands.simulate import Simulation, simulate
+from cardlab.beggar.endless.cycle import Cycle
 from cardlab.beggar.game import Game
 from cardlab.beggar.rules import Rules
 
@@ -24,6 +25,8 @@ __all__ = [
     "Census",
     "Check",
     "Comparison",
+    "Cycle",
+    "Forged",
     "Game",
     "Holding",
     "Hunt",

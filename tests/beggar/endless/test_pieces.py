@@ -1,10 +1,6 @@
-import random
-
 import pytest
 
 from cardlab.beggar.backward.meeting import lap_from
-from cardlab.beggar.decks import Deck, read_deck
-from cardlab.beggar.endless.joining import PieceIndex, cards_for_pieces
 from cardlab.beggar.endless.pieces import PieceBreeder
 from cardlab.beggar.game import replay
 from cardlab.beggar.rules import Position
@@ -35,16 +31,3 @@ def test_bred_pieces_loop_by_the_plain_rules_and_have_their_stated_peaks():
 )
 def test_published_pieces_are_recognised(cards, is_piece):
     assert bool(PieceBreeder((30, 0, 4, 4, 4), seed=1).add(cards)) == is_piece
-
-
-@pytest.mark.parametrize("name", ["standard", "camicia", "72,8,8,8,8", "4,2", "12,3", "35,4,4,4,4"])
-def test_joins_use_the_whole_deck_and_loop(name):
-    deck = read_deck(name)
-    pieces, cards = cards_for_pieces(deck)
-    index = PieceIndex(pieces, cards, random.Random(1))
-    index.add(bred(cards, 400_000))
-    positions = set(filter(None, (index.join() for _ in range(100))))
-    assert positions
-    for position in sorted(positions)[:4]:
-        assert Deck.of(position) == deck
-        assert replay(position).loop

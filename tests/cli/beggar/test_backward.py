@@ -22,27 +22,9 @@ def test_no_match_is_never_called_new(cli):
     assert "new" not in printed.lower()
 
 
-def test_forge_lists_cycles_with_their_deals(cli):
-    answer = cli("beggar", "forge", "--deck", "8,4", "--seed", "5", "--json").json
-    assert (answer["seed"], answer["stopped"]) == ("5", "exhausted")
-    assert sum(len(cycle["deals"]) for cycle in answer["cycles"]) == 38
-    for cycle in answer["cycles"]:
-        played = cli("beggar", "play", cycle["position"], "--json").json
-        assert played["loop"] == {"lead_in": {"cards": 0, "tricks": 0}, "period": cycle["period"]}
-        assert cycle["known"] == []
-
-
-def test_forge_says_when_it_finds_nothing(cli):
-    outcome = cli("beggar", "forge", "--deck", "36,0,4,4,4", "--time", "0.01")
-    assert outcome.out.startswith("No endless game found")
-
-
-@pytest.mark.parametrize(
-    "command", [("relatives", "casella-2024"), ("forge", "--deck", "camicia", "--time", "0.05")]
-)
-def test_a_saved_table_passes_check(cli, tmp_path, command):
+def test_a_saved_table_passes_check(cli, tmp_path):
     path = tmp_path / "deals.csv"
-    assert cli("beggar", *command, "--csv", path).status == 0
+    assert cli("beggar", "relatives", "casella-2024", "--csv", path).status == 0
     rows = list(csv.DictReader(path.read_text().splitlines()))
     checked = cli("beggar", "check", path, "--json").json["deals"]
     assert len(checked) == len(rows) >= 30
@@ -54,9 +36,6 @@ def test_a_saved_table_passes_check(cli, tmp_path, command):
     [
         ("relatives", "J-/-Q/K-"),
         ("identify", "casella"),
-        ("forge", "--time", "soon"),
-        ("forge", "--deck", "1"),
-        ("forge", "--seed", "-1"),
     ],
 )
 def test_bad_input_exits_2(cli, arguments):

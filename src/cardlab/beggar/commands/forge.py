@@ -1,36 +1,47 @@
-"""`forge`: run the methods against the clock, and keep what they find."""
+"""`forge`: build endless games against the clock, and report them."""
 
 import contextlib
 import time as clock
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from cardlab.beggar.decks import Deck, DeckLike, read_deck
+from cardlab.beggar.catalogue import entries
+from cardlab.beggar.decks import Deck, DeckLike
 from cardlab.beggar.endless.cycle import Cycle, Stop
-from cardlab.beggar.game import Game, games_columns
-from cardlab.core.errors import Interrupted
+from cardlab.beggar.game import Game, games_columns, length_text
+from cardlab.beggar.rules import RULE_BOOK, Rules, RulesSource
+from cardlab.core.errors import Interrupted, RuleError
 from cardlab.core.values import Count, Json, counted, duration, spoken_duration
 from cardlab.display.report import Facts, Report, Table
 from cardlab.results.result import Result
+from cardlab.runs.chunks import read_threads
 from cardlab.runs.progress import Progress, status_bar, watching
 from cardlab.runs.seeds import read_seed
 
 DEFAULT_TIME = "30s"
 
 _SHOWN = 12
-_WHY: dict[Stop, str] = {
+_REASONS: dict[Stop, str] = {
     "time": "",
     "full": "; stopped at the most finds that one run keeps",
     "exhausted": "; every deal was played, so there are no others",
     "gaps": "; every deal was tried, but some games or trees were too long to follow",
     "interrupted": "; interrupted",
 }
+_MAY_MISS = (
+    "A search can miss whole families of cycles, above all those in which neither hand gets "
+    "small. A census of Camicia found 162 endless deals; from scratch, the forge finds 18 of them."
+)
 
 
 @dataclass(frozen=True)
 class Forged(Result):
-    """Cycles with evenly split deals come first, and then shorter periods."""
+    """What a run of the forge found, and why it `stopped`.
+
+    `cycles` with evenly split deals come first, and then shorter periods. With `longest_first`
+    they are in order of their periods in tricks, longest first.
+    """
 
     deck: Deck
     seed: int
@@ -38,9 +49,11 @@ class Forged(Result):
     seconds: float
     stopped: Stop
     cycles: tuple[Cycle, ...] = field(repr=False)
+    longest_first: bool = False
 
     @property
     def deals(self) -> tuple[Game, ...]:
+        """The evenly split deals of every cycle."""
         return tuple(game for cycle in self.cycles for game in cycle.deals)
 
     def to_json(self) -> Json:
@@ -48,6 +61,7 @@ class Forged(Result):
             "deck": str(self.deck),
             "seed": str(self.seed),
             "from_scratch": self.from_scratch,
+            "longest_first": self.longest_first,
             "seconds": self.seconds,
             "stopped": self.stopped,
             "cycles": [cycle.to_json() for cycle in self.cycles],
@@ -68,34 +82,163 @@ class Forged(Result):
         }
 
     def _report(self) -> Report:
-        dealt = [cycle for cycle in self.cycles if cycle.deals]
-        unknown = [cycle for cycle in self.cycles if not cycle.known]
-        title = f"{counted(len(self.deals), 'endless deal')} in {counted(len(dealt), 'cycle')}"
-        if not dealt:
-            title = f"{counted(len(self.cycles), 'cycle')}, but no evenly split deal"
-        facts = [
-            ("Deck", f"{self.deck}{', from scratch' if self.from_scratch else ''}"),
-            ("Seed", str(self.seed)),
-            ("Time", spoken_duration(self.seconds) + _WHY[self.stopped]),
-        ]
-        if not self.cycles:
-            return Report("No endless game found", [Facts(facts)])
-        deals = counted(sum(len(cycle.deals) for cycle in unknown), "deal")
-        facts += [
-            ("Cycles", f"{len(self.cycles):,}, of which {len(dealt):,} with an evenly split deal"),
-            ("Not in the catalogue", f"{counted(len(unknown), 'cycle')} and {deals}"),
-        ]
         known = [cycle for cycle in self.cycles if cycle.known]
-        more = f"The table shows {_SHOWN} of {len(unknown):,}; --csv or --json lists every find."
+        others = [cycle for cycle in self.cycles if not cycle.known]
+        shown = (_one_for_each_period(others) if self.longest_first else others)[:_SHOWN]
+        each = ", one for each period" if self.longest_first else ""
+        more = (
+            f"The table shows {len(shown)} of {len(others):,}{each}; "
+            "--csv or --json lists every find."
+        )
         return Report(
-            title,
+            self._title(),
             [
-                Facts(facts),
+                Facts([*self._run_facts(), *self._cycle_facts()]),
                 _table(known, "In the catalogue"),
-                _table(unknown[:_SHOWN], "Not in the catalogue"),
-                more if len(unknown) > _SHOWN else None,
+                _table(shown, "Not in the catalogue"),
+                more if len(shown) < len(others) else None,
+                None if self.stopped in ("exhausted", "gaps") else _MAY_MISS,
             ],
         )
+
+    def _title(self) -> str:
+        if dealt := sum(bool(cycle.deals) for cycle in self.cycles):
+            return f"{counted(len(self.deals), 'endless deal')} in {counted(dealt, 'cycle')}"
+        if self.cycles:
+            return f"{counted(len(self.cycles), 'cycle')}, but no evenly split deal"
+        return "No endless game found"
+
+    def _run_facts(self) -> list[tuple[str, str]]:
+        return [
+            ("Deck", f"{self.deck}{', from scratch' if self.from_scratch else ''}"),
+            ("Seed", str(self.seed)),
+            ("Time", spoken_duration(self.seconds) + _REASONS[self.stopped]),
+        ]
+
+    def _cycle_facts(self) -> list[tuple[str, str]]:
+        if not self.cycles:
+            return []
+        dealt = [cycle for cycle in self.cycles if cycle.deals]
+        others = [cycle for cycle in self.cycles if not cycle.known]
+        their_deals = counted(sum(len(cycle.deals) for cycle in others), "deal")
+        facts = [
+            ("Cycles", f"{len(self.cycles):,}, of which {len(dealt):,} with an evenly split deal"),
+            ("Not in the catalogue", f"{counted(len(others), 'cycle')} and {their_deals}"),
+        ]
+        longest = min(self.cycles, key=_by_longest_period)
+        facts.append(("Longest period", length_text(longest.period)))
+        if dealt and not longest.deals:
+            facts.append(
+                ("Longest with a deal", length_text(min(dealt, key=_by_longest_period).period))
+            )
+        if missed := self._catalogued_but_not_found():
+            facts.append(("Catalogued, not found", ", ".join(missed)))
+        return facts
+
+    def _catalogued_but_not_found(self) -> list[str]:
+        found = {name for cycle in self.cycles for name in cycle.known}
+        names = [entry.name for entry in entries().cycles if Deck.of(entry.deal) == self.deck]
+        return [name for name in names if name not in found]
+
+
+def forge(
+    deck: DeckLike | None = None,
+    *,
+    time: float | str = DEFAULT_TIME,
+    seed: Count | None = None,
+    from_scratch: bool = False,
+    longest_first: bool = False,
+    threads: Count | None = None,
+    progress: Progress = False,
+    rules: RulesSource = None,
+    **house_rules: object,
+) -> Forged:
+    """Build two-player games that never end, and find the evenly split deals that reach them.
+
+    Ctrl-C raises `Interrupted`, with the finds so far.
+
+    Args:
+        deck: A deck's name or its counts, in place of the one in `rules`.
+        time: How long to work, in seconds or as in "10m". Compiling is not counted.
+        seed: Fixes the order of the finds. By default one is drawn, and the result has it.
+        from_scratch: Use the catalogue only to name what is found.
+        longest_first: Give the time to the methods that find new periods, go on past the limits
+            for longer ones, and list the longest first.
+        threads: By default, one for each core. They change only how far a run gets.
+        progress: True for a bar, or a function to call with the thousandths done and 1,000.
+        rules: A preset's name, a TOML file or a `Rules`, for two players and standard play.
+        **house_rules: Changes to `rules`. `Rules` lists them.
+    """
+    deck = _deck_of(RULE_BOOK.resolve(rules, {"deck": deck, **house_rules}))
+    seconds, seed, threads = duration(time), read_seed(seed), read_threads(threads)
+    from cardlab.beggar.endless.run import Request, steps
+    from cardlab.beggar.endless.verify import VerifiedCycles
+
+    found = VerifiedCycles(deck)
+
+    def status() -> str:
+        return f"{counted(len(found.by_position), 'cycle')}, {counted(found.deals, 'deal')}"
+
+    work = steps(Request(seed, from_scratch, longest_first, threads), found)
+    with contextlib.closing(work), _shown(progress, status) as show:
+        next(work)
+        started = clock.monotonic()
+        stopped = _run_for(work, seconds, show)
+        seconds = clock.monotonic() - started
+    order = _by_longest_period if longest_first else _by_deals_and_shortest_period
+    cycles = tuple(sorted(found.by_position.values(), key=order))
+    forged = Forged(deck, seed, bool(from_scratch), seconds, stopped, cycles, bool(longest_first))
+    if stopped == "interrupted":
+        raise Interrupted(forged)
+    return forged
+
+
+def _deck_of(rules: Rules) -> Deck:
+    rules.require_standard_play("The forge")
+    if rules.players != 2:
+        raise RuleError(f"The forge is for two players, not <players> {rules.players}.", "players")
+    return rules.deck
+
+
+def _run_for(
+    work: Generator[float, None, Stop], seconds: float, show: Callable[[float], None]
+) -> Stop:
+    started = clock.monotonic()
+    try:
+        while (spent := (clock.monotonic() - started) / seconds) < 1:
+            show(max(spent, next(work)))
+    except StopIteration as end:
+        reason: Stop = end.value
+        return reason
+    except KeyboardInterrupt:
+        return "interrupted"
+    return "time"
+
+
+@contextlib.contextmanager
+def _shown(progress: Progress, status: Callable[[], str]) -> Iterator[Callable[[float], None]]:
+    """Yields a function to call with the share of the run that is done."""
+    if progress is True:
+        with status_bar() as show:
+            yield lambda share: show(status(), share)
+    else:
+        with watching(progress) as tell:
+            yield lambda share: tell(int(1000 * share), 1000)
+
+
+def _by_longest_period(cycle: Cycle) -> tuple[int, bool, int, str]:
+    return -cycle.period.tricks, not cycle.deals, -cycle.period.cards, cycle.position
+
+
+def _by_deals_and_shortest_period(cycle: Cycle) -> tuple[bool, int, str]:
+    return not cycle.deals, cycle.period.cards, cycle.position
+
+
+def _one_for_each_period(cycles: Iterable[Cycle]) -> list[Cycle]:
+    first: dict[int, Cycle] = {}
+    for cycle in cycles:
+        first.setdefault(cycle.period.tricks, cycle)
+    return list(first.values())
 
 
 def _table(cycles: list[Cycle], title: str) -> Table | None:
@@ -112,54 +255,3 @@ def _table(cycles: list[Cycle], title: str) -> Table | None:
     ]
     last = "Name" if cycles[0].known else "One deal, or with none, a position"
     return Table(["Cards", "Tricks", "Deals", last], rows, f"{title}, with the period", "rrrl")
-
-
-def forge(
-    deck: DeckLike = "standard",
-    *,
-    time: float | str = DEFAULT_TIME,
-    seed: Count | None = None,
-    from_scratch: bool = False,
-    progress: Progress = False,
-) -> Forged:
-    """Build two-player games that never end, and find the evenly split deals that reach them.
-
-    `from_scratch` takes no pieces or cycles from the catalogue. The seed fixes the order of the
-    finds, and `time` how far it gets; compiling is not counted. `progress` is told thousandths.
-    """
-    deck, seconds, seed = read_deck(deck), duration(time), read_seed(seed)
-    from cardlab.beggar.endless.methods import steps
-    from cardlab.beggar.endless.verify import VerifiedCycles
-
-    finds = VerifiedCycles(deck)
-    work = steps(deck, seed, from_scratch, finds)
-    next(work)
-    started = clock.monotonic()
-    stopped: Stop = "time"
-    try:
-        with _shown(progress) as show:
-            while (spent := (clock.monotonic() - started) / seconds) < 1:
-                try:
-                    share = max(spent, next(work))
-                except StopIteration as end:
-                    stopped = end.value
-                    break
-                cycles, deals = counted(len(finds.cycles), "cycle"), counted(finds.deals, "deal")
-                show(f"{cycles}, {deals}", share)
-    except KeyboardInterrupt:
-        stopped = "interrupted"
-    ordered = sorted(finds.cycles.values(), key=lambda c: (not c.deals, c.period.cards, c.position))
-    forged = Forged(deck, seed, from_scratch, clock.monotonic() - started, stopped, tuple(ordered))
-    if stopped == "interrupted":
-        raise Interrupted(forged)
-    return forged
-
-
-@contextlib.contextmanager
-def _shown(progress: Progress) -> Iterator[Callable[[str, float], None]]:
-    if progress is True:
-        with status_bar() as show:
-            yield show
-    else:
-        with watching(progress) as tell:
-            yield lambda _, share: tell(int(1000 * share), 1000)

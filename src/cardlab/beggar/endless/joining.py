@@ -39,10 +39,13 @@ def pieces_in(lap: Iterable[Trick]) -> Iterator[str]:
 
 
 class PieceIndex:
-    """Endless pieces, by the cards that they use and by their peak."""
+    """Endless pieces, by the cards that they use and by their peak.
 
-    def __init__(self, pieces: int, cards: Counts, chance: random.Random) -> None:
-        self._pieces, self._cards, self._chance = pieces, cards, chance
+    A join has so many `pieces`, which together use exactly `cards`.
+    """
+
+    def __init__(self, pieces: int, cards: Counts) -> None:
+        self._pieces, self._cards = pieces, cards
         self._by_counts: dict[Counts, list[str]] = {}
         self._by_peak: dict[int, list[str]] = {}
         self._alike: dict[tuple[Counts, str], int] = {}
@@ -61,20 +64,28 @@ class PieceIndex:
         if len(self._counts) < len(self._by_counts):
             self._counts = np.array(list(self._by_counts))
 
-    def join(self) -> str | None:
-        """One try at a position. High peaks are favoured, since only they give even deals."""
+    @property
+    def peaks(self) -> list[int]:
+        return list(self._by_peak)
+
+    def join(self, chance: random.Random, peak: int | None = None) -> str | None:
+        """One try at a position whose first piece has this peak.
+
+        By default high peaks are favoured, since they are the likeliest to give even deals.
+        """
         if self._pieces == 1:
             whole = self._by_counts.get(self._cards)
-            return self._chance.choice(whole) + _CLOSE if whole else None
-        [peak] = self._chance.choices(list(self._by_peak), [peak**2 for peak in self._by_peak])
-        first = self._chance.choice(self._by_peak[peak])
-        others = self._sharing(np.subtract(self._cards, self._counts_of(first)).tolist())
+            return chance.choice(whole) + _CLOSE if whole else None
+        if peak is None:
+            [peak] = chance.choices(self.peaks, [each**2 for each in self.peaks])
+        first = chance.choice(self._by_peak[peak])
+        others = self._sharing(np.subtract(self._cards, self._counts_of(first)).tolist(), chance)
         if others is None:
             return None
-        chosen = [first, *(self._chance.choice(self._by_counts[counts]) for counts in others)]
+        chosen = [first, *(chance.choice(self._by_counts[counts]) for counts in others)]
         return "J".join(chosen) + _CLOSE
 
-    def _sharing(self, left: list[int]) -> list[Counts] | None:
+    def _sharing(self, left: list[int], chance: random.Random) -> list[Counts] | None:
         """Counts in the index, one for each piece but the first, that add up to `left`."""
         shares: list[Counts] = []
         for wanted in range(self._pieces - 1, 1, -1):
@@ -85,7 +96,7 @@ class PieceIndex:
             if not len(fitting):
                 return None
             # The more pieces are to come, the nearer this one keeps to a fair share.
-            drawn = fitting[self._chance.choices(range(len(fitting)), k=2 * wanted - 3)]
+            drawn = fitting[chance.choices(range(len(fitting)), k=2 * wanted - 3)]
             share = drawn[np.abs(drawn * wanted - left).sum(axis=1).argmin()]
             shares.append(tuple(share.tolist()))
             left = (left - share).tolist()

@@ -1,103 +1,187 @@
-"""The ways to find endless games. Each is a run of short steps that depends only on the seed."""
+"""The ways to search a deck that is too large to play through. Each depends only on the seed."""
 
+import functools
+import heapq
 import random
-from collections.abc import Generator
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from typing import Generic, TypeVar
 
-from cardlab.beggar.backward.meeting import lap_from, leader_first, position_after
-from cardlab.beggar.catalogue import records
+from cardlab.beggar.backward.meeting import lap_from
 from cardlab.beggar.decks import Deck
-from cardlab.beggar.endless.cycle import Stop
-from cardlab.beggar.endless.joining import SMALLEST_PIECE, PieceIndex, cards_for_pieces, pieces_in
-from cardlab.beggar.endless.pieces import MAX_PIECE_CARDS, PieceBreeder
-from cardlab.beggar.endless.scan import DealScanner
-from cardlab.beggar.endless.verify import VerifiedCycles
+from cardlab.beggar.endless.joining import SMALLEST_PIECE, Counts, PieceIndex, pieces_in
+from cardlab.beggar.endless.pieces import MAX_PIECE_CARDS, Piece, PieceBreeder
+from cardlab.beggar.endless.playout import Shuffler
+from cardlab.beggar.endless.positions import Candidate, Generation, PositionBreeder, cycles_reached
+from cardlab.beggar.endless.verify import Quota, VerifiedCycles
 from cardlab.beggar.rules import Position
 from cardlab.runs.seeds import seed_key
 
-# A deck with no more deals than this is played through, deal by deal.
-MAX_ENUMERATED_DEALS = 20_000_000
+Output = TypeVar("Output")
 
-# Each step yields the share of all deals that is played, which is 0 where it is negligible.
-Steps = Generator[float, None, Stop]
-
+# A step of each method takes about as long as the plain rules take over so many tricks.
+TRICKS_A_STEP = 6_000
 _CARDS_A_STEP = 5_000_000
 _MUTANTS_A_STEP = 100_000
 _JOINS_A_STEP = 32
+_SCREENED_JOINS_A_STEP = 256
+_NEWCOMERS_A_STEP = 32
+_MOST_WAITING = 20_000
 
 
-def steps(deck: Deck, seed: int, from_scratch: bool, finds: VerifiedCycles) -> Steps:
-    """The first step only compiles."""
-    if deck.deals <= MAX_ENUMERATED_DEALS:
-        return _every_deal(deck, finds)
-    return _built_and_shuffled(deck, seed, [] if from_scratch else _catalogued_cycles(), finds)
+class Method(ABC, Generic[Output]):
+    """A search in short steps. A step's compiled work may run in any thread.
+
+    If the method `is_serial`, one step's work must end before the next begins. It gets its
+    `least_share` of the time whatever it finds, and counts as finding `hope` a step besides.
+    """
+
+    is_serial = True
+    least_share = 0.03
+    hope = 0.0
+
+    def __init__(self, quota: Quota) -> None:
+        self.quota = quota
+
+    @abstractmethod
+    def next_work(self) -> Callable[[], Output]: ...
+
+    @abstractmethod
+    def finds(self, output: Output) -> Iterable[str]:
+        """Positions that never end. This is called for the steps in the order they began."""
 
 
-def _every_deal(deck: Deck, finds: VerifiedCycles) -> Steps:
-    scanner, deals = DealScanner(deck, None), deck.deals
-    _compile(scanner)
-    yield 0
-    while not scanner.finished:
-        for deal in scanner.scan(_CARDS_A_STEP):
-            finds.add_deal(deal)
-            if finds.overflowed:
-                return "full"
-            yield scanner.played / deals
-        if not scanner.finished:
-            yield scanner.played / deals
-    whole = not scanner.undecided and all(cycle.complete for cycle in finds.cycles.values())
-    return "exhausted" if whole else "gaps"
+class Shuffles(Method[list[str]]):
+    """Random deals: the only method with no bias, and hopeless in most large decks."""
+
+    def __init__(self, deck: Deck, seed: int, quota: Quota) -> None:
+        super().__init__(quota)
+        self._shuffler = Shuffler(deck, seed)
+        self._shuffler.endless_deals(0)  # compiles
+
+    def next_work(self) -> Callable[[], list[str]]:
+        return functools.partial(self._shuffler.endless_deals, _CARDS_A_STEP)
+
+    def finds(self, output: list[str]) -> list[str]:
+        return output
 
 
-def _built_and_shuffled(
-    deck: Deck, seed: int, known: list[Position], finds: VerifiedCycles
-) -> Steps:
-    scanner = DealScanner(deck, seed)
-    _compile(scanner)
-    joins = _joins(deck, seed, known)
-    next(joins, None)
-    yield 0
-    for entry in known:
-        if Deck.of(str(entry)) == deck:
-            finds.add_position(leader_first(entry))
-    while True:
-        positions = next(joins, None)
-        for position in positions or ():
-            finds.add_position(position)
-            yield 0
-        # Shuffling finds cycles of any form, but only in small decks, so joins come first.
-        for deal in scanner.scan(_CARDS_A_STEP // 10 if positions else _CARDS_A_STEP):
-            finds.add_deal(deal)
-            yield 0
-        if finds.overflowed and not (positions and finds.has_room_without_deals):
-            return "full"
-        yield 0
+class Joins(Method[list[Piece]]):
+    """Breeds pieces, starting with those of the `known` cycles, and replays a few joins a step.
+
+    Users store seeds, so the sequences of this method and of `Shuffles` must not change.
+    """
+
+    least_share = 0.2
+
+    def __init__(
+        self, pieces: int, cards: Counts, known: list[Position], seed: int, quota: Quota
+    ) -> None:
+        super().__init__(quota)
+        plain_for_others = len(SMALLEST_PIECE) * (pieces - 1)
+        self._breeder = PieceBreeder((cards[0] - plain_for_others, *cards[1:]), seed)
+        self._chance = random.Random(seed_key(seed, "beggar-forge-joins")[0])
+        self.index = PieceIndex(pieces, cards)
+        published = (piece for entry in known for piece in pieces_in(lap_from(entry)))
+        for piece in dict.fromkeys([SMALLEST_PIECE, *published]):
+            self.index.add(self._breeder.add(piece[:MAX_PIECE_CARDS]))
+
+    def next_work(self) -> Callable[[], list[Piece]]:
+        return functools.partial(self._breeder.breed, _MUTANTS_A_STEP)
+
+    def finds(self, output: list[Piece]) -> list[str]:
+        self.index.add(output)
+        return list(filter(None, (self.index.join(self._chance) for _ in range(_JOINS_A_STEP))))
 
 
-def _joins(deck: Deck, seed: int, known: list[Position]) -> Generator[list[str], None, None]:
-    """Batches of positions on cycles. The first is empty, and comes after the first pieces."""
-    if not (recipe := cards_for_pieces(deck)):
-        return
-    pieces, cards = recipe
-    plain_for_others = len(SMALLEST_PIECE) * (pieces - 1)
-    breeder = PieceBreeder((cards[0] - plain_for_others, *cards[1:]), seed)
-    index = PieceIndex(pieces, cards, random.Random(seed_key(seed, "beggar-forge-joins")[0]))
-    published = (piece for entry in known for piece in pieces_in(lap_from(entry)))
-    for piece in dict.fromkeys([SMALLEST_PIECE, *published]):
-        index.add(breeder.add(piece[:MAX_PIECE_CARDS]))
-    yield []
-    while True:
-        index.add(breeder.breed(_MUTANTS_A_STEP))
-        yield [position for _ in range(_JOINS_A_STEP) if (position := index.join())]
+class ScreenedJoins(Method[tuple[int, list[Candidate]]]):
+    """Many more joins of the same pieces, of which only those with deals are replayed.
+
+    Each step starts its joins from one peak, chosen by the cycles that it has lately given.
+    """
+
+    is_serial = False
+
+    def __init__(self, index: PieceIndex, cycles: VerifiedCycles, seed: int, quota: Quota) -> None:
+        super().__init__(quota)
+        self._index, self._cycles = index, cycles
+        self._chance = random.Random(seed_key(seed, "beggar-forge-screened-joins")[0])
+        self._last_yields: dict[int, int] = {}
+        self._digests: set[int] = set()
+
+    def next_work(self) -> Callable[[], tuple[int, list[Candidate]]]:
+        peaks = self._index.peaks
+        weights = [peak**2 * (1 + self._last_yields.get(peak, 0)) for peak in peaks]
+        [peak] = self._chance.choices(peaks, weights)
+        tries = (self._index.join(self._chance, peak) for _ in range(_SCREENED_JOINS_A_STEP))
+        positions = list(dict.fromkeys(filter(None, tries)))
+        return lambda: (peak, cycles_reached(self._cycles.deck, positions))
+
+    def finds(self, output: tuple[int, list[Candidate]]) -> Iterator[str]:
+        peak, candidates = output
+        new = [each for each in candidates if each.has_deals and each.digest not in self._digests]
+        self._last_yields[peak] = len(new)
+        for candidate in new:
+            if self._cycles.has_room(self.quota, candidate.period_tricks, deals=1):
+                self._digests.add(candidate.digest)
+                yield candidate.position
 
 
-def _catalogued_cycles() -> list[Position]:
-    return [
-        position_after(entry.deal, loop.lead_in.tricks)
-        for entry in records().cycles
-        if (loop := entry.game.loop)
-    ]
+class WholePositions(Method[Generation]):
+    """Breeds whole positions, among them the cycles with deals that any method has found.
 
+    It can meet cycles far faster than the plain rules replay them, so they wait their turn.
+    """
 
-def _compile(scanner: DealScanner) -> None:
-    scanner.scan(0)
-    VerifiedCycles(Deck((4, 2))).add_deal("J--/-J-")
+    is_serial = False
+    least_share = 0.1
+    # While nothing is being found the time goes here, where any number of threads can share it.
+    hope = 0.01
+
+    def __init__(self, cycles: VerifiedCycles, seed: int, *, only_new_periods: bool) -> None:
+        super().__init__(Quota(spares_longest=True))
+        self._cycles = cycles
+        self._most_waiting = 0 if only_new_periods else _MOST_WAITING
+        self._breeder = PositionBreeder(cycles.deck, seed)
+        self._breeder.start(0)()  # compiles
+        self._admitted = 0
+        self._digests: set[int] = set()
+        self._alike: Counter[tuple[int, bool]] = Counter()
+        self._waiting: list[tuple[tuple[int, ...], Candidate]] = []
+        self._tricks_allowed = 0
+
+    def next_work(self) -> Callable[[], Generation]:
+        newcomers = self._cycles.with_deals[self._admitted :][:_NEWCOMERS_A_STEP]
+        self._admitted += len(newcomers)
+        return self._breeder.start(_CARDS_A_STEP, [cycle.position for cycle in newcomers])
+
+    def finds(self, output: Generation) -> Iterator[str]:
+        self._breeder.merge(output)
+        for candidate in output.candidates:
+            self._queue(candidate)
+        self._tricks_allowed = min(self._tricks_allowed, 0) + TRICKS_A_STEP
+        while self._waiting:
+            (is_repeat, *_), candidate = self._waiting[0]
+            if is_repeat and self._tricks_allowed <= 0:
+                return
+            heapq.heappop(self._waiting)
+            if self._has_room(candidate):
+                before = self._cycles.replayed
+                yield candidate.position
+                self._tricks_allowed -= self._cycles.replayed - before
+
+    def _queue(self, candidate: Candidate) -> None:
+        """New periods go first, and then cycles with deals, from each period in turn."""
+        group = candidate.period_tricks, candidate.has_deals
+        earlier = self._alike[group]
+        is_crowded = earlier and len(self._waiting) >= self._most_waiting
+        if is_crowded or candidate.digest in self._digests or not self._has_room(candidate):
+            return
+        self._digests.add(candidate.digest)
+        self._alike[group] += 1
+        turn = earlier > 0, not candidate.has_deals, earlier, -candidate.period_tricks
+        heapq.heappush(self._waiting, (turn, candidate))
+
+    def _has_room(self, candidate: Candidate) -> bool:
+        return self._cycles.has_room(self.quota, candidate.period_tricks, candidate.has_deals)

@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardlab.beggar.backward.kernel import RING, play_in_rings
+from cardlab.beggar.endless.playout import JACK
 from cardlab.beggar.rows import Bytes, Numbers, letters, penalties
 from cardlab.runs.jit import helper, kernel
 from cardlab.runs.streams import draw_below, mix, stream_key
@@ -25,7 +26,6 @@ MAX_PIECE_CARDS = 60
 # Only pieces that repeat within this many laps are used, so that any join of them does too.
 LAPS = 12
 
-_JACK = 1
 _LAPS_TRIED = 64
 # Niches tell apart 1 to 10 laps survived, and then endless.
 _ENDLESS = 11
@@ -90,6 +90,7 @@ def _breed(
     pieces: Bytes,
     sizes: Numbers,
 ) -> int:
+    """Returns how many endless pieces it wrote to `pieces`, with length and peak in `sizes`."""
     piece = np.zeros(_ROOM, np.uint8)
     laps = np.zeros((_LAPS_TRIED + 1, _ROOM), np.uint8)
     peaks = np.zeros(_LAPS_TRIED + 1, np.int64)
@@ -101,61 +102,91 @@ def _breed(
         for place in range(length):
             piece[place] = given[place]
         if not length and rows[0, 0]:
-            state, percent = draw_below(state, 100)
-            among = int(percent < _PERCENT_FROM_ENDLESS and rows[1, 0] > 0)
-            state, pick = draw_below(state, rows[among, 0])
-            row = rows[among, 1 + pick]
-            state, slot = draw_below(state, held[row])
-            for place in range(1, MAX_PIECE_CARDS):
-                piece[place] = kept[row, slot, place]
-            state, length = _mutate(piece, kept[row, slot, 0] + 0, len(allowed), state)
-
-        counts[:] = 0
-        for place in range(length):
-            counts[piece[place]] += 1
-            laps[0, place] = piece[place]
-        fitting = 0
-        for penalty in range(len(allowed)):
-            fitting += min(counts[penalty], allowed[penalty])
-        if fitting < length or not 2 <= length <= MAX_PIECE_CARDS:
+            state, length = _draw_parent(kept, held, rows, piece, state)
+            state, length = _mutate(piece, length, len(allowed), state)
+        if not _is_allowed(piece, length, allowed, counts):
             continue
+        for place in range(length):
+            laps[0, place] = piece[place]
         survived, period = _follow(laps, length, peaks, hands)
         if not survived:
             continue
 
         # An endless piece is kept at a random phase of its cycle, without its lead-in.
+        lead_in = survived - period if period else 0
         state, phase = draw_below(state, period)
-        phase += survived - period if period else 0
+        phase += lead_in
         peak = 0
-        for lap in range(survived - period if period else 0, survived):
+        for lap in range(lead_in, survived):
             peak = max(peak, peaks[lap])
         grade = _ENDLESS if period else min(survived, _ENDLESS - 1)
-        niche = length, length - counts[0], peak, grade
-        row = np.int64(niche_rows[niche])
-        if not row and rows[0, 0] < _NICHES - 1:
-            niche_rows[niche] = row = rows[0, 0] + 1
-            for among in range(2 if period else 1):
-                rows[among, 0] += 1
-                rows[among, rows[among, 0]] = row
+        row = _row_of((length, length - counts[0], peak, grade), niche_rows, rows)
         state, slot = draw_below(state, _NICHE_SIZE)
         if held[row] < _NICHE_SIZE:
             slot = held[row]
             held[row] += 1
-        digest = np.uint64(length)
-        for place in range(length):
-            kept[row, slot, place] = pieces[found, place] = laps[phase, place]
-            digest = mix(digest + np.uint64(laps[phase, place]))
         kept[row, slot, 0] = length
+        for place in range(1, length):
+            kept[row, slot, place] = laps[phase, place]
 
-        memory = digest % np.uint64(len(reported))
-        if period and LAPS % period == 0 and reported[memory] != digest:
-            reported[memory] = digest
+        if period and LAPS % period == 0 and _is_new(laps, phase, length, reported):
+            for place in range(length):
+                pieces[found, place] = laps[phase, place]
             sizes[found, 0], sizes[found, 1] = length, peak
             found += 1
             if found == len(pieces):
                 break
     stream[0] = state
     return found
+
+
+@helper
+def _draw_parent(
+    kept: Bytes, held: Numbers, rows: Numbers, piece: Bytes, state: np.uint64
+) -> tuple[np.uint64, int]:
+    """Fill `piece` from a random niche, and return its length."""
+    state, percent = draw_below(state, 100)
+    among = int(percent < _PERCENT_FROM_ENDLESS and rows[1, 0] > 0)
+    state, pick = draw_below(state, rows[among, 0])
+    row = rows[among, 1 + pick]
+    state, slot = draw_below(state, held[row])
+    for place in range(1, MAX_PIECE_CARDS):
+        piece[place] = kept[row, slot, place]
+    return state, kept[row, slot, 0] + 0
+
+
+@helper
+def _is_allowed(piece: Bytes, length: int, allowed: Numbers, counts: Numbers) -> bool:
+    """Also fills `counts` with the piece's cards of each penalty."""
+    counts[:] = 0
+    for place in range(length):
+        counts[piece[place]] += 1
+    fitting = 0
+    for penalty in range(len(allowed)):
+        fitting += min(counts[penalty], allowed[penalty])
+    return fitting == length and 2 <= length <= MAX_PIECE_CARDS
+
+
+@helper
+def _row_of(niche: tuple[int, int, int, int], niche_rows: NDArray[np.int32], rows: Numbers) -> int:
+    """A new niche gets the next free row. With none left it gets row 0, which never breeds."""
+    if not niche_rows[niche] and rows[0, 0] < _NICHES - 1:
+        niche_rows[niche] = row = rows[0, 0] + 1
+        for among in range(2 if niche[3] == _ENDLESS else 1):
+            rows[among, 0] += 1
+            rows[among, rows[among, 0]] = row
+    return int(niche_rows[niche])
+
+
+@helper
+def _is_new(laps: Bytes, lap: int, length: int, reported: NDArray[np.uint64]) -> bool:
+    """Whether this piece is missing from the recent ones, to which it is then added."""
+    digest = np.uint64(length)
+    for place in range(length):
+        digest = mix(digest + np.uint64(laps[lap, place]))
+    slot = digest % np.uint64(len(reported))
+    earlier, reported[slot] = reported[slot], digest
+    return bool(earlier != digest)
 
 
 @helper
@@ -212,7 +243,7 @@ def _lap(laps: Bytes, lap: int, length: int, hands: Bytes) -> int:
     """Play a row and its jack into the next row. The short hand's peak, or 0 for a failure."""
     for place in range(length):
         hands[0, place] = laps[lap, place]
-    hands[0, length], hands[1, 0], hands[1, 1] = _JACK, _JACK, 0
+    hands[0, length], hands[1, 0], hands[1, 1] = JACK, JACK, 0
     seat, top, end, other_top, other_end = 0, 0, length + 1, 0, 2
     played, short, peak = 0, 2, 2
     while played <= length and short:
@@ -233,4 +264,4 @@ def _lap(laps: Bytes, lap: int, length: int, hands: Bytes) -> int:
 
 @helper
 def _is_jack_and_plain(hands: Bytes, seat: int, place: int) -> bool:
-    return hands[seat, place] == _JACK and not hands[seat, place + 1]
+    return hands[seat, place] == JACK and not hands[seat, place + 1]

@@ -1,71 +1,112 @@
 """Every find passes through here, and is kept only once the plain rules have replayed it."""
 
 import itertools
+from dataclasses import dataclass
 
 from cardlab.beggar.backward.ancestors import joining_cycle
-from cardlab.beggar.backward.meeting import catalogued, cycle_name, lap_from, leader_first
+from cardlab.beggar.backward.meeting import catalogued, cycle_name, leader_first
 from cardlab.beggar.decks import Deck
 from cardlab.beggar.endless.cycle import Cycle
 from cardlab.beggar.game import Game, by_cards
-from cardlab.beggar.loops import Length, fate
+from cardlab.beggar.loops import Length
 from cardlab.beggar.rules import Position, Trick, tricks_from
 
+# The first two are for each method, so that none can crowd out the finds of another.
 MAX_FORGED_DEALS = 50_000
 MAX_CYCLES_WITHOUT_DEALS = 5_000
 MAX_POSITIONS_A_CYCLE = 200_000
 
-_LONGEST_LAP = 200_000
+# No kernel follows a game this far.
+_MOST_TRICKS = 1_000_000
+
+
+@dataclass
+class Quota:
+    """What one method has had kept. It `is_full` once a cycle's deals have not fitted.
+
+    With `spares_longest`, a cycle whose period is the longest yet is kept past the limits.
+    """
+
+    spares_longest: bool
+    deals: int = 0
+    cycles_without_deals: int = 0
+    is_full: bool = False
 
 
 class VerifiedCycles:
-    """Each cycle once. A cycle whose deals would pass the limit is left out whole."""
+    """Each cycle once, in the order found. `replayed` counts the tricks that this has cost."""
 
     def __init__(self, deck: Deck) -> None:
-        self._deck = deck
-        self._dealt: set[str] = set()
-        self.cycles: dict[str, Cycle] = {}
-        self.without_deals = 0
-        self.overflowed = False
+        self.deck = deck
+        self.by_position: dict[str, Cycle] = {}
+        self.with_deals: list[Cycle] = []
+        self.replayed = 0
+        self._deals: set[str] = set()
+        self._longest = self._longest_with_deals = 0
 
     @property
     def deals(self) -> int:
-        return len(self._dealt)
+        return len(self._deals)
 
-    @property
-    def has_room_without_deals(self) -> bool:
-        return self.without_deals < MAX_CYCLES_WITHOUT_DEALS
+    def has_room(self, quota: Quota, period_tricks: int, deals: int) -> bool:
+        longest = self._longest_with_deals if deals else self._longest
+        if quota.spares_longest and period_tricks > longest:
+            return True
+        if deals:
+            return not quota.is_full and quota.deals + deals <= MAX_FORGED_DEALS
+        return quota.cycles_without_deals < MAX_CYCLES_WITHOUT_DEALS
 
-    def add_deal(self, deal: str) -> None:
-        """A deal that is said to be endless."""
-        if deal not in self._dealt:
-            found = fate(Position.of(deal))
-            _require(found.loop is not None, deal)
-            self.add_position(leader_first(found.end or Position.of(deal)))
-
-    def add_position(self, position: str) -> None:
-        """A position that is said to lie on a cycle."""
-        lap = list(itertools.islice(lap_from(Position.of(position)), _LONGEST_LAP))
-        _require(leader_first(lap[-1].after) == position, position)
-        _require(Deck.of(position) == self._deck, position)
-        name = cycle_name(lap)
-        if name in self.cycles:
-            return
-        laps = 1 if lap[-1].after == Position.of(position) else 2
-        period = Length(laps * sum(len(trick.pile) for trick in lap), laps * len(lap))
+    def add(self, start: str, quota: Quota) -> Cycle | None:
+        """The cycle that a position is said to reach, if it is new and there is room for it."""
+        if start in self._deals:
+            return None
+        _require(Deck.of(start) == self.deck, start)
+        lap, period = self._lap_reached_from(start)
+        position = cycle_name(lap)
+        if position in self.by_position:
+            return None
         games, complete = joining_cycle(lap, period, MAX_FORGED_DEALS + 1, MAX_POSITIONS_A_CYCLE)
-        if self.deals + len(games) > MAX_FORGED_DEALS:
-            self.overflowed = True
-        elif games or self.has_room_without_deals:
-            _replay_lead_ins(games, lap)
-            known = catalogued(self._deck).get(name, ())
-            deals = tuple(sorted(games, key=by_cards))
-            self.cycles[name] = Cycle(name, period, known, deals, complete)
-            self._dealt.update(game.deal for game in games)
-            self.without_deals += not games
+        has_room = self.has_room(quota, period.tricks, len(games))
+        quota.is_full |= quota.deals + len(games) > MAX_FORGED_DEALS
+        if not has_room:
+            return None
+        self.replayed += _replay_lead_ins(games, lap)
+        known = catalogued(self.deck).get(position, ())
+        cycle = Cycle(position, period, known, tuple(sorted(games, key=by_cards)), complete)
+        self._keep(cycle, quota)
+        return cycle
+
+    def _lap_reached_from(self, start: str) -> tuple[list[Trick], Length]:
+        """Once round the cycle, and its period: two laps, if the hands change seats in one."""
+        tricks: list[Trick] = []
+        first_seen = {start: (0, 0)}
+        for trick in itertools.islice(tricks_from(Position.of(start)), _MOST_TRICKS):
+            tricks.append(trick)
+            index, leader = first_seen.setdefault(
+                leader_first(trick.after), (len(tricks), trick.winner)
+            )
+            if lap := tricks[index:]:
+                self.replayed += len(tricks)
+                laps = 1 if trick.winner == leader else 2
+                return lap, Length(laps * sum(len(each.pile) for each in lap), laps * len(lap))
+        raise _unconfirmed(start)
+
+    def _keep(self, cycle: Cycle, quota: Quota) -> None:
+        self.by_position[cycle.position] = cycle
+        self._longest = max(self._longest, cycle.period.tricks)
+        if cycle.deals:
+            self.with_deals.append(cycle)
+            self._deals.update(game.deal for game in cycle.deals)
+            self._longest_with_deals = max(self._longest_with_deals, cycle.period.tricks)
+        quota.deals += len(cycle.deals)
+        quota.cycles_without_deals += not cycle.deals
 
 
-def _replay_lead_ins(games: list[Game], lap: list[Trick]) -> None:
-    """Each deal is played as far as a position whose distance from the cycle is already known."""
+def _replay_lead_ins(games: list[Game], lap: list[Trick]) -> int:
+    """Play each deal as far as a position whose distance from the cycle is already known.
+
+    Returns the tricks played, and one more for each deal.
+    """
     distances = {leader_first(trick.after): Length(0, 0) for trick in lap} if games else {}
     for game in games:
         position, path = game.deal, []
@@ -79,8 +120,13 @@ def _replay_lead_ins(games: list[Game], lap: list[Trick]) -> None:
         for earlier, cards in reversed(path):
             distances[earlier] = distance = Length(distance.cards + cards, distance.tricks + 1)
         _require(game.loop is not None and game.loop.lead_in == distance, game.deal)
+    return len(games) + max(0, len(distances) - len(lap))
 
 
 def _require(holds: bool, find: str) -> None:
     if not holds:
-        raise RuntimeError(f"The plain rules do not confirm {find}. This is a fault in cardlab.")
+        raise _unconfirmed(find)
+
+
+def _unconfirmed(find: str) -> RuntimeError:
+    return RuntimeError(f"The plain rules do not confirm {find}. This is a fault in cardlab.")

@@ -1,0 +1,117 @@
+"""One run of the forge: every deal of a small deck, or a search of a large one."""
+
+import contextlib
+import functools
+from collections.abc import Generator
+from dataclasses import dataclass
+from typing import Any
+
+from cardlab.beggar.backward.meeting import position_after
+from cardlab.beggar.catalogue import Entry, entries
+from cardlab.beggar.decks import Deck
+from cardlab.beggar.endless.cycle import Stop
+from cardlab.beggar.endless.joining import cards_for_pieces
+from cardlab.beggar.endless.methods import Joins, Method, ScreenedJoins, Shuffles, WholePositions
+from cardlab.beggar.endless.playout import MAX_SCANNED_CARDS
+from cardlab.beggar.endless.schedule import run_methods
+from cardlab.beggar.endless.verify import Quota, VerifiedCycles
+from cardlab.beggar.engines.choice import choose_engine
+from cardlab.beggar.engines.job import Job
+from cardlab.beggar.rules import Position, Rules
+from cardlab.runs.chunks import in_order, local_workers, spans
+
+# A deck with no more deals than this is played through, deal by deal.
+MAX_ENUMERATED_DEALS = 20_000_000
+
+# A game's length grows as the square of the deck, so a chunk has this many deals over that.
+_CHUNK_WORK = 1 << 23
+
+# Each step yields the share of all deals that is played, which is 0 where it is negligible.
+Steps = Generator[float, None, Stop]
+
+
+@dataclass(frozen=True)
+class Request:
+    seed: int
+    from_scratch: bool = False
+    longest_first: bool = False
+    threads: int = 1
+
+
+def steps(request: Request, cycles: VerifiedCycles) -> Steps:
+    """Add finds to `cycles`, in short steps. The first step only compiles."""
+    VerifiedCycles(Deck((4, 2))).add("J--/-J-", Quota(spares_longest=False))
+    is_small = cycles.deck.deals <= MAX_ENUMERATED_DEALS
+    return (yield from (_every_deal if is_small else search)(request, cycles))
+
+
+def _every_deal(request: Request, cycles: VerifiedCycles) -> Steps:
+    deals, chunk_size = cycles.deck.deals, max(1, _CHUNK_WORK // cycles.deck.size**2)
+    job = Job(Rules(deck=cycles.deck), None, MAX_SCANNED_CARDS, kept_endless=chunk_size)
+    play = choose_engine(job, deals)
+    play(range(0))
+    yield 0
+    quota, undecided = Quota(request.longest_first), 0
+    with (
+        local_workers(request.threads) as workers,
+        contextlib.closing(in_order(play, spans(0, deals, chunk_size), workers)) as tallies,
+    ):
+        for chunk, tally in tallies:
+            undecided += tally.undecided
+            for find in tally.endless:
+                cycles.add(find.deal, quota)
+                if quota.is_full and not request.longest_first:
+                    return "full"
+                yield chunk.start / deals
+            if chunk.stop < deals:
+                yield chunk.stop / deals
+    if quota.is_full:
+        return "full"
+    is_whole = not undecided and all(cycle.complete for cycle in cycles.with_deals)
+    return "exhausted" if is_whole else "gaps"
+
+
+def search(request: Request, cycles: VerifiedCycles) -> Steps:
+    """Run the methods until all that have found deals are full."""
+    methods = _methods(request, cycles)
+    yield 0
+    for entry in _catalogued(request):
+        if Deck.of(entry.deal) == cycles.deck:
+            cycles.add(entry.deal, Quota(spares_longest=True))
+            yield 0
+    running = run_methods(methods, cycles, request.threads, longest_first=request.longest_first)
+    with contextlib.closing(running):
+        while request.longest_first or not _are_full([method.quota for method in methods]):
+            while not next(running):
+                yield 0
+            yield 0
+    return "full"
+
+
+def _methods(request: Request, cycles: VerifiedCycles) -> list[Method[Any]]:
+    deck, seed = cycles.deck, request.seed
+    quota = functools.partial(Quota, spares_longest=request.longest_first)
+    methods: list[Method[Any]] = [
+        WholePositions(cycles, seed, only_new_periods=request.longest_first),
+        Shuffles(deck, seed, quota()),
+    ]
+    if shared := cards_for_pieces(deck):
+        # Pieces from cardlab's own entries would change what stored seeds find.
+        published = [entry for entry in _catalogued(request) if entry.holder != "cardlab"]
+        joins = Joins(*shared, list(map(_on_cycle, published)), seed, quota())
+        return [joins, *methods, ScreenedJoins(joins.index, cycles, seed, quota())]
+    return methods
+
+
+def _are_full(quotas: list[Quota]) -> bool:
+    used = [quota for quota in quotas if quota.deals or quota.cycles_without_deals or quota.is_full]
+    return bool(used) and all(quota.is_full for quota in used)
+
+
+def _catalogued(request: Request) -> tuple[Entry, ...]:
+    return () if request.from_scratch else entries().cycles
+
+
+def _on_cycle(entry: Entry) -> Position:
+    loop = entry.game.loop
+    return position_after(entry.deal, loop.lead_in.tricks if loop else 0)

@@ -1,0 +1,41 @@
+import pytest
+
+from cardlab import beggar
+from cardlab.beggar.decks import read_deck
+from cardlab.beggar.endless import verify
+from cardlab.beggar.endless.verify import Quota, VerifiedCycles
+
+
+def add(cycles, name, quota):
+    return cycles.add(beggar.play(name).deal, quota)
+
+
+@pytest.fixture
+def cycles():
+    return VerifiedCycles(read_deck("standard"))
+
+
+@pytest.mark.parametrize("name", ["nessler-2022", "zanotto-2017"])
+def test_a_finite_game_or_another_deck_is_never_kept(cycles, name):
+    with pytest.raises(RuntimeError, match="do not confirm"):
+        add(cycles, name, Quota(spares_longest=True))
+
+
+def test_a_cycle_is_kept_once_with_its_period_and_deals(cycles):
+    quota = Quota(spares_longest=False)
+    cycle = add(cycles, "casella-2024", quota)
+    assert (cycle.period.cards, cycle.period.tricks, len(cycle.deals)) == (440, 62, 30)
+    assert cycle.known == ("casella-2024",)
+    assert cycles.add(cycle.position, quota) is None
+    assert (quota.deals, cycles.deals) == (30, 30)
+
+
+@pytest.mark.parametrize("spares_longest", [False, True])
+def test_only_a_longest_period_is_kept_past_the_limit(cycles, monkeypatch, spares_longest):
+    monkeypatch.setattr(verify, "MAX_FORGED_DEALS", 80)
+    quota = Quota(spares_longest)
+    assert add(cycles, "casella-2024", quota)
+    assert bool(add(cycles, "long-156", quota)) == spares_longest
+    assert quota.is_full
+    assert not add(cycles, "long-shortest", quota)
+    assert add(cycles, "long-shortest", Quota(spares_longest))
