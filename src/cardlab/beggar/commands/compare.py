@@ -7,7 +7,7 @@ from cardlab.beggar.commands.odds import Odds, odds, read_position
 from cardlab.beggar.loops import DEFAULT_MAX_CARDS
 from cardlab.beggar.notation.deal import DealLike
 from cardlab.beggar.rules import RULE_BOOK, Rules, RulesSource
-from cardlab.core.values import Count
+from cardlab.core.values import Count, counted
 from cardlab.results import comparison
 from cardlab.results.comparison import Measure, compared
 from cardlab.results.distribution import Distribution
@@ -36,8 +36,11 @@ class Comparison(comparison.Comparison[Odds]):
             ),
             Measure("tail_scale", "Tail scale", tail.scale if tail else None),
             Measure("loops", "Endless", result.loops, _count_text),
-            Measure("undecided", "Undecided", result.undecided, _count_text),
-            Measure("games", "Games", result.games, _count_text),
+            # A column with no text is only in the CSV.
+            Measure(
+                "undecided", "Undecided", result.undecided, lambda n: _count_text(n) if n else ""
+            ),
+            Measure("games", "Games", result.games, lambda _: ""),
         ]
 
     def _distributions(self, result: Odds) -> Sequence[Distribution | None]:
@@ -46,7 +49,7 @@ class Comparison(comparison.Comparison[Odds]):
     def _facts(self, result: Odds) -> Sequence[tuple[str, str]]:
         facts = [("Deal", result.deal)] if result.deal else []
         if result.seed is not None:
-            facts.append(("Seed", str(result.seed)))
+            facts += [("Sampled", counted(result.games, "game")), ("Seed", str(result.seed))]
         elif result.exact:
             facts.append(("Exact", "a mean or a chance with no ± is from every deal"))
         else:
