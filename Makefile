@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint site wheel-test clean
+.PHONY: run test lint site site-test wheel-test clean
 
 run: .venv/installed
 	$(BIN)/cardlab beggar simulate --games 1e8
@@ -17,6 +17,9 @@ lint: .venv/installed-dev
 
 site: .venv/installed
 	$(BIN)/cardlab site build/site
+
+site-test: .venv/installed-dev
+	$(BIN)/pytest -m site -n 2 --dist loadfile tests/web/pages
 
 wheel-test:
 	PYTHON=$(PYTHON) .ci/wheel-test

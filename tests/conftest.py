@@ -1,4 +1,7 @@
+import functools
+import http.server
 import io
+import threading
 import json
 import signal
 import sys
@@ -8,6 +11,7 @@ import pytest
 from hypothesis import settings
 
 from cardlab.cli.app import main
+from cardlab.site.export import export_site
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -43,3 +47,25 @@ def cli(capsys, monkeypatch):
         return Outcome(status, *capsys.readouterr())
 
     return run
+
+
+class QuietFiles(http.server.SimpleHTTPRequestHandler):
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture(scope="session")
+def site_folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("host") / "maths" / "cards"
+    export_site(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def site_url(site_folder):
+    """The exported site, in a subfolder of a plain file server."""
+    files = functools.partial(QuietFiles, directory=site_folder.parents[1])
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), files) as host:
+        threading.Thread(target=host.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{host.server_port}/maths/cards/"
+        host.shutdown()
