@@ -1,10 +1,12 @@
 """Chunks on a Dask cluster. One may be computed twice, which a pure function does not mind."""
 
 import contextlib
+import itertools
 import json
 import logging
 import os
 import re
+import secrets
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
@@ -84,13 +86,10 @@ def _cluster_workers(work: Callable[[range], object], scheduler: Scheduler) -> I
             threads = _ThreadCount(client)
             if not threads():
                 _log.info("Waiting for workers to join the cluster.")
-
-            def submit(work: Callable[[range], object], chunk: range) -> Future[Any]:
-                # Earlier chunks go first, so a second attempt at a late one jumps the queue.
-                return _submit(client, work, chunk, priority=-chunk.start)
-
             # Longer chunks on a larger cluster, so that one process can merge them all.
-            yield Workers(submit, threads, max(0.5, threads() / 100), is_cluster=True)
+            yield Workers(
+                _ChunkQueue(client).submit, threads, max(0.5, threads() / 100), is_cluster=True
+            )
         except InputError:
             raise
         except (Exception, CancelledError) as error:
@@ -192,6 +191,20 @@ def _without_tracebacks() -> Iterator[None]:
         yield
     finally:
         dask_log.removeFilter(is_plain)
+
+
+class _ChunkQueue:
+    """Earlier chunks go first, so a second attempt at a late one jumps the queue."""
+
+    def __init__(self, client: Any) -> None:
+        self._client, self._numbers = client, itertools.count()
+        # Dask keeps the tasks of one group on the scheduler until a worker is free. Others it
+        # hands out at once, and a frozen worker would sit on its whole share.
+        self._group = f"cardlab-{secrets.token_hex(16)}"
+
+    def submit(self, work: Callable[[range], object], chunk: range) -> Future[Any]:
+        key = (self._group, next(self._numbers))
+        return _submit(self._client, work, chunk, key=key, priority=-chunk.start)
 
 
 def _submit(
