@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperArgument
 
-from cardlab.cli import acey, beggar, bench, bus, screen, serve
+from cardlab.cli import acey, beggar, bench, bus, screen, serve, site
 from cardlab.cli.options import CommandGroup, examples
 from cardlab.cli.output import BAD_INPUT, INTERRUPTED
 from cardlab.cli.rule_flags import flag
@@ -29,6 +29,7 @@ app.add_typer(beggar.app, name="beggar")
 app.add_typer(bus.app, name="bus")
 app.add_typer(acey.app, name="acey")
 app.command(epilog=serve.EXAMPLES)(serve.serve)
+app.command(epilog=examples("site public"))(site.site)
 app.command(epilog=examples("bench --cluster"))(bench.bench)
 
 
