@@ -51,8 +51,13 @@ def test_a_third_card_settles_by_the_rule_book(preset, hand, third, stakes_won):
     [
         ("bank", (3, 9), 10, "The 10 is not between 3 and 9."),
         ("bank", (3, K), A, "The A is not between 3 and K. Aces are low."),
-        ("bank", (3, 9), 3, "The 3 matches a card face up, which loses the stake."),
-        ("in-between", (3, 9), 9, "The 9 matches a card face up, which loses twice the stake."),
+        ("bank", (3, 9), 3, "The 3 matches a card face up, and a match loses."),
+        (
+            "in-between",
+            (3, 9),
+            9,
+            "The 9 matches a card face up, and a match loses twice the stake.",
+        ),
         (
             "in-between",
             (K, A),

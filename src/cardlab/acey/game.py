@@ -1,6 +1,5 @@
 """One game, move by move, with no display: the terminal, the browser and bots all play this."""
 
-import dataclasses
 from collections import Counter, deque
 from collections.abc import Sequence
 from typing import Any
@@ -22,7 +21,7 @@ from cardlab.acey.events import (
     taunt,
 )
 from cardlab.acey.exact.offers import offer_of, shared_hand, with_best_pair_call, with_pair_call
-from cardlab.acey.money import read_bet, read_raise
+from cardlab.acey.money import Bets, read_bet, read_raise
 from cardlab.acey.players import HUMAN, PERSON, Player, PlayersSource, read_players, read_seating
 from cardlab.acey.rules import ACE_CALLS, PAIR_CALLS, AceCall, Hand, Rules, RulesSource
 from cardlab.acey.view import Stage, View, why_no_bet, why_no_larger_bet
@@ -48,22 +47,6 @@ _SHORT_CALLS = {
     "ace": {"l": "low", "h": "high"},
     "pair": {"l": "lower", "h": "higher", "low": "lower", "high": "higher"},
 }
-
-
-@dataclasses.dataclass(frozen=True)
-class Bets(Sequence[int]):
-    """The legal bets, from 0 to pass. A bare range would search them all for `"deal" in bets`."""
-
-    amounts: range
-
-    def __len__(self) -> int:
-        return len(self.amounts)
-
-    def __getitem__(self, index: Any) -> Any:
-        return self.amounts[index]
-
-    def __contains__(self, move: Any) -> bool:
-        return hasattr(move, "__index__") and int(move) in self.amounts
 
 
 class Game:

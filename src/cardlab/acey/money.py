@@ -1,6 +1,9 @@
 """Whole dollars, read as people type them and written for people to read."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
 
 from cardlab.core.errors import InputError, quoted
 from cardlab.core.values import whole_number
@@ -10,6 +13,22 @@ MAX_BANKROLL = 10**12
 
 _DOLLAR_MARKS = re.compile(r"^\$\s*|\s*(\$|dollars?)$", re.IGNORECASE)
 _LARGEST_NUMBER_READ = 10**18
+
+
+@dataclass(frozen=True)
+class Bets(Sequence[int]):
+    """The legal bets, from 0 to pass. A bare range would search them all for `"deal" in bets`."""
+
+    amounts: range
+
+    def __len__(self) -> int:
+        return len(self.amounts)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.amounts[index]
+
+    def __contains__(self, move: Any) -> bool:
+        return hasattr(move, "__index__") and int(move) in self.amounts
 
 
 def dollars(amount: int) -> str:

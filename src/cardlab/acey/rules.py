@@ -62,10 +62,11 @@ def _payouts_in_words(rules: "Rules") -> str:
     *narrow, wide = rules.payouts
     if not narrow:
         return f"A win pays {'even money' if wide == 1 else f'{wide} to 1'}."
-    by_spread = [
-        f"{pays} to 1 with {counted(between, 'rank')}" for between, pays in enumerate(narrow, 1)
-    ]
-    return f"A win pays {listed(by_spread)} between the two cards, and {wide} to 1 with more."
+    by_spread = (f"{pays} to 1 for {between}" for between, pays in enumerate(narrow, 1))
+    return (
+        "What a win pays depends on how many ranks lie between the two cards: "
+        f"{', '.join(by_spread)}, and {wide} to 1 for more."
+    )
 
 
 @documented
@@ -164,8 +165,10 @@ class Rules(HouseRules):
         help="Stakes lost in all when the third card matches one of the first two.",
         brief=lambda rules: f"a match costs {rules.post} stakes" if rules.post > 1 else "",
         sentence=lambda rules: (
-            f"A third card that matches either of the two loses {times_the_stake(rules.post)}"
-            + (", so you may bet only what you can cover." if rules.post > 1 else ".")
+            f"A third card that matches either of the two loses {times_the_stake(rules.post)}, "
+            "so you may bet only what you can cover."
+            if rules.post > 1
+            else "A third card that matches either of the two loses."
         ),
     )
     pair: Literal["redeal", "call", "push", "play"] = rule(
@@ -391,7 +394,8 @@ class Hand:
         if self.is_pushed_pair:
             return f"{card} {'makes' if verdict == 'win' else 'does not make'} three of a kind."
         if verdict == "post":
-            return f"{card} matches a card face up, which loses {times_the_stake(self.worst)}."
+            cost = f" {times_the_stake(self.worst)}" if self.worst > 1 else ""
+            return f"{card} matches a card face up, and a match loses{cost}."
         falls = f"{card} is" if verdict == "win" else f"{card} is not"
         if self.is_called_pair:
             return f"{falls} {self.pair_call} than the pair.{self._ace_note(third)}"

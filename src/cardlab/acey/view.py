@@ -105,10 +105,10 @@ class View:
             return "A pair. Will the next card be higher or lower?"
         if hand.pair_call:
             aim = f"The next card must be {hand.pair_call}."
-        elif hand.between:
+        elif "win" in hand.verdicts:
             pays = f", and a win pays {hand.payout} to 1" if hand.payout > 1 else ""
             lie = "lies" if hand.between == 1 else "lie"
-            aim = f"{counted(hand.between, 'rank')} {lie} between these cards{pays}."
+            aim = f"{counted(hand.between or 0, 'rank')} {lie} between these cards{pays}."
         else:
             aim = f"No card can win. {hand.why_nothing_wins}"
         if self.stage == "raise":

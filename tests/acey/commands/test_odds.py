@@ -50,9 +50,9 @@ def test_the_textbook_puzzle_counts_a_pair_as_a_loss():
 
 
 def test_numpy_numbers_and_arrays_are_taken():
-    arrays = {"seen": list(np.array([4, 5])), "payouts": np.array([5, 4, 2, 1]), "decks": np.int8(2)}
+    arrays = {"seen": np.array([4, 5]), "payouts": np.array([5, 4, 2, 1]), "decks": np.int8(2)}
     plain = acey.odds(3, 7, seen="4 5", payouts="5,4,2,1", decks=2)
-    assert acey.odds(*np.array([3, 7]), **arrays) == plain
+    assert acey.odds(np.array([3, 7]), **arrays) == plain
     assert acey.Rules(payouts=np.array(2.0)).payouts == (2,)
 
 

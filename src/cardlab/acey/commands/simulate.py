@@ -126,7 +126,9 @@ class Simulation(Result):
         facts.append((f"Stopped at {counted(self.deals, 'deal')}", counted(self.at_limit, "game")))
         if self.rules.goal is None:
             facts.append((f"Stopped at {dollars(MAX_BANKROLL)}", counted(self.at_ceiling, "game")))
-        return [Facts(facts), summary_table(self.length, self.bankroll), histogram(self.length)]
+        mean, median = number_text(self.bankroll.mean()), dollars(self.bankroll.median())
+        facts += [("Mean final bankroll", f"${mean}"), ("Median final bankroll", median)]
+        return [Facts(facts), summary_table(self.length), histogram(self.length)]
 
     def _pot_blocks(self, seats: tuple[Seat, ...]) -> list[Block | None]:
         rows = [
