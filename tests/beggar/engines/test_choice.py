@@ -25,6 +25,15 @@ def test_a_small_job_loads_neither_numpy_nor_numba_and_gives_the_same_result():
     assert dict(cards["counts"]) == compiled.play(Job(Rules(), 1), range(1000)).cards
 
 
+def test_a_million_standard_games_need_neither_the_general_kernel_nor_the_dealer():
+    loaded = printed_by(
+        "from cardlab import beggar; beggar.simulate(1e6, seed=1);"
+        "from cardlab.beggar.engines import deals, general;"
+        "print([len(each.signatures) for each in (deals.shuffle, general._play_deals)])"
+    )
+    assert loaded == [0, 0]
+
+
 def test_without_numba_odds_are_exact_for_few_completions_and_sampled_for_more():
     few, more, rows = printed_by(
         "import json, sys; sys.modules['numba'] = sys.modules['numpy'] = None;"

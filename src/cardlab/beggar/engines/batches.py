@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from cardlab.beggar.dealer import PURPOSE, arranged
+from cardlab.beggar.dealer import PURPOSE, arranged, shuffled
 from cardlab.beggar.decks import PLAIN, UNKNOWN
 from cardlab.beggar.engines import deals, general, plain
 from cardlab.beggar.engines.job import Job
@@ -29,8 +29,8 @@ _BATCH_GAMES = 1 << 17
 _BATCH_PLACES = 1 << 19
 # Vector kernels read past the last game. The odd half keeps the rows in different cache sets.
 _PADDING = 256 + 32
-# What the plain rules may be left with, in a short job.
-_FEW_GAMES, _FEW_CARDS = 12, 20_000
+# The most that plain Python deals or plays of a batch, in a short job.
+_FEW_DEALS, _FEW_GAMES, _FEW_CARDS = 200, 12, 20_000
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Batch:
 class BatchPlayer:
     """Deals and plays a job's games. It owns scratch memory, so each thread needs its own.
 
-    In a job that `is_short`, the general kernel is not compiled just for a few games.
+    In a job that `is_short`, no kernel is compiled just for a few games.
     """
 
     def __init__(self, job: Job, *, is_short: bool = False) -> None:
@@ -90,6 +90,10 @@ class BatchPlayer:
         if batch.places is not None:
             return batch.places[:, games]
         places = np.empty((self._courts, len(games)), np.uint16)
+        if self._is_short and len(games) <= _FEW_DEALS:
+            for column, number in enumerate((batch.first + games).tolist()):
+                places[:, column] = _places_in(shuffled(self._unknown, self.job.seed or 0, number))
+            return places
         self._shuffle(places, batch.first + games)
         return places
 

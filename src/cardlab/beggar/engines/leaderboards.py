@@ -25,7 +25,7 @@ class Leaderboards:
         self._least = [0, 0]
 
     def offer_batch(self, batch: Batch) -> None:
-        likely = 4 * self._job.leaderboard
+        likely = 2 * self._job.leaderboard
         if not all(self._least) and len(batch.winners) > likely:
             # The likeliest first, so that the crowd never has to be dealt again and ranked.
             lengths = (each * (batch.winners > 0) for each in (batch.cards, batch.tricks))
