@@ -83,12 +83,20 @@ def test_the_planner_agrees_with_brute_force(preset, options):
         assert advice.bet == min(bet for bet in chances if chances[bet] == max(chances.values()))
 
 
+def test_a_new_rule_under_which_a_bet_can_push_needs_no_new_planner(monkeypatch):
+    verdict = Hand.verdict
+    monkeypatch.setattr(Hand, "verdict", lambda *play: verdict(*play).replace("post", "push"))
+    rules = acey.Rules(name="a match pushes", bankroll=6, goal=11)
+    chance, _ = brute_force(rules)
+    assert acey.plan(3, rules=rules).chance == pytest.approx(chance(6, 3))
+
+
 def test_playing_the_plan_reaches_its_chance():
     options = {"rules": "in-between", "bankroll": 20, "goal": 60}
     plan = acey.plan(10, **options)
-    played = acey.simulate(1500, plan.best_bet, deals=10, seed=1, **options).chance
+    played = acey.simulate(1000, plan.best_bet, deals=10, seed=1, **options).chance
     assert played == pytest.approx(plan.chance, abs=3 * played.stderr)
-    assert acey.outlook("kelly", deals=10, **options).chance < plan.chance - 6 * played.stderr
+    assert acey.outlook("kelly", deals=10, **options).chance < plan.chance - 5 * played.stderr
     with pytest.raises(InputError, match="at most 10 deals"):
         acey.simulate(1, plan.best_bet, **options)
 

@@ -104,8 +104,12 @@ def best_chances(rules: Rules, goal: int, deals: int, tell: Callable[[int, int],
             if rules.ante or not offer.takes_bets:
                 now[playing] += share * _best_with_ante(later, playing, offer, rules)
                 continue
+            # A push is the same whatever the bet, so the kernel weighs only the other cards.
+            pushed = share * offer.pushes / offer.cards
+            if pushed:
+                now[playing] += pushed * later[playing]
             for part in spans(rules.least_bankroll, goal, _BANKROLLS_PER_CALL):
-                _add_best_bets(now, padded, part.start, part.stop, goal, share, terms)
+                _add_best_bets(now, padded, part.start, part.stop, goal, share - pushed, terms)
         np.minimum(now, 1, out=now)
         tell(left, deals)
     return chances
@@ -123,7 +127,7 @@ def best_bet(later: Chances, rules: Rules, bankroll: int, offer: Offer) -> tuple
 def _terms(offer: Offer) -> Terms:
     costly = offer.posts if offer.worst > 1 else 0
     plain = offer.misses + offer.posts - costly
-    cards = offer.cards
+    cards = max(1, offer.cards - offer.pushes)
     return offer.wins / cards, plain / cards, costly / cards, offer.payout, offer.worst
 
 
