@@ -26,7 +26,9 @@ _BANKROLLS_PER_CALL = 32 * _TILE
 # Room on both sides of a row of chances, so that a whole tile can try a whole block of bets.
 _MARGIN = _TILE + _BLOCK * max(MAX_PAYOUT, MAX_POST)
 # The "chance" below $0: so bad that no bet which cannot be covered is ever the best.
-_DEBT = -1e9
+_DEBT = -1e300
+# Where no card is a post, one this unlikely still rules out a bet that could not cover it.
+_UNLIKELY = 1e-200
 # Bets whose chances differ by less than this share are equally good, up to rounding.
 _TIE = 1e-12
 
@@ -128,7 +130,8 @@ def _terms(offer: Offer) -> Terms:
     costly = offer.posts if offer.worst > 1 else 0
     plain = offer.misses + offer.posts - costly
     cards = max(1, offer.cards - offer.pushes)
-    return offer.wins / cards, plain / cards, costly / cards, offer.payout, offer.worst
+    post = costly / cards if offer.posts else _UNLIKELY
+    return offer.wins / cards, plain / cards, post, offer.payout, offer.worst
 
 
 def _best_with_ante(
