@@ -88,7 +88,7 @@ def bench(*, rounds: Count = 3, cluster: bool = False, progress: Progress = Fals
     """Measure everything `rounds` times. `cluster` adds Dask, on this machine's loopback."""
     from cardlab.acey import bench as acey
     from cardlab.beggar import bench as beggar
-    from cardlab.beggar.engines.vector.lanes import INSTRUCTIONS
+    from cardlab.beggar.engines.vector.codegen import INSTRUCTIONS
     from cardlab.bus import bench as bus
 
     turns = whole_number(rounds, "rounds", 1, 100)

@@ -21,7 +21,6 @@ from cardlab.beggar.rows import (
     places_of,
     rows_of,
 )
-from cardlab.beggar.rules import hand_sizes
 from cardlab.runs.streams import stream_key
 
 # Large enough that lanes are rarely left waiting for a batch's last game; small enough for L2.
@@ -132,12 +131,9 @@ class BatchPlayer:
 
     def _play_in_vectors(self, batch: Batch) -> None:
         if self._vector_kernel:
-            deals = np.empty((0, len(self._deck)), np.uint8)
-            if batch.places is not None:
-                deals = rows_of(batch.places[:, : len(batch.winners)], len(self._deck))
-            source = self._deck, self._key, batch.first, deals
+            places = np.empty((0, 0), np.uint16) if batch.places is None else batch.places
             results = batch.cards, batch.tricks, batch.winners
-            self._vector_kernel(*source, self.job.max_cards, *results)
+            self._vector_kernel(self._key, batch.first, places, results)
 
     def _play_singly(self, batch: Batch, games: Numbers) -> Results | Numbers:
         job = self.job
@@ -152,8 +148,7 @@ class BatchPlayer:
 
 
 def vector_kernel_for(job: Job) -> VectorKernel | None:
-    is_even = list(job.hand_sizes) == hand_sizes(job.deck.size, job.players)
-    return choose_kernel(job.rules) if is_even else None
+    return choose_kernel(job.rules, job.hand_sizes, job.max_cards)
 
 
 def _places_in(cards: str) -> Places:

@@ -1,156 +1,128 @@
-"""The vector kernel: keeps every lane busy with a game, and notes each one's result."""
+"""The loop around a step: it keeps every lane busy with a game, and notes each one's result."""
+
+from collections.abc import Callable
+from types import ModuleType
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cardlab.beggar.decks import Deck
+from cardlab.beggar.engines.vector.codegen import WIDTH
 from cardlab.beggar.engines.vector.lanes import (
     SPREAD,
-    WIDTH,
     Lanes,
+    Words,
     align_stack,
     bits_of,
+    byte_matrix,
     every,
     load,
-    load_words,
     lowest_bit,
     narrowed,
-    new_table,
     running_total,
     spread,
     store,
+    where,
     widened,
+    word_matrix,
 )
-from cardlab.beggar.engines.vector.staging import draw_places, read_places, stage, used_slots
-from cardlab.beggar.engines.vector.step import (
-    DEALT_ROWS,
-    MOST_CARDS,
-    MOST_COURT_CARDS,
-    MOST_PENALTY,
-    PLAIN_RUN,
-    PLAYING,
-    ROWS,
-    SEAT,
-    TROUBLE,
-    lay_court_cards,
-)
-from cardlab.beggar.rows import Bytes
+from cardlab.beggar.engines.vector.layout import Layout
+from cardlab.beggar.engines.vector.narrow import staging as narrow_staging
+from cardlab.beggar.engines.vector.narrow import step as narrow_step
+from cardlab.beggar.engines.vector.wide import staging as wide_staging
+from cardlab.beggar.engines.vector.wide import step as wide_step
+from cardlab.beggar.rows import Bytes, Places, Results
 from cardlab.runs.jit import helper, kernel
 from cardlab.runs.streams import Key
 
-# Fewer steps between refills leave fewer lanes idle, and spend more on refilling.
-_STEPS = 12
-# Longer games, and so all loops, go to the general kernel.
-_LONGEST = 10_000
-_STAGED_VECTORS = 4
-# A spare vector a field, because `spread` reads past the last deal.
-_STRIDE = _STAGED_VECTORS + 1
-_CARDS, _TRICKS = 0, 1
+# The games in play, the next vector of deals in the same form, those deals' places, each lane's
+# counts, and each lane's game.
+Scratch = tuple[Bytes, Bytes, Bytes | Words, Words, NDArray[np.uint64]]
+_CARDS, _TRICKS, _WINNER, _COUNT_ROWS = range(4)
 
 
-def fits(deck: Deck, players: int) -> bool:
-    return (
-        players == 2
-        and deck.size <= MOST_CARDS
-        and len(deck.counts) - 1 <= MOST_PENALTY
-        and 2 <= deck.size - deck.counts[0] <= MOST_COURT_CARDS
-    )
+def new_scratch(state_rows: int, places: Bytes | Words) -> Scratch:
+    staged = byte_matrix(state_rows + 1)  # `spread` reads past the last deal
+    counts, game_in = word_matrix(_COUNT_ROWS), np.zeros(WIDTH, np.uint64)
+    return byte_matrix(state_rows), staged, places, counts, game_in
 
 
-def new_workspace() -> tuple[Bytes, Bytes, Bytes, NDArray[np.uint16]]:
-    """The games in play, the staged deals, their places, and each game's counts."""
-    counts = new_table(4).view(np.uint16)
-    return new_table(ROWS), new_table(DEALT_ROWS * _STRIDE), new_table(MOST_COURT_CARDS + 1), counts
+def _kernel_from(name: str, staging: ModuleType, step: ModuleType) -> Callable[..., None]:
+    def play(
+        scratch: Scratch, layout: Layout, key: Key, first: int, listed: Places, results: Results
+    ) -> None:
+        align_stack()
+        state, staged, places, counts, game_in = scratch
+        games, started = len(results[0]), 0
+        # Random deals come four at a time, so the stage may begin a little before the first.
+        stage_end = 0 if listed.shape[1] else -(first & 3)
+        occupied = every(0)
 
-
-@kernel
-def play_in_lanes(
-    workspace: tuple[Bytes, Bytes, Bytes, NDArray[np.uint16]],
-    sorted_deck: Bytes,
-    key: Key,
-    first: int,
-    deals: Bytes,
-    max_cards: int,
-    cards: NDArray[np.int32],
-    tricks: NDArray[np.int32],
-    winners: NDArray[np.int8],
-) -> None:
-    """Play `deals`, or if there are none the key's deals from number `first`.
-
-    A winner is a seat from 1, or 0 for a game that was left unplayed.
-    """
-    align_stack()
-    table, staged, places, counts = workspace
-    games, size = len(winners), len(sorted_deck)
-    plain = 0
-    while not sorted_deck[plain]:
-        plain += 1
-    used_low, used_high = used_slots(size - plain)
-    longest = min(max_cards, _LONGEST)
-    game_in = np.empty(WIDTH, np.uint64)
-    started = 0
-    # Random deals come four at a time, so the stage may begin a little before the first.
-    stage_start = stage_end = 0 if len(deals) else -(first & 3)
-    occupied = every(0)
-
-    while started < games or bits_of(occupied):
-        while started < games and bits_of(~occupied):
-            if started >= stage_end:
-                stage_start = stage_end
-                for column in range(_STAGED_VECTORS):
-                    if len(deals):
-                        read_places(places, deals, stage_end)
+        while started < games or bits_of(occupied):
+            while started < games and bits_of(~occupied):
+                if started >= stage_end:
+                    if listed.shape[1]:
+                        staging.read_places(places, listed, stage_end)
                     else:
-                        draw_places(places, key, first + stage_end, sorted_deck, plain)
-                    stage(staged, _STRIDE, column, places, size - plain, size)
+                        staging.draw_places(places, layout, key, first + stage_end)
+                    staging.stage(staged, places, layout)
                     stage_end += WIDTH
-            ready = min(SPREAD, min(stage_end, games) - started)
-            fresh = _refill(table, counts, ~occupied, staged, started - stage_start, ready)
-            occupied |= fresh
-            lanes = bits_of(fresh)
-            while lanes:
-                game_in[np.uint64(lowest_bit(lanes))] = started
-                started += 1
-                lanes &= lanes - np.uint64(1)
+                ready = min(SPREAD, min(stage_end, games) - started)
+                fresh = _refill(state, ~occupied, staged, started - stage_end + WIDTH, ready)
+                started = _start_games(fresh, started, game_in, counts)
+                occupied |= fresh
 
-        store(table, PLAYING, occupied)
-        laid, begun = lay_court_cards(table, _STEPS, used_low, used_high)
-        total = load_words(counts, _CARDS) + widened(laid)
-        store(counts, _CARDS, total)
-        store(counts, _TRICKS, load_words(counts, _TRICKS) + widened(begun))
+            cards, tricks, winner, unfit = step.play_round(state, layout)
+            store(counts, _CARDS, load(counts, _CARDS) + widened(cards))
+            store(counts, _TRICKS, load(counts, _TRICKS) + widened(tricks))
+            unfit |= (cards == 0xFF) | narrowed(load(counts, _CARDS) > layout.longest)
+            store(counts, _WINNER, widened(winner & ~unfit))
+            ended = occupied & (unfit | (winner > 0))
+            _write_results(ended, game_in, counts, results)
+            occupied ^= ended
 
-        sound = (load(table, TROUBLE) == 0) & ~narrowed(total > longest)
-        store(places, 0, (1 - load(table, SEAT)) & sound)
-        still_playing = load(table, PLAYING) & sound
-        lanes = bits_of(occupied & ~still_playing)
-        occupied = still_playing
-        while lanes:
-            lane = np.uint64(lowest_bit(lanes))
-            game = game_in[lane]
-            cards[game] = counts[np.uint64(_CARDS * WIDTH) + lane]
-            tricks[game] = counts[np.uint64(_TRICKS * WIDTH) + lane]
-            winners[game] = places[lane]
-            lanes &= lanes - np.uint64(1)
+    # Numba names the machine code and its cache after this.
+    play.__qualname__ = name
+    return kernel(play)
+
+
+play_narrow = _kernel_from("play_narrow", narrow_staging, narrow_step)
+play_wide = _kernel_from("play_wide", wide_staging, wide_step)
 
 
 @helper
-def _refill(
-    table: Bytes, counts: NDArray[np.uint16], idle: Lanes, staged: Bytes, start: int, ready: int
-) -> Lanes:
+def _refill(state: Bytes, idle: Lanes, staged: Bytes, start: int, ready: int) -> Lanes:
     """Give up to `ready` idle lanes the staged deals from `start`, and return those lanes."""
     turn = running_total(idle & 1) - 1
     fresh = idle & (turn < ready)
-    offsets = turn | ~fresh
-    for row in range(DEALT_ROWS):
-        dealt = spread(staged, row * _STRIDE * WIDTH + start, offsets)
-        store(table, row, (load(table, row) & ~fresh) | dealt)
-    for row in range(DEALT_ROWS, ROWS):
-        store(table, row, load(table, row) & ~fresh)
-    kept = widened(fresh) == 0
-    store(
-        counts,
-        _CARDS,
-        (load_words(counts, _CARDS) & kept) | widened(load(table, PLAIN_RUN) & fresh),
-    )
-    store(counts, _TRICKS, (load_words(counts, _TRICKS) & kept) | widened(fresh & 1))
+    for row in range(len(state) // WIDTH):
+        store(state, row, where(fresh, spread(staged, row * WIDTH + start, turn), load(state, row)))
     return fresh
+
+
+@helper
+def _start_games(fresh: Lanes, game: int, game_in: NDArray[np.uint64], counts: Words) -> int:
+    """Number the fresh lanes' games from `game`, and return the next number."""
+    kept = widened(fresh) == 0
+    store(counts, _CARDS, load(counts, _CARDS) & kept)
+    store(counts, _TRICKS, load(counts, _TRICKS) & kept)
+    lanes = bits_of(fresh)
+    while lanes:
+        game_in[lowest_bit(lanes)] = game
+        game += 1
+        lanes &= lanes - np.uint64(1)
+    return game
+
+
+@helper
+def _write_results(
+    ended: Lanes, game_in: NDArray[np.uint64], counts: Words, results: Results
+) -> None:
+    cards, tricks, winners = results
+    lanes = bits_of(ended)
+    while lanes:
+        lane = lowest_bit(lanes)
+        game = game_in[lane]
+        cards[game] = counts[np.uint64(_CARDS * WIDTH) + lane]
+        tricks[game] = counts[np.uint64(_TRICKS * WIDTH) + lane]
+        winners[game] = counts[np.uint64(_WINNER * WIDTH) + lane]
+        lanes &= lanes - np.uint64(1)

@@ -1,0 +1,57 @@
+"""The steps of `dealer.numbered_deal`, for a vector of deals with consecutive numbers."""
+
+import numpy as np
+
+from cardlab.beggar.dealer import REDRAW_STRIDE
+from cardlab.beggar.engines.vector.lanes import (
+    Lanes,
+    Words,
+    bits_of,
+    counting_from,
+    greater,
+    high_product,
+    lesser,
+    load,
+    narrowed,
+    quarters,
+    store,
+    where,
+)
+from cardlab.beggar.rows import Bytes
+from cardlab.runs.jit import helper
+from cardlab.runs.streams import GAMMA, Key, mix
+
+
+@helper
+def start_streams(key: Key, first: int) -> Lanes:
+    """For the deals from number `first`, which is a multiple of 4."""
+    return mix(mix(counting_from(first >> 2) * GAMMA + key[0]) ^ key[1])
+
+
+@helper
+def draw_below(streams: Lanes, draw: int, bound: int) -> Lanes:
+    """Each deal's draw number `draw`, as a word."""
+    unfair = np.uint32(0x10000) % np.uint32(bound)
+    bits = quarters(mix(streams + np.uint64(draw) * GAMMA))
+    while True:
+        rejected = (bits * bound ^ 0x8000) < (unfair ^ 0x8000)
+        if not bits_of(narrowed(rejected)):
+            return high_product(bits, bound)
+        draw += REDRAW_STRIDE
+        bits = where(rejected, quarters(mix(streams + np.uint64(draw) * GAMMA)), bits)
+
+
+@helper
+def insert_card(places: Bytes | Words, courts: int, position: Lanes, code: int, unit: int) -> None:
+    """Insert a court card among `courts` others, and move those behind it back by one position.
+
+    `places` has a row for each, in order, holding `position * unit + code`.
+    """
+    start = position * unit
+    carried = start | code
+    for row in range(courts):
+        place = load(places, row)
+        place += (greater(place, start) == place) & unit
+        store(places, row, lesser(place, carried))
+        carried = greater(place, carried)
+    store(places, courts, carried)

@@ -1,0 +1,1 @@
+"""The kernel for most other tables: more players, larger decks and the house rules."""
