@@ -17,17 +17,20 @@ Request = tuple[str, Json | None]
 _SEED = "1"
 _DEALS = "300"
 _BUS = {"rules": "classic", "shuffle": "attempt"}
+_ADVISER = {"rules": "classic", "shuffle": "empty"}
 _FIRST_FIGURES: list[Request] = [
     ("forms", None),
     ("acey/rules", {"rules": "deck"}),
     ("acey/odds", {"rules": "deck"}),
     ("acey/simulate", {"rules": "deck", "deals": _DEALS, "player": "kelly", "games": "100"}),
     ("bus/rules", _BUS),
-    ("bus/odds", {**_BUS, "player": "dumb"}),
+    ("bus/odds", {**_BUS, "player": "dumb", "games": "300"}),
+    ("bus/rules", _ADVISER),
+    ("bus/advise", {**_ADVISER, "table": [], "seen": [], "turns": []}),
     ("beggar/records", None),
     ("beggar/play", {"rules": "standard", "deal": "casella-2024"}),
     ("beggar/rules", {"rules": "standard"}),
-    ("beggar/odds", {"rules": "standard", "games": "3,000"}),
+    ("beggar/odds", {"rules": "standard", "games": "3,000", "by": "J"}),
 ]
 _SAMPLED_PATHS = ("acey/simulate", "beggar/odds")
 

@@ -1,0 +1,110 @@
+import json
+import shutil
+import sys
+import zipfile
+
+import pytest
+
+from cardlab import InputError
+from cardlab.site import browser, export, pyodide
+from cardlab.web.pages import PAGES, STATIC
+
+
+@pytest.fixture
+def runtime(tmp_path, monkeypatch):
+    """Stands in for Pyodide, and skips the stored answers, which take seconds."""
+    monkeypatch.setattr(export, "stored_answers", lambda progress: {"index.json": b"[]"})
+    (folder := tmp_path / "runtime").mkdir()
+    for name in pyodide.FILES:
+        (folder / name).write_text(name)
+    return folder
+
+
+def test_the_site_has_every_page_and_the_servers_own_files(cli, tmp_path, runtime):
+    site = tmp_path / "my site"
+    assert cli("site", site, "--pyodide", runtime).status == 0
+    assert all((site / page.strip("/") / "index.html").is_file() for page in PAGES)
+    assert '<base href="../../">' in (site / "bus/odds/index.html").read_text()
+    assert "Mozilla Public License" in (site / "pyodide/LICENSE.txt").read_text()
+    differing = [
+        path.name
+        for path in STATIC.glob("*/**/*.*")
+        if path.read_bytes() != (site / "static" / path.relative_to(STATIC)).read_bytes()
+    ]
+    assert differing == ["transport.js"]
+    assert "cardlab/beggar/catalogue.toml" in zipfile.ZipFile(site / "cardlab.zip").namelist()
+
+
+def test_a_new_export_replaces_its_own_files_and_no_others(tmp_path, runtime, monkeypatch):
+    site = tmp_path / "site"
+
+    def version():
+        export.export_site(site, runtime)
+        return (site / "service-worker.js").read_text().split("\n")[0]
+
+    first = version()
+    (site / "CNAME").write_text("ours")
+    assert version() == first
+    monkeypatch.setattr(export, "stored_answers", lambda progress: {"other.json": b"[]"})
+    assert version() != first
+    assert [path.name for path in (site / "answers").iterdir()] == ["other.json"]
+    assert (site / "CNAME").read_text() == "ours"
+
+
+@pytest.mark.parametrize("listing", [None, "{", '["../thesis.txt"]', "{}"])
+def test_a_folder_that_it_did_not_write_is_refused(tmp_path, runtime, listing):
+    (site := tmp_path / "site").mkdir()
+    (site / "index.html").write_text("mine")
+    if listing:
+        (site / ".cardlab-site.json").write_text(listing)
+    for folder in (site, site / "index.html"):
+        with pytest.raises(InputError, match="not a site that cardlab wrote"):
+            export.export_site(folder, runtime)
+    assert (site / "index.html").read_text() == "mine"
+
+
+def test_without_pyodide_it_says_both_ways_to_get_it(cli, tmp_path, runtime, monkeypatch):
+    monkeypatch.setattr(pyodide.platformdirs, "user_cache_path", lambda name: tmp_path / name)
+    monkeypatch.setattr(shutil, "which", lambda name: None)
+    (runtime / "pyodide.asm.wasm").unlink()
+    for flags, cause in [([], "npm is not installed"), (["--pyodide", runtime], "asm.wasm")]:
+        outcome = cli("site", tmp_path / "site", *flags)
+        assert outcome.status == 2
+        assert all(words in outcome.err for words in (cause, "Node.js", "--pyodide"))
+    assert not (tmp_path / "site").exists()
+
+
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [
+        ("raise SystemExit('no network')", "no network"),
+        (f"open('pyodide-{pyodide.VERSION}.tgz', 'w')", "checksum is wrong"),
+    ],
+)
+def test_a_failed_or_wrong_download_is_refused(tmp_path, monkeypatch, script, cause):
+    (npm := tmp_path / "npm").write_text(f"#!{sys.executable}\n{script}")
+    npm.chmod(0o755)
+    monkeypatch.setattr(pyodide.platformdirs, "user_cache_path", lambda name: tmp_path / name)
+    monkeypatch.setattr(shutil, "which", lambda name: str(npm))
+    with pytest.raises(InputError, match=cause):
+        pyodide.find_pyodide(None)
+
+
+def respond(go_on=lambda share: True, **message):
+    return json.loads(browser.respond(json.dumps(message), go_on))
+
+
+def test_a_game_comes_back_from_its_record_and_a_spoilt_record_is_a_missing_game():
+    path = f"bus/games/{respond(path='bus/games', body={})['answer']['id']}"
+    played = respond(path=f"{path}/moves", body={"move": "red", "turn": 0})
+    record = played["record"] | {"id": "again"}
+    assert respond(path="bus/games/again", record=record)["answer"] == played["answer"] | {
+        "id": "again"
+    }
+    spoilt = record | {"id": "spoilt", "moves": ["sideways"]}
+    assert respond(path="bus/games/spoilt", record=spoilt)["status"] == 404
+
+
+def test_long_work_stops_when_it_is_not_wanted():
+    stopped = respond(lambda share: False, path="bus/simulate", body={"games": 100})
+    assert stopped["answer"]["error"] == "Stopped."
