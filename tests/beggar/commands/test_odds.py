@@ -137,6 +137,7 @@ def test_the_table_the_plot_and_the_pickle():
         ({"deal": "JJJJJ/?"}, "5 jacks"),
         ({"deal": "J??/Q??"}, "has 52"),
         ({"deal": "?/?/?", "ending": "empty"}, "two players"),
+        ({"dealt": "alternately"}, "dealt must be"),
         ({"games": 0}, "games must be"),
         ({"seed": -1, "deck": "8,4"}, "seed must be"),
     ],

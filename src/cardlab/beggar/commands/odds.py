@@ -13,7 +13,8 @@ from cardlab.beggar.engines.tally import Group
 from cardlab.beggar.lengths import Lengths, run_job, table_text
 from cardlab.beggar.loops import DEFAULT_MAX_CARDS, read_max_cards
 from cardlab.beggar.notation.deal import DealLike, read_partial_deal
-from cardlab.beggar.rules import RULE_BOOK, Rules, RulesSource
+from cardlab.beggar.notation.expected import Expected
+from cardlab.beggar.rules import Rules, RulesSource
 from cardlab.core.errors import InputError, listed, quoted
 from cardlab.core.values import Count, Json, counted, spelt_plainly
 from cardlab.display.report import Block, Facts, Report, Table
@@ -237,7 +238,7 @@ def read_position(
 ) -> tuple[str | None, Rules]:
     """The deal in standard form, if there is one, and the rules with its deck and players."""
     if deal is None:
-        return None, RULE_BOOK.resolve(rules, house_rules)
+        return None, Expected.of(rules, house_rules, dealt).rules
     return read_partial_deal(deal, rules, house_rules, dealt)
 
 
