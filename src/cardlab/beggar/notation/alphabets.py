@@ -17,7 +17,7 @@ _DIGIT_WORD = re.compile(r"[^-\s,;/|]+")
 _DASH_RUN = re.compile(r"[-CJQKA5-9?]+")
 _RANK_RUN = re.compile(r"(?:10|[2-9TJQKA?])+")
 _CLUB = re.compile("[5-9JQKA]C|C[5-9JQKA]")
-_FROM_DIGITS = str.maketrans("0123456789", CARDS)
+FROM_DIGITS = str.maketrans("0123456789", CARDS)
 
 
 def choose_alphabet(text: str, deck: Deck | None) -> Alphabet:
@@ -105,7 +105,7 @@ def read_words(text: str, typed: str, alphabet: Alphabet, deck: Deck | None) -> 
         words = _words(_DIGIT_WORD.finditer(text), text.replace("-", "/"))
         _refuse_strays(text, typed, r"[^-0-9?\s,;/|]", "Write a digit for each card's penalty.")
         for word in words:
-            word.cards = word.text.translate(_FROM_DIGITS)
+            word.cards = word.text.translate(FROM_DIGITS)
         return words
     words = _words(_WORD.finditer(text), text)
     _refuse_numbers(words)

@@ -1,6 +1,7 @@
 """A deal outside a table: the lines that its cards take, and the text around them."""
 
 import contextlib
+import functools
 import itertools
 import re
 from collections.abc import Iterator, Sequence
@@ -9,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from cardlab.beggar.decks import MAX_DECK_CARDS
 from cardlab.beggar.notation.alphabets import real_cards_in
 from cardlab.beggar.notation.claims import Reading
-from cardlab.beggar.notation.counts import DEAL, Context, read_claims
+from cardlab.beggar.notation.counts import DEAL, Context, is_only_a_claim, read_claims
 from cardlab.beggar.notation.expected import Expected
 from cardlab.beggar.notation.hands import STANDARD_FORM, Hands
 from cardlab.beggar.notation.line import Found, find_cards
@@ -52,7 +53,8 @@ class Block:
         ]
         if self.around == DEAL and not remarks:
             return ()
-        shortest = min(map(len, self.hands.deal.split("/")))
+        *all_but_the_largest, _ = sorted(map(len, self.hands.deal.split("/")))
+        shortest = sum(all_but_the_largest)
         readings = read_claims(self.around, Context(shortest, self.hands.names, self.is_numbered))
         if not remarks:
             return readings
@@ -69,13 +71,20 @@ class _Part:
 
     @property
     def label(self) -> Label | None:
-        return next(iter(labels_in(tidied(self.found.label))), None)
+        return _label_in(self.found.label)
 
     @property
     def size(self) -> int:
         """About how many cards it has; they cannot be read until the deal is whole."""
+        if not self.found.cards.strip("-JQKA"):
+            return len(self.found.cards)
         phrases = card_phrases(re.sub("[/|]", " ", self.found.cards))
         return sum(len(_cards_of(phrase[0])) for phrase in phrases)
+
+
+@functools.lru_cache(maxsize=100)
+def _label_in(text: str) -> Label | None:
+    return next(iter(labels_in(tidied(text))), None)
 
 
 def _cards_of(phrase: str) -> Sequence[str]:
@@ -92,7 +101,9 @@ def take_block(line: str, source: Source, expected: Expected) -> Block | None:
     if first is None:
         return None
     # A title such as `Results:`, a ruler or a lone number may be no part of any deal.
-    is_doubtful = is_ruler(line) or not re.search(r"[^-\d\s,;]|--|\d{3}", first.found.cards)
+    is_doubtful = is_ruler(line) or bool(
+        re.fullmatch(r"[-\d\s,;]{0,5}|\d{0,15}", first.found.cards)
+    )
     failure = None
     for parts in _ways_to_gather(first, source, expected):
         try:
@@ -101,7 +112,8 @@ def take_block(line: str, source: Source, expected: Expected) -> Block | None:
             failure = error if len(parts) > 1 else failure or error
             continue
         if not is_ruler(line) or expected.is_whole_deck(block.hands.deal):
-            source.line, block.is_numbered = parts[-1].line, source.is_numbered(first.line)
+            block.is_numbered = bool(first.found.before) and source.is_numbered(first.line)
+            source.line = parts[-1].line
             return block
     if failure and not is_doubtful:
         raise failure
@@ -115,8 +127,9 @@ def _part(number: int, line: str, expected: Expected) -> _Part | None:
     if re.fullmatch(r"[\s,;]*((10|\d|/)[\s,;]+)*(10|\d|/)[\s,;]*", text):
         return _Part(number, Found("", "", text, ""), remark)
     labels = labels_in(tidied(text))
-    if len(labels) == 1 and not (text[: labels[0].start] + text[labels[0].end :]).strip():
-        return _Part(number, Found("", text, "", ""), remark)
+    if labels and not text[labels[-1].end :].strip():
+        start = labels[-1].start
+        return _Part(number, Found(text[:start], text[start:], "", ""), remark)
     return None
 
 
@@ -124,6 +137,10 @@ def _ways_to_gather(first: _Part, source: Source, expected: Expected) -> Iterato
     """The lines that may make up the deal, the likeliest choice first."""
     label, is_divided = first.label, "/" in first.found.cards.strip("/ ")
     has_seat = label is not None and label.seat is not None and not is_divided
+    if not label and not is_divided and len(first.found.cards.split()) > 2:
+        # These could be the hands of a small deal, or one hand in groups.
+        choices = _about_a_deck(first, _parts_ahead(source, expected), expected)
+        yield from (parts for parts in choices if _is_whole_deck(parts, expected))
     if first.found.cards and not has_seat:
         yield [first]
     if label and not is_divided:
@@ -141,7 +158,7 @@ def _parts_ahead(source: Source, expected: Expected) -> Iterator[_Part]:
     for number, line in source.ahead():
         if is_remark(line) and not re.search(r"\d", line):
             continue
-        part = None if is_remark(line) else _part(number, line, expected)
+        part = None if is_remark(line) or is_only_a_claim(line) else _part(number, line, expected)
         if part is None:
             return
         yield part
@@ -198,6 +215,8 @@ def _block(parts: Sequence[_Part], expected: Expected) -> Block:
     if len(parts) == 1:
         found, written = first.found, first.found.cards
         around = f"{found.before}{found.label}{DEAL}{found.after}"
+        if first.label and first.label.is_a_player and "/" not in written:
+            written = found.labelled
     else:
         written = first.found.labelled + "".join(
             "\n" * (part.line - above.line) + part.found.labelled

@@ -1,6 +1,7 @@
 """What the text around a deal claims about its game."""
 
 import contextlib
+import functools
 import itertools
 import re
 from collections.abc import Iterator, Sequence
@@ -32,16 +33,22 @@ _STATEMENT = re.compile(
     )""",
     re.IGNORECASE | re.VERBOSE,
 )
-_TOKEN = re.compile(rf"{DEAL}|(?:[^\s,;|\"()\[\]{{}}`*/{DEAL}]|(?<=\d),(?=\d{{3}}(?!\d)))+")
+# Every statement has one of these, which are far quicker to look for.
+_KEYWORD = re.compile("(?i)card|turn|trick|win|won|outcome|never")
+_TOKEN = re.compile(rf"{DEAL}|\d{{1,3}}(?:,\d{{3}})+(?!\d)|[^\s,;|\"()\[\]{{}}`*/{DEAL}]+")
 _SEAT = re.compile(r"(?:player|hand|p)? ?(\d\d?)(?:\.0)?")
 _BEFORE_AN_INDEX = re.compile(r"(game|deal|no|number|id|index|seed|run|line|rank)\W?|.*[=#]", re.I)
 _YEARS = range(1900, 2100)
 # A bare number from here up is more likely an index or a seed than the length of a game.
 _LARGE = 100_000
 _MOST_NUMBERS = 8
+# In a long file the same counts come again and again.
+_CACHED = 20_000
 
 
 def read_count(text: str, name: str = "A count") -> int:
+    if text.isdecimal() and len(text) < 20:
+        return int(text)
     return whole_number(text, name, 0, 10**60)
 
 
@@ -55,16 +62,18 @@ def read_winner(text: str, names: Sequence[str] = ()) -> int | None:
 
 
 def states_a_claim(text: str) -> bool:
-    return any(not match["part"] for match in _STATEMENT.finditer(text))
+    matches = _STATEMENT.finditer(text) if _KEYWORD.search(text) else ()
+    return any(not match["part"] for match in matches)
 
 
+@functools.lru_cache(maxsize=_CACHED)
 def is_only_a_claim(text: str) -> bool:
     return states_a_claim(text) and not worth_naming(words_of(_STATEMENT.sub(" ", text)))
 
 
 def without_claims(text: str) -> str:
     """With spaces in their place, so that everything else stays where it is."""
-    if not re.search("(?i)card|turn|trick|win|won", text):
+    if not _KEYWORD.search(text):
         return text
     return _STATEMENT.sub(lambda match: " " * len(match[0]), text)
 
@@ -74,16 +83,17 @@ class Context:
     """What helps to tell a claim from another number. `names` are the hands' labels."""
 
     shortest_game: int
-    names: Sequence[str] = ()
+    names: tuple[str, ...] = ()
     is_numbered: bool = False
 
 
+@functools.lru_cache(maxsize=_CACHED)
 def read_claims(text: str, context: Context) -> tuple[Reading, ...]:
     """Each way to read the text around `DEAL`, the likeliest first.
 
     There can be several, because bare numbers do not say what they count.
     """
-    named, rest = _named_claims(text, context.names)
+    named, rest = _named_claims(text, context.names) if _KEYWORD.search(text) else ({}, text)
     tokens = _tokens(rest)
     readings = []
     for used, counts in _bare_counts(tokens, context):
@@ -137,7 +147,7 @@ def _claim_in(match: re.Match[str], part: str, names: Sequence[str]) -> tuple[st
 
 def _tokens(text: str) -> list[str]:
     """Where commas divide the line, they are not taken for marks of thousands at first."""
-    if re.search(rf"""{DEAL}["']?,\d|\d,["']?{DEAL}""", text):
+    if re.search(rf"""{DEAL}["'\]\n]*,\d|\d,["'[]?{DEAL}""", text):
         text = re.sub(r'("[^"]*")|,', lambda match: match[1] or " ", text)
     return [token.strip("'") for token in _TOKEN.findall(text)]
 
@@ -166,7 +176,7 @@ def _bare_counts(tokens: list[str], context: Context) -> Iterator[tuple[Sequence
     for choice in [first, *itertools.pairwise(places), *singles]:
         if choice is first or set(required) <= set(choice):
             yield choice, [values[at] for at in choice]
-    side = [at for at in values if (at > deal) == bool(after)]
+    side = [at for at in values if at > deal] or list(values)
     for counts in _regrouped([tokens[at] for at in side]):
         yield side, counts
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from cardlab.beggar.decks import MAX_DECK_CARDS, PLAIN, UNKNOWN
 from cardlab.beggar.notation.alphabets import (
+    FROM_DIGITS,
     choose_alphabet,
     read_words,
     refuse_runs_among_single_cards,
@@ -32,6 +33,12 @@ MAX_DEAL_CHARACTERS = 20_000
 
 STANDARD_FORM = re.compile(r"[-JQKA5-9]+(?:/[-JQKA5-9]+)+")
 
+# The commonest other ways to write two hands, read quickly for the sake of long files.
+_USUAL_FORMS = re.compile(
+    r"([-JQKA]+)[\s,;]([-JQKA]+)"
+    r"|(?:[Pp]layer |[Pp])1: *([-JQKA]+)\s+(?:[Pp]layer |[Pp])2: *([-JQKA]+)"
+    r"|(?=\d*00)([0-4]+)[-/\s,;]([0-4]+)"
+)
 _LABEL_OF_A_DEAL = re.compile("(MY |THE )?(DEAL|HANDS|CARDS|DECK|GAME|POSITION)")
 
 
@@ -51,6 +58,8 @@ def read_hands(typed: str, expected: Expected) -> Hands:
     try:
         if STANDARD_FORM.fullmatch(standard := typed.strip(" \t\n'\"")):
             hands = Hands(standard, _doubts_about_standard_form(standard, expected))
+        elif expected.dealt == "blocks" and (usual := _USUAL_FORMS.fullmatch(standard)):
+            hands = Hands("/".join(filter(None, usual.groups())).translate(FROM_DIGITS))
         else:
             hands = _read(typed, expected)
     except UnreadableError as error:

@@ -4,6 +4,7 @@ The strongest mark in the text decides: labels, then slashes, blank lines, lines
 """
 
 import re
+import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -39,6 +40,8 @@ def find_layout(words: Words, labels: Sequence[Label], expected: Expected) -> La
         return _by_labels(words, labels)
     if len(parts := _split(words, _SLASH)) > 1:
         return _by_slashes(parts, expected)
+    if labels and labels[0].is_a_player:
+        raise UnreadableError(labels[0].start, "this is the only hand with a label. Label each.")
     if len(lines := _split(words, _NEW_LINE)) > 1:
         return _by_lines(words, lines, expected)
     return _by_spaces(words, expected)
@@ -59,7 +62,7 @@ def _size(words: Words) -> int:
 
 def _by_labels(words: Words, labels: Sequence[Label]) -> Layout:
     if words[0].start < labels[0].start:
-        if len(labels) == 1 and not re.match("[PH]", labels[0].name):
+        if len(labels) == 1 and not labels[0].is_a_player:
             cause = "a colon makes this a label, and the cards before it have none."
             raise UnreadableError(labels[0].start, f"{cause} Label every hand, or remove it.")
         raise UnreadableError(
@@ -156,20 +159,31 @@ def _by_spaces(words: Words, expected: Expected) -> Layout:
     if expected.dealt == "alternate" and len(words) != expected.rules.players:
         return Layout([words])
     if len(words) > 2 and is_one_by_one(words) and _size(words) < 1.5 * len(words):
-        if uneven := [word for word in words[2:] if word.gap != words[1].gap]:
-            raise UnreadableError(
-                uneven[0].start,
-                f"uneven gaps leave it unclear where a hand ends. {HOW_TO_DIVIDE}",
-            )
-        return Layout([words])
+        return _by_odd_gaps(words, expected)
     shortest = min(words, key=lambda word: len(word.cards))
     if len(words) > 2 and max(len(word.cards) for word in words) > 4 * len(shortest.cards):
         raise UnreadableError(
             shortest.start, f"this could be a hand of its own, or no hand at all. {HOW_TO_DIVIDE}"
         )
-    is_clear = expected.players or len(words) < 4
+    return _as_groups([[word] for word in words], expected)
+
+
+def _by_odd_gaps(words: Words, expected: Expected) -> Layout:
+    """Cards one by one are one run, unless a gap of another kind parts them into even hands."""
+    usual = statistics.mode(word.gap for word in words[1:])
+    hands = _split(words, re.compile(rf"\A(?!{re.escape(usual)}\Z)"))
+    sizes = list(map(_size, hands))
+    is_cells = all("\t" in hand[0].gap for hand in hands[1:])
+    if max(sizes) > min(sizes) + 1 and not is_cells:
+        raise UnreadableError(
+            hands[1][0].start, f"uneven gaps leave it unclear where a hand ends. {HOW_TO_DIVIDE}"
+        )
+    return _as_groups(hands, expected)
+
+
+def _as_groups(hands: Sequence[Words], expected: Expected) -> Layout:
     note = (
-        f"Each of the {len(words)} groups of cards was read as a player's hand. "
+        f"Each of the {len(hands)} groups of cards was read as a player's hand. "
         "If a hand has several, put a / between the hands."
     )
-    return Layout([[word] for word in words], None if is_clear else note)
+    return Layout(hands, None if expected.players or len(hands) < 4 else note)

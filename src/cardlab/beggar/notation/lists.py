@@ -23,7 +23,7 @@ from cardlab.beggar.notation.table import Header, cells_of
 from cardlab.beggar.notation.unread import Unread, words_of, worth_naming
 from cardlab.core.errors import InputError
 
-_TOTAL = re.compile(r"(?!.*(--|/))\W*(grand )?(totals?|sum|mean|average|median)\b", re.IGNORECASE)
+_TOTAL = re.compile(r"\W*(grand )?(totals?|sum|mean|average|median)\b(?!.*(--|/))", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,9 +128,11 @@ class _Reader:
         refuse_ruined(split_remark(line)[0])
         if _TOTAL.match(line):
             self._skip(self.blamed, line)
+        elif is_only_a_claim(line) and self._place_claim(line):
+            return
         elif block := take_block(line, self.source, self.expected):
             self._open_block(block)
-        elif not (is_ruler(line) or self._open_table(line) or self._place_claim(line)):
+        elif not (is_ruler(line) or self._place_claim(line) or self._open_table(line)):
             self._skip(self.blamed, line)
 
     def _open_table(self, line: str) -> bool:

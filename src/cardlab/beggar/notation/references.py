@@ -14,7 +14,7 @@ from cardlab.core.values import choice, spelt_plainly
 LINK = re.compile(r"""(?<![^\s"'<(,;|])[^\s"'<(,;|?]*\?(?:[^\s?&]*&)*?deal=[^\s"'>)|;]*""")
 
 _NAME = re.compile(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")
-_LONGEST_NAME = 60
+_COULD_BE_A_NAME = re.compile(r"\W*[A-Za-z][^/:]{0,40}\Z")
 
 
 def read_written(text: str, expected: Expected) -> tuple[Hands, Expected]:
@@ -25,7 +25,7 @@ def read_written(text: str, expected: Expected) -> tuple[Hands, Expected]:
 
 
 def _cards_or_name(text: str, expected: Expected) -> Hands:
-    if "/" in text or "--" in text or len(text.strip()) > _LONGEST_NAME:
+    if not _COULD_BE_A_NAME.match(text):
         return read_hands(text, expected)
     if entry := entries_by_name().get(spelt_plainly(text)):
         return read_hands(entry.deal, replace(expected, dealt="blocks"))

@@ -109,11 +109,7 @@ def _read_cell(name: str, text: str) -> int | str | None:
         return read_winner(text)
     if name == "outcome":
         return text if text in _OUTCOMES else None
-    return (
-        int(text)
-        if text.isdecimal() and len(text) < 20
-        else read_count(text.removesuffix(name), name)
-    )
+    return read_count(text.removesuffix(name), name)
 
 
 def cells_of(line: str, delimiter: str) -> list[str]:
@@ -147,11 +143,13 @@ def _column_name(heading: str) -> str | None:
 def _could_head(
     headings: Sequence[str], names: Sequence[str | None], row: Sequence[str], delimiter: str
 ) -> bool:
+    is_words = not any(heading[:1].isdigit() for heading in headings)
     if delimiter == " ":  # any title has spaces
-        return all(names) or (len(row) == len(headings) and any(name in _UNITS for name in names))
+        return all(names) or (
+            is_words and len(row) == len(headings) and any(name in _UNITS for name in names)
+        )
     if "deal" in names or _HANDS[0] in names:
         return sum(map(bool, headings)) > 1
-    is_words = not any(heading[:1].isdigit() for heading in headings)
     return is_words and len(row) == len(headings) and sum(map(bool, headings)) > 1
 
 

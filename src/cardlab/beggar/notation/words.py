@@ -76,6 +76,11 @@ class Label:
         numbered = _SEAT.fullmatch(self.name)
         return int(numbered[1]) if numbered else None
 
+    @property
+    def is_a_player(self) -> bool:
+        """A bare `2:` might instead number a whole deal."""
+        return self.seat is not None and not self.name.isdigit()
+
 
 def tidied(typed: str) -> str:
     """In capitals, with spaces for quotes and brackets."""
