@@ -9,7 +9,7 @@ from cardlab.acey.money import bet_in_words, dollars, read_dollars
 from cardlab.acey.players import KELLY
 from cardlab.acey.rules import Rules, RulesSource, read_open_rules
 from cardlab.core.cards import Cards
-from cardlab.core.errors import InputError
+from cardlab.core.errors import InputError, RuleError
 from cardlab.core.values import Count, Json, counted
 from cardlab.display.report import Facts, Report
 from cardlab.results.estimate import number_json
@@ -93,7 +93,7 @@ def advise(
 
 def _read_pot(pot: Count | None, rules: Rules) -> int | None:
     if pot is None and rules.seats:
-        raise InputError("The pot limits the bet, so say how much it holds.")
+        raise RuleError("The pot limits the bet, so say how much it holds: set <pot>.", "pot")
     if pot is None:
         return None
     rules.check_fits_a_pot()
