@@ -9,6 +9,11 @@ SAME_AS_THE_COMMAND = [
     ("acey/plan", {"deals": 20, "goal": "$400"}, []),
     ("acey/outlook", {"deals": 30, "player": "flat", "stake": 20, "goal": 400}, []),
     ("acey/simulate", {"games": "1e3", "deals": 50, "rules": "shoe", "seed": 4}, []),
+    (
+        "acey/simulate",
+        {"games": 20, "deals": 9, "rules": "pot", "player": "bold,flat", "seed": 4},
+        [],
+    ),
     ("bus/odds", {"player": "observant", "ties": "win", "drinks": "1,2,3,4"}, ["--explain"]),
     ("bus/simulate", {"games": "2,000", "player": "smart", "seed": 4}, []),
 ]
@@ -91,3 +96,12 @@ def test_a_guess_that_a_correction_made_unfit_still_counts_its_card(ask):
 def test_cashing_out_clears_the_table(ask):
     advice = ask("bus/advise", rules="schedule-1", shuffle="empty", turns=["red 8h", "cash-out"])
     assert (advice["table"], advice["gone"]) == ([], ["8♥"])
+
+
+def test_odds_from_unknown_cards_and_a_replay_follow_the_house_rules(ask):
+    rules = {"deck": "6,2", "pile": "reversed"}
+    odds = beggar.odds("J???/?", by="J", **rules).to_json()
+    answered = without_speed(ask("beggar/odds", deal="J???/?", by="J", **rules))
+    assert answered == without_speed(odds) | {"counts": [6, 2], "distinct_deals": "7"}
+    game = ask("beggar/play", deal="casella-2024", pile="reversed")
+    assert (game["cards"], game["known"]) == (141, [])

@@ -10,11 +10,14 @@ import pytest
 from web import work
 
 from cardlab.api import limits
+from cardlab.api.open_games import OpenGames
 from cardlab.api.refusals import LimitError, RefusedError
 from cardlab.api.requests import Computation
-from cardlab.api.routes import Pending
+from cardlab.api.routes import Pending, begin
 from cardlab.web import app, worker_process
+from cardlab.web.listening import open_port
 from cardlab.web.replies import JSON_LINES
+from cardlab.web.server import Server
 from cardlab.web.worker_process import TOO_MUCH, WorkLimit
 from cardlab.web.workers import Worker
 
@@ -107,3 +110,14 @@ def test_too_much_work_is_refused_with_an_amount_that_fits(monkeypatch, total, r
     with pytest.raises(LimitError, match="About 16 games would fit") as caught:
         play()
     assert (caught.value.fits, len(played) <= refused_at) == (16, True)
+
+
+def test_the_server_compiles_in_the_background_what_the_pages_ask_first(monkeypatch):
+    for route, body in worker_process.FIRST_REQUESTS:
+        assert isinstance(begin("POST", f"/api/{route}", body, OpenGames()), Pending), route
+    started = []
+    monkeypatch.setattr(Worker, "start", lambda worker: None)
+    monkeypatch.setattr(Worker, "run_once", lambda worker, function: started.append(function))
+    monkeypatch.setattr(Server, "run", lambda server, sockets: sockets[0].close())
+    Server(open_port("127.0.0.1", 0)).serve_until_stopped()
+    assert started == [worker_process.compile_kernels]

@@ -67,7 +67,9 @@ def refusing(book: RuleBook[Any] | None, command: str | None, body: object) -> I
         raise
     except RuleError as error:
         labels = {key: f"“{rule.label}”" for key, rule in book.rules.items()} if book else {}
-        raise RefusedError(error.spelt(lambda key: labels.get(key, key)), error.rules[0]) from None
+        given = (key for key in error.rules if isinstance(body, dict) and key in body)
+        message = error.spelt(lambda key: labels.get(key, key))
+        raise RefusedError(message, next(given, error.rules[0])) from None
     except InputError as error:
         raise RefusedError(str(error)) from None
 

@@ -40,6 +40,8 @@ class Server(uvicorn.Server):
         """With `compile_first`, kernels compile in the background while the first pages open."""
         if compile_first:
             self._compiler.run_once(compile_kernels)
+        self.state.quick.start()
+        self.state.slow.start()
         self.run([self.port.listener])
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:

@@ -19,7 +19,7 @@ TOO_MUCH = "That is more work than this server does for one request."
 
 # Between them these need every kernel that the pages use at first. Each is large enough for its
 # compiled engine.
-_FIRST_REQUESTS: list[tuple[str, Json]] = [
+FIRST_REQUESTS: list[tuple[str, Json]] = [
     ("acey/outlook", {"rules": "deck", "deals": 300}),
     ("acey/plan", {"rules": "deck", "deals": 30}),
     ("acey/simulate", {"rules": "deck", "deals": 300, "games": 10_000}),
@@ -107,5 +107,5 @@ def finish(pending: Pending, seconds: float) -> Reply:
 
 def compile_kernels() -> None:
     """Fill the cache of compiled kernels, from which the other workers load them."""
-    for route, body in _FIRST_REQUESTS:
+    for route, body in FIRST_REQUESTS:
         answer("POST", f"/api/{route}", body, OpenGames())

@@ -60,6 +60,10 @@ class Worker:
             self._status.is_abandoned = not running.done()
             raise
 
+    def start(self) -> None:
+        """So that the first request need not wait for the process."""
+        self._started_pool()
+
     def run_once(self, function: Callable[[], object]) -> None:
         """Start something whose result nobody needs. A fresh process then frees its memory."""
         self._started_pool(max_tasks=1).schedule(function)

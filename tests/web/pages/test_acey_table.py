@@ -149,7 +149,8 @@ def test_a_duplicated_tab_shares_the_game_and_neither_loses_it(page):
     visit(page, "acey/?seed=5")
     press(page, "d", "7", "Enter", "d")
     bankroll = page.locator(".bankroll").inner_text()
-    page.goto("acey/odds/?games=10&deals=5")
+    page.evaluate("window.wasCached = true")
+    page.goto("acey/odds/?games=10&deals=5&goal=none")
     with page.expect_popup() as opened:
         page.evaluate("window.open(location.href)")
     other = opened.value
@@ -158,6 +159,7 @@ def test_a_duplicated_tab_shares_the_game_and_neither_loses_it(page):
     for tab in (page, other):
         expect(tab.locator(".bankroll")).to_have_text(bankroll)
         expect(face_up(tab)).to_have_count(2)
+    assert page.evaluate("window.wasCached")
     click(other, "Pass")
     expect(page.locator(".standing")).to_contain_text("2 deals played")
     expect(page.locator(".notices")).to_contain_text("another tab")
@@ -180,3 +182,20 @@ def test_the_page_says_when_its_game_has_gone(page, served, monkeypatch):
     monkeypatch.undo()
     press(page, "Enter", "d")
     expect(button(page, "Bet")).to_be_visible()
+
+
+def test_people_and_bots_take_turns_round_a_pot(page):
+    players = ["human", "bold", "human"]
+    twin = acey.start("pot", seed=2, players=players, deals=3)
+    visit(page, "acey/?rules=pot&seats=3&seat_2=bold&seat_3=human&deals=3&seed=2")
+    while twin.moves:
+        state, move = twin.to_json(), twin.hint().move
+        expect(page.locator(".seats [aria-current]")).to_contain_text(f"Seat {state['seat'] + 1}")
+        expect(page.locator(".bankroll")).to_have_text(f"${state['pot']}")
+        twin.play(move)
+        if players[state["seat"]] == "human":
+            press(page, *([*str(move), "Enter"] if isinstance(move, int) else move[0]))
+    expect(page.get_by_role("heading", name="The game is over")).to_be_visible()
+    held = [f"${seat['bankroll']}" for seat in twin.to_json()["seats"]]
+    expect(page.locator(".seats b")).to_have_text(held)
+    expect(page.locator(".log li")).to_have_count(3)

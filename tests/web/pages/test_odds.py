@@ -27,6 +27,7 @@ def results(page):
     [
         ("acey/odds/?rules=shoe&deals=50&games=20", ["each point is simulated"]),
         ("acey/odds/?rules=red-dog&deals=5&games=1", ["per ante3.16%", "1 simulated game,"]),
+        ("acey/odds/?rules=pot&seat_2=bold&games=20", ["2: Bold", "Bold: on good cards"]),
         ("bus/odds/?rules=schedule-1", ["exactly 18019/12495", "Which suitCardsMove"]),
         ("beggar/odds/?rules=jacks", ["14! / (10! × 4!) = 1,001", "Mean cards in a game"]),
     ],
@@ -85,7 +86,7 @@ def test_back_from_the_longest_game_returns_to_its_result(page):
     assert results(page).inner_text() == seen
 
 
-@pytest.mark.parametrize("deck", ["deck=0,0,0,0,0,2,2", "rules=small&players=3&games=50"])
+@pytest.mark.parametrize("deck", ["deck=0,0,0,0,0,2,2", "rules=small&games=50"])
 def test_a_listed_deal_opens_without_complaint(page, deck):
     visit(page, f"beggar/odds/?{deck}")
     page.locator(".deal").first.click()
@@ -100,7 +101,7 @@ def test_changed_rules_are_stated_shown_and_kept_under_another_game(page):
     enter(page, "Bankroll", "50")
     enter(page, "Goal", "200")
     choose(page, "Game", "basic")
-    expect(page.locator(".stated")).to_contain_text("You start with $50. You win on reaching $200.")
+    expect(page.locator(".stated")).to_contain_text("Basic, changed · Bankroll: 50 · Goal: 200")
     expect(field(page, "Ace")).to_have_value("high")
 
 

@@ -16,28 +16,34 @@ const headline = ({ win, favourable, house_edge: edge }) =>
     edge && ["House edge, per ante", asChance(edge)],
   );
 
-function explore(inquiry, book) {
+/** Gives a function that asks the first time that it is called, and then gives the same answer. */
+function once(ask) {
+  let answer;
+  return () => (answer ??= ask());
+}
+
+function explore(inquiry, { players }) {
   const { rules, options, ask, sample } = inquiry;
   const { deals, stake, player = seated(options) } = options;
-  const [system, isShoe] = [book.players[player], rules.shuffle === "empty"];
-  const odds = ask("acey/odds");
-  // Asked for when first needed, so that it queues behind the computed panels above it.
-  let simulation;
-  const run = () => (simulation ??= sample("acey/simulate", { deals, player, stake }));
-  const race = async () =>
-    isShoe ? sampledRace(inquiry, system, await run()) : computedRace(inquiry, system);
-  const oneDeal = ["One deal", async () => headline(await odds)];
-  const working = ["The working, spread by spread", async () => spreadsPanel(await odds)];
+  const odds = once(() => ask("acey/odds"));
+  const outlook = once(() => ask("acey/outlook", { deals, player, stake }));
+  const run = once(() => sample("acey/simulate", { deals, player, stake }));
+  const oneDeal = ["One deal", async () => headline(await odds())];
+  const working = ["The working, spread by spread", async () => spreadsPanel(await odds())];
   if (hasPot(rules)) {
-    return [oneDeal, ["Round the pot", async () => potPanels(await run(), book.players)], working];
+    return [oneDeal, ["Round the pot", async () => potPanels(await run(), players)], working];
   }
+  const isShoe = rules.shuffle === "empty";
+  const race = async () =>
+    isShoe ? sampledRace(inquiry, players, await run()) : computedRace(await outlook(), players);
+  const plan = async () =>
+    planPanel(await ask("acey/plan", { deals }), await outlook().catch(() => null), players);
   return [
     oneDeal,
     ["This player's chances", race],
-    rules.goal &&
-      !isShoe && ["Best possible play", async () => planPanel(await ask("acey/plan", { deals }))],
+    rules.goal && !isShoe && ["Best possible play", plan],
     working,
-    ["Simulated games", async () => gamesPanel(await run(), system)],
+    ["Simulated games", async () => gamesPanel(await run(), players)],
   ];
 }
 

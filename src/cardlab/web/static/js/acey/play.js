@@ -3,7 +3,6 @@
 import { place } from "../parts/cards.js";
 import { action, coachPanel, moveBar } from "../parts/controls.js";
 import { el, fill, range } from "../parts/dom.js";
-import { panel } from "../parts/figures.js";
 import { counted, dollars, titled } from "../parts/format.js";
 import { seat } from "../parts/seat.js";
 import { betBox } from "./bet.js";
@@ -34,7 +33,7 @@ const isBotsTurn = ({ seats, seat, outcome }) => !outcome && seats[seat].player 
 
 const form = (book) => ({
   preset: "deck",
-  unfolded: ["bankroll", "goal"],
+  unfolded: ["bankroll", "goal", "seats"],
   options: [
     ...seatOptions(book, { people: true }),
     { name: "deals", label: "Deals in all", placeholder: "100", applies: hasPot },
@@ -153,14 +152,10 @@ export function show(frame, visit) {
     ending,
     moves.element,
   );
-  const side = el(
-    "div.side",
-    coach.element,
-    game.rulesPanel,
-    panel("Deal by deal", history, results),
-    game.nextGamePanel,
+  fill(
+    frame,
+    game.room(coach.element, el("section.panel.past", el("h2", "Deal by deal"), history, results)),
   );
-  fill(frame, game.notices, el("div.room", table, side));
   visit.addEventListener("abort", () => clearTimeout(botTimer));
   return game.sitDown();
 }

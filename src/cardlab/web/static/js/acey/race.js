@@ -45,8 +45,9 @@ function curvesChart(curves, deals) {
 
 const within = ({ deals }) => `within ${counted(deals, "deal")}`;
 
-/** `player` is the system's { label, help }, and `pointsOf(key)` gives one of its curves. */
-function racePanel(race, player, pointsOf, method) {
+/** `players` has each system's { label, help }, and `pointsOf(key)` gives one of its curves. */
+function racePanel(race, players, pointsOf, method) {
+  const player = players[race.player];
   const { rules, deals, chance, ruin } = race;
   const curves = [
     chance && { kind: "first", name: "Reaches the goal", points: pointsOf("chance") },
@@ -62,18 +63,18 @@ function racePanel(race, player, pointsOf, method) {
   );
 }
 
-export async function computedRace({ ask, options: { deals, player, stake } }, system) {
-  const outlook = await ask("acey/outlook", { deals, player, stake });
-  const pointsOf = (key) =>
-    outlook.curves.deals.map((at, index) => [at, outlook.curves[key][index]]);
+const curveOf = ({ curves }, key) => curves.deals.map((at, index) => [at, curves[key][index]]);
+
+export function computedRace(outlook, players) {
+  const pointsOf = (key) => curveOf(outlook, key);
   const method = [
     "Computed, not sampled: the chance of each bankroll is carried forward deal by deal.",
     outlook.error > 0 && ` A chance may be too low by ${percent(outlook.error, 4)}.`,
   ];
-  return racePanel(outlook, system, pointsOf, method);
+  return racePanel(outlook, players, pointsOf, method);
 }
 
-export async function sampledRace({ sample, options: { player, stake } }, system, fullRun) {
+export async function sampledRace({ sample, options: { player, stake } }, players, fullRun) {
   const horizons = range(SAMPLED_HORIZONS).map((step) =>
     Math.floor((step * fullRun.deals) / SAMPLED_HORIZONS),
   );
@@ -87,20 +88,30 @@ export async function sampledRace({ sample, options: { player, stake } }, system
   ];
   const method =
     "A shoe's odds depend on every card left in it, so each point is simulated. Its bar is one standard error.";
-  return racePanel(fullRun, system, pointsOf, method);
+  return racePanel(fullRun, players, pointsOf, method);
 }
 
-export function planPanel(plan) {
+/** The player's own curve goes beside it, if there is an `outlook`. */
+export function planPanel(plan, outlook, players) {
   const { rules, chance, chances, deals } = plan;
+  const curves = [{ kind: "second", name: "Best possible play", points: chances }];
+  if (outlook) {
+    curves.push({
+      kind: "first",
+      name: players[outlook.player].label,
+      points: curveOf(outlook, "chance"),
+    });
+  }
   return panel(
     `Best possible play: ${dollars(rules.bankroll)} to ${dollars(rules.goal)} ${within(plan)}`,
     tiles(["Best possible play", asChance(chance)]),
-    curvesChart([{ kind: "second", name: "Best possible play", points: chances }], deals),
+    curvesChart(curves, deals),
     el("p.small", "It works back from the last deal, trying every bet at every bankroll."),
   );
 }
 
-export function gamesPanel(run, { label }) {
+export function gamesPanel(run, players) {
+  const { label } = players[run.player];
   const { paths, rules, deals } = run;
   function kind([played, end]) {
     if (rules.goal && end >= rules.goal) return "first";

@@ -125,7 +125,7 @@ const form = (book) => ({
       name: "deal",
       label: "A deal with unknown cards",
       help: "A ? is an unknown card, and a hand that is a lone ? holds all the cards left.",
-      placeholder: "optional, such as J/? or JJ??????/?",
+      placeholder: "optional: your hand, then /?",
       wide: true,
     },
     ...sampling("500,000", "3,000"),

@@ -94,6 +94,7 @@ export async function show(frame, visit) {
     el("div.side", player.table, player.timeline),
     el("div.side", about, chooser, rules),
   );
+  chooser.inert = true;
   fill(frame, notice.element, room);
 
   const [book, catalogue] = await Promise.all([
@@ -175,5 +176,6 @@ export async function show(frame, visit) {
   const { deal = OPENING_DEAL, ...linked } = linkedValues();
   settings.set(linked);
   pasted.set(history.state?.typed ?? (written = deal));
+  chooser.inert = false;
   await open({ deal });
 }

@@ -62,6 +62,7 @@ function seenCards(advice, onPick) {
       chips.length > 0 && " Choose one to correct it.",
     ),
     el("p.seen", chips),
+    advice.turns.at(-1)?.events.map(({ text }) => el("p.small", text)),
     advice.turns.some(({ assumed }) => assumed) &&
       el("p.small", "Where a guess no longer fits its question, the likeliest one is assumed."),
   ];
@@ -201,7 +202,7 @@ export async function show(frame, visit) {
   );
   const rules = panel("Your table's rules", stated, el("p.small", "Changes apply at once."));
   const side = el("div.side", panel("The chances", options), panel("Cards seen", seen), rules);
-  cashOut.hidden = true;
+  cashOut.hidden = entry.inert = true;
   fill(frame, notice.element, el("div.room", el("div.side", table, entry), side));
 
   const book = await ruleBook("bus", visit);
@@ -210,5 +211,6 @@ export async function show(frame, visit) {
   rules.append(settings.element);
   settings.set(location.search ? linkedValues() : (kept?.chosen ?? {}));
   allTabs.watch("adviser", followOtherTab, visit);
+  entry.inert = false;
   await onRules();
 }

@@ -130,7 +130,6 @@ export function show(frame, visit) {
   }
 
   fill(table, game.name, scoreboard, stops.element, dealer, ending, moves.element);
-  const side = el("div.side", afterwards, coach.element, game.rulesPanel, game.nextGamePanel);
-  fill(frame, game.notices, el("div.room", table, side));
+  fill(frame, game.room(afterwards, coach.element));
   return game.sitDown();
 }

@@ -4,7 +4,11 @@
 export const queryOf = (values) =>
   String(new URLSearchParams(values)).replaceAll("%2F", "/").replaceAll("%2C", ",");
 
-export const valuesIn = (query) => Object.fromEntries(new URLSearchParams(query));
+/** A name may be written as its flag is, with hyphens. */
+export const valuesIn = (query) =>
+  Object.fromEntries(
+    [...new URLSearchParams(query)].map(([name, value]) => [name.replaceAll("-", "_"), value]),
+  );
 
 const withQuery = (path, values) => [path, queryOf(values)].filter(Boolean).join("?");
 

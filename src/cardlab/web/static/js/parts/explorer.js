@@ -50,10 +50,10 @@ function comparisonPanel(pinned, current, differences) {
 
 /** `form(book)` configures the settings, and `explore(inquiry, book)` is as in results.js. */
 export async function explorer(frame, visit, game, { form, explore, extend = (book) => book }) {
-  const [box, tools] = [el("section.panel.settings", el("h2", "Settings")), el("div.row")];
+  const [box, tools] = [el("section.panel.settings", el("h2", "Settings")), el("div.row.tools")];
   const [comparison, columns] = [el("div.section"), el("div.columns")];
   const status = statusBar(stop);
-  const figures = el("div.figures", comparison, columns);
+  const figures = el("div.figures", tools, comparison, columns);
   fill(frame, el("div.explorer", box, figures), status.element);
 
   const book = extend(await ruleBook(game, visit));
@@ -160,7 +160,8 @@ export async function explorer(frame, visit, game, { form, explore, extend = (bo
   const resample = el("button", { onclick: drawNewSeed }, "New seed");
   const pinnedColumn = el("div.column.pinned", el("p.caption", "Pinned"), pinned.element);
   settings.set(linkedValues());
-  box.append(settings.element, fill(tools, pinButton, resample));
+  box.append(settings.element);
+  fill(tools, pinButton, resample);
   fill(columns, pinnedColumn, el("div.column", el("p.caption", "Now"), current.element));
   update();
   showPinned();

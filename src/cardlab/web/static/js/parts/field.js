@@ -14,7 +14,7 @@ const optionsOf = (options) =>
 /** A spec is { name, label } with any of: options, value, help, placeholder, lines, wide. */
 export function field({ name, label, options, value, help, placeholder, lines, wide }) {
   const id = `field-${++fieldsMade}`;
-  const common = { id, name, title: help, "aria-describedby": `${id}-error` };
+  const common = { id, name, "aria-describedby": `${id}-error` };
   const typed = {
     ...common,
     placeholder,
@@ -30,6 +30,7 @@ export function field({ name, label, options, value, help, placeholder, lines, w
     wide ? "div.field.wide" : "div.field",
     el("label", { for: id }, label),
     input,
+    help && !options && el("p.help", help),
     error,
   );
 

@@ -167,5 +167,14 @@ export function seat(game, visit, { table, form, fieldsOf = (options) => options
   }
 
   const rulesPanel = panel("The rules", sentences);
-  return { notices: notice.element, name, rulesPanel, nextGamePanel, again, play, sitDown };
+  /** The whole page: the table over its rules, with `panels` and the settings beside them. */
+  const room = (...panels) => [
+    notice.element,
+    el(
+      "div.room.playing",
+      el("div.side", table, rulesPanel),
+      el("div.side", panels, nextGamePanel),
+    ),
+  ];
+  return { name, room, again, play, sitDown };
 }

@@ -73,7 +73,7 @@ function meanings(book, specs, { preset = Object.keys(book.presets)[0], usual })
       const all = valuesOf(chosen);
       const { rules: name, ...values } = applying(all, all);
       const base = book.presets[name]?.base ?? name;
-      const changed = (rule, value) => isRule(rule) && value !== book.presets[base]?.values[rule];
+      const changed = (rule, value) => isRule(rule) && value !== book.presets[base]?.values?.[rule];
       return {
         rules: { rules: base, ...kept(values, changed) },
         options: kept(values, (option) => !isRule(option)),
@@ -188,4 +188,5 @@ export function settingsForm(book, config) {
 }
 
 /** The name of a game, with the changes made to its preset. */
-export const gameName = ({ title, changes }) => [title, ...changes].join(" · ");
+export const gameName = ({ title, changes }) =>
+  changes.length ? [`${title.split(": ")[0]}, changed`, ...changes].join(" · ") : title;
