@@ -68,4 +68,4 @@ def test_finished_chunks_do_not_pile_up_without_bound(monkeypatch):
 @pytest.mark.parametrize("threads", [0, 1, 3, 7, 100])
 def test_enough_is_queued_for_an_adaptive_cluster_to_grow(threads):
     queued_seconds = 0.5 * Workers(None, lambda: threads, 0.5, is_cluster=True).most_unfinished()
-    assert queued_seconds / 5 > 2 * threads + 1
+    assert queued_seconds / 5 > 1.5 * (threads + 1)

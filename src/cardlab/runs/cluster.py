@@ -216,6 +216,11 @@ def _submit(
     task = client.submit(work, chunk, pure=False, **options)
 
     async def answer() -> Any:
+        # The client fetches answers in a few shared batches, which a frozen worker could block.
+        if await task.exception() is None and task.status == "finished":
+            reply = await client.scheduler.gather(keys=[task.key])
+            if reply["status"] == "OK":
+                return reply["data"][task.key]
         return await task
 
     future = asyncio.run_coroutine_threadsafe(answer(), client.loop.asyncio_loop)

@@ -16,7 +16,7 @@ _BACKLOG = 8
 # A chunk is late after this many times as long as chunks usually take.
 _LATE_AFTER = 3
 # Dask grows an adaptive cluster until the work that is queued would take it five seconds.
-_QUEUED_SECONDS = 12
+_QUEUED_SECONDS = 8
 _MOST_QUEUED = 4000
 # Short, because Windows delivers Ctrl-C only between waits.
 _WAIT_SECONDS = 0.2
