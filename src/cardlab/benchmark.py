@@ -16,12 +16,15 @@ from cardlab.runs.chunks import read_threads
 from cardlab.runs.progress import Progress, watching
 from cardlab.runs.timing import Workload, signature
 
-_GAMES_A_THREAD = 60_000_000
+_GAMES_A_THREAD = 12_000_000
+_MOST_ROUNDS = 100
+# Users compare the overall signature between versions, so rows that are added stay out of it.
+_SIGNED_KERNELS = 5
 
 
 @dataclass(frozen=True)
 class Timing:
-    """`ratio` is to the baseline's games a second; `baseline_games` is what it plays meanwhile."""
+    """`ratio` is to the speed of the row `baseline`, which plays `baseline_games` meanwhile."""
 
     name: str
     label: str
@@ -30,10 +33,13 @@ class Timing:
     ratio: float | None
     baseline_games: int
     signature: str
+    baseline: str
 
 
 @dataclass(frozen=True)
 class Comparison:
+    """A whole command's speed, and its ratio to the command that `label` names."""
+
     name: str
     label: str
     games_per_second: float
@@ -42,14 +48,16 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Benchmark(Result):
+    """`instructions` names the vector instructions that the kernels were compiled for."""
+
     instructions: str
     kernels: tuple[Timing, ...]
     comparisons: tuple[Comparison, ...]
 
     @property
     def signature(self) -> str:
-        """Of the results. It is the same on every machine."""
-        return signature([timing.signature for timing in self.kernels])
+        """Of the first kernels' results. It is the same on every machine."""
+        return signature([timing.signature for timing in self.kernels[:_SIGNED_KERNELS]])
 
     def to_json(self) -> Json:
         return {
@@ -60,10 +68,11 @@ class Benchmark(Result):
         }
 
     def _report(self) -> Report:
+        speeds = {each.name: f"{each.games_per_second or 0:,.0f}" for each in self.kernels}
         kernels = [
-            [each.label, f"{each.games_per_second:,.0f}", f"{each.ratio:.1f}×"]
-            for each in self.kernels
-            if each.games_per_second
+            [each.label, speeds[each.name], speeds[each.baseline], f"{each.ratio:.1f}×"]
+            for each in sorted(self.kernels, key=lambda each: not each.name.startswith("beggar"))
+            if each.games_per_second and each.name != each.baseline
         ]
         others = [
             (each.label, f"{each.seconds:.2f} s, as long as {each.baseline_games:,} baseline games")
@@ -77,54 +86,71 @@ class Benchmark(Result):
         return Report(
             f"cardlab bench ({self.instructions}), signature {self.signature}",
             [
-                Table(["One core", "Games a second", "Ratio"], kernels),
+                Table(["One core", "Games a second", "Baseline", "Ratio"], kernels),
+                "A baseline plays Beggar-my-neighbour card by card, compiled.",
                 Facts(others),
                 Table(["Beggar-my-neighbour", "Games a second", "Ratio"], comparisons),
             ],
         )
 
 
-def bench(*, rounds: Count = 3, cluster: bool = False, progress: Progress = False) -> Benchmark:
-    """Measure everything `rounds` times. `cluster` adds Dask, on this machine's loopback."""
-    from cardlab.acey import bench as acey
-    from cardlab.beggar import bench as beggar
-    from cardlab.beggar.engines.vector.codegen import INSTRUCTIONS
-    from cardlab.bus import bench as bus
+def bench(*, rounds: Count = 2, cluster: bool = False, progress: Progress = False) -> Benchmark:
+    """Measure each kernel on one core beside a card-by-card baseline, and whole commands on all.
 
-    turns = whole_number(rounds, "rounds", 1, 100)
+    Args:
+        rounds: How many times to measure everything. A kernel's best round counts.
+        cluster: Also measure a search on Dask, on this machine's loopback.
+        progress: True for a bar, or a function to call with the rounds done and in all.
+    """
+    from cardlab.beggar.engines.vector.processor import INSTRUCTIONS
+
+    turns = whole_number(rounds, "rounds", 1, _MOST_ROUNDS)
     with watching(progress, "Measuring") as tell, _long_runs(cluster) as long_runs:
-        workloads = [
-            beggar.baseline(),
-            beggar.workload("standard"),
-            beggar.workload("camicia"),
-            bus.workload(),
-            acey.workload(),
-        ]
-        # This first turn is not timed: it compiles.
-        signatures = [signature(workload.run()) for workload in workloads]
-        seconds, rates = [math.inf] * len(workloads), []
+        tell(0, turns)
+        workloads = _workloads()
+        seconds, signatures, rates = dict.fromkeys(workloads, math.inf), {}, []
         for turn in range(turns):
-            tell(turn, turns)
-            seconds = list(map(min, seconds, map(_timed, workloads)))
+            for name, workload in workloads.items():
+                taken, signatures[name] = _timed(workload)
+                seconds[name] = min(seconds[name], taken)
             rates.append({name: run() or 0.0 for name, run in long_runs.items()})
-    baseline = (workloads[0].games or 0) / seconds[0]
+            tell(turn + 1, turns)
+    speeds = {name: each.games / seconds[name] for name, each in workloads.items() if each.games}
     kernels = tuple(
-        _timing(workload, taken, baseline, signed)
-        for workload, taken, signed in zip(workloads, seconds, signatures, strict=True)
+        _timing(each, seconds[name], speeds[each.baseline], signatures[name])
+        for name, each in workloads.items()
     )
     return Benchmark(INSTRUCTIONS, kernels, _comparisons(rates))
 
 
-def _timed(workload: Workload) -> float:
+def _workloads() -> dict[str, Workload]:
+    from cardlab.acey import bench as acey
+    from cardlab.beggar import bench as beggar
+    from cardlab.bus import bench as bus
+
+    signed = [*beggar.standard_workloads(), bus.workload(), acey.workload()]
+    return {each.name: each for each in (*signed, acey.pot_workload(), *beggar.wide_workloads())}
+
+
+def _timed(workload: Workload) -> tuple[float, str]:
+    """Its seconds, and its signature."""
     started = time.perf_counter()
-    workload.run()
-    return time.perf_counter() - started
+    results = workload.run()
+    return time.perf_counter() - started, signature(results)
 
 
-def _timing(workload: Workload, seconds: float, baseline: float, signed: str) -> Timing:
-    rate = workload.games / seconds if workload.games else None
-    ratio, meanwhile = rate and rate / baseline, int(round(seconds * baseline, -3))
-    return Timing(workload.name, workload.label, seconds, rate, ratio, meanwhile, signed)
+def _timing(workload: Workload, seconds: float, baseline_speed: float, signed: str) -> Timing:
+    speed = workload.games / seconds if workload.games else None
+    return Timing(
+        name=workload.name,
+        label=workload.label,
+        seconds=seconds,
+        games_per_second=speed,
+        ratio=speed and speed / baseline_speed,
+        baseline_games=int(round(seconds * baseline_speed, -3)),
+        signature=signed,
+        baseline=workload.baseline,
+    )
 
 
 @contextlib.contextmanager

@@ -1,27 +1,57 @@
-"""This game's part of `cardlab bench`."""
+"""This game's part of `cardlab bench`. Importing this loads Numba."""
 
-from cardlab.beggar.decks import NAMED
-from cardlab.beggar.engines.choice import choose_engine
+from cardlab.beggar.engines import compiled
+from cardlab.beggar.engines.baseline import cards_played, cards_played_by
 from cardlab.beggar.engines.job import Job
-from cardlab.beggar.rules import Rules
-from cardlab.runs.chunks import run_chunks
-from cardlab.runs.timing import Workload
+from cardlab.beggar.rows import penalties
+from cardlab.beggar.rules import RULE_BOOK, Rules
+from cardlab.runs.timing import STANDARD_BASELINE, Workload
 
 _GAMES = 6_000_000
 _BASELINE_GAMES = 250_000
 
+# The wide kernel's rows: a name, the rules, and the games to play.
+_WIDE = [
+    ("four players", Rules(players=4), 1_000_000),
+    ("jokers", Rules(deck="36,4,4,4,4,2"), 1_500_000),
+    ("two packs", Rules(deck="72,8,8,8,8"), 300_000),
+]
+_WIDE_GAMES_A_BASELINE_GAME = 20
 
-def baseline() -> Workload:
-    from cardlab.beggar.engines.baseline import cards_played
 
+def standard_workloads() -> list[Workload]:
+    """The baseline, and the narrow kernel on two decks."""
+    cards_played(0)
     label = "Baseline: compiled, card by card"
-    return Workload("baseline", label, lambda: cards_played(_BASELINE_GAMES), _BASELINE_GAMES)
+    return [
+        Workload(STANDARD_BASELINE, label, lambda: cards_played(_BASELINE_GAMES), _BASELINE_GAMES),
+        *(_workload(name, RULE_BOOK.presets[name], _GAMES) for name in ("standard", "camicia")),
+    ]
 
 
-def workload(deck: str) -> Workload:
-    def run() -> object:
-        work = choose_engine(Job(Rules(deck=NAMED[deck]), seed=1), _GAMES)
-        tally = run_chunks(work, _GAMES, size=_GAMES // 4, threads=1).tally
+def wide_workloads() -> list[Workload]:
+    """Each with a baseline that plays by the same rules."""
+    workloads = []
+    for name, rules, games in _WIDE:
+        baseline = _baseline(name, rules, games // _WIDE_GAMES_A_BASELINE_GAME)
+        workloads += [baseline, _workload(name, rules, games, baseline.name)]
+    return workloads
+
+
+def _baseline(name: str, rules: Rules, games: int) -> Workload:
+    def run(games: int = games) -> int:
+        return cards_played_by(rules.players, penalties(rules.deck.cards), games)
+
+    run(0)
+    key = f"baseline-{name.replace(' ', '-')}"
+    return Workload(key, f"Baseline: {name}", run, games, baseline=key)
+
+
+def _workload(name: str, rules: Rules, games: int, baseline: str = STANDARD_BASELINE) -> Workload:
+    def run(games: int = games) -> object:
+        tally = compiled.play(Job(rules, seed=1), range(games))
         return [sorted(tally.cards.items()), sorted(tally.tricks.items()), tally.wins, tally.loops]
 
-    return Workload(f"beggar-{deck}", f"Beggar-my-neighbour, {deck}", run, _GAMES)
+    run(100)
+    key = f"beggar-{name.replace(' ', '-')}"
+    return Workload(key, f"Beggar-my-neighbour, {name}", run, games, baseline)

@@ -12,7 +12,7 @@ from cardlab.results.result import Result
 
 @shows_result()
 def bench(
-    rounds: Annotated[str, typer.Option(metavar="N", help="Measure everything N times.")] = "3",
+    rounds: Annotated[str, typer.Option(metavar="N", help="Measure everything N times.")] = "2",
     cluster: Annotated[
         bool, typer.Option("--cluster", help="Also measure Dask, on this machine's loopback.")
     ] = False,

@@ -6,7 +6,6 @@ from types import ModuleType
 import numpy as np
 from numpy.typing import NDArray
 
-from cardlab.beggar.engines.vector.codegen import WIDTH
 from cardlab.beggar.engines.vector.lanes import (
     SPREAD,
     Lanes,
@@ -28,6 +27,7 @@ from cardlab.beggar.engines.vector.lanes import (
 from cardlab.beggar.engines.vector.layout import Layout
 from cardlab.beggar.engines.vector.narrow import staging as narrow_staging
 from cardlab.beggar.engines.vector.narrow import step as narrow_step
+from cardlab.beggar.engines.vector.processor import WIDTH
 from cardlab.beggar.engines.vector.wide import staging as wide_staging
 from cardlab.beggar.engines.vector.wide import step as wide_step
 from cardlab.beggar.rows import Bytes, Places, Results

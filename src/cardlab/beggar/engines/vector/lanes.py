@@ -21,8 +21,6 @@ from cardlab.beggar.engines.vector.codegen import (
     BYTES,
     I32,
     QUADS,
-    TABLE_LOOK_UP,
-    WIDTH,
     WORDS,
     as_vector,
     call,
@@ -30,6 +28,7 @@ from cardlab.beggar.engines.vector.codegen import (
     resized,
     shuffled,
 )
+from cardlab.beggar.engines.vector.processor import TABLE_LOOK_UP, WIDTH
 from cardlab.beggar.rows import Bytes
 
 # In annotations, a vector.
