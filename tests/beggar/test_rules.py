@@ -5,12 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cardlab import InputError, beggar
-from cardlab.beggar.dealer import ranked_deal
-from cardlab.beggar.decks import PENALTY, read_deck
-from cardlab.beggar.loops import Length, Loop
-from cardlab.beggar.rules import Position, dealt, play_trick, tricks_from
+from cardlab.beggar.replay.frames import frames_from
+from cardlab.beggar.rules import Position, Rules, dealt, play_trick, tricks_from
 
-deals = st.lists(st.text("---JQKA5", min_size=1, max_size=9), min_size=2, max_size=6).map("/".join)
+deals = st.lists(st.text("---JQKA5", min_size=1, max_size=9), min_size=2, max_size=10).map("/".join)
 
 
 def summary(deal, **options):
@@ -52,69 +50,42 @@ def test_no_card_is_made_or_lost(deal):
         assert trick.after.hands[trick.winner].endswith(trick.pile)
 
 
-def test_casella():
-    game = beggar.play("casella-2024")
-    assert game.loop == Loop(lead_in=Length(34, 4), period=Length(440, 62))
-    assert (game.outcome, game.winner, game.cards, game.tricks) == ("loop", None, 474, 66)
-    assert summary("casella-2024", distinct=True) == (None, 33_034, 4654)
-
-
-def first_repeat_by_memory(deal, told_apart):
-    """Card by card, remembering every position; None if the game ends."""
-    names = itertools.count() if told_apart else itertools.repeat(0)
-    hands = [[(PENALTY[card], next(names)) for card in hand] for hand in deal.split("/")]
-    seen, turn, cards = {}, 0, 0
-    while all(hands) and (state := (*map(tuple, hands), turn)) not in seen:
-        seen[state] = cards
-        pile, owed = [], None
-        while owed != 0:
-            if not hands[turn]:
-                return None
-            pile.append(hands[turn].pop(0))
-            owed = pile[-1][0] or (owed and owed - 1)
-            if pile[-1][0] or not owed:
-                turn = 1 - turn
-        hands[turn] += pile
-        cards += len(pile)
-    return (seen[state], cards, len(seen)) if all(hands) else None
-
-
-@pytest.mark.parametrize("distinct", [False, True])
-def test_loops_match_a_search_that_remembers_everything(distinct):
-    deck, loops = read_deck("8,4"), 0
-    for rank in range(deck.deals):
-        game = beggar.play(ranked_deal(deck, rank), deck=deck, distinct=distinct)
-        found = game.loop and (game.loop.lead_in.cards, game.cards, game.tricks)
-        assert found == first_repeat_by_memory(game.deal, distinct)
-        loops += bool(found)
-    assert loops == 38
-
-
 @pytest.mark.parametrize(
-    ("deal", "cards", "outcome"),
-    [("casella-2024", 474, "loop"), ("paulhus-1999", 4791, "finished")],
-)
-def test_max_cards_is_exact(deal, cards, outcome):
-    assert beggar.play(deal, max_cards=cards).outcome == outcome
-    stopped = beggar.play(deal, max_cards=cards - 1)
-    assert (stopped.outcome, stopped.cards, stopped.winner) == ("undecided", cards - 1, None)
-
-
-def test_history_accounts_for_every_card():
-    game = beggar.play("kleber-1999", tricks=True)
-    assert len(game.history) == game.tricks
-    assert sum(len(entry["pile"]) for entry in game.history) == game.history[-1]["cards"] == 5790
-
-
-@pytest.mark.parametrize(
-    ("deck", "cause"),
+    ("deal", "house_rules", "expected"),
     [
-        ("camica", "Did you mean 'camicia'"),
-        ("1", "2 to 1,000"),
-        ("36,-4", "from 0"),
-        ("1," * 11 + "1", "up to 9"),
+        ("casella-2024", {"pile": "reversed"}, (1, 141, 21)),
+        ("kleber-1999", {"ending": "empty"}, (1, 5789, 805)),
+        ("J/-", {"ending": "empty"}, (2, 1, 1)),  # even a last court card loses
+        ("Q-/--", {"ending": "empty"}, (1, 3, 1)),
+        ("/".join("-" * 9 + "J"), {}, (10, 10, 1)),
     ],
 )
-def test_bad_decks(deck, cause):
-    with pytest.raises(InputError, match=cause):
-        read_deck(deck)
+def test_house_rules(deal, house_rules, expected):
+    assert summary(deal, **house_rules) == expected
+
+
+def test_a_reversed_pile_goes_under_with_its_last_card_first():
+    trick = play_trick(Position.of("-Q-K/-J--"), Rules(pile="reversed"))
+    assert (trick.pile, trick.debts) == ("--QJ-", (0, 0, 2, 1, 0))
+    assert trick.after.hands == ("K", "---JQ--")
+
+
+@given(st.lists(st.text("---JQK", min_size=1, max_size=9), min_size=2, max_size=2).map("/".join))
+def test_ending_empty_is_the_standard_game_up_to_the_first_empty_hand(deal):
+    frames = itertools.islice(frames_from(Position.of(deal)), 2000)
+    emptied = next((frame for frame in frames if not all(frame.hands)), None)
+    if emptied:
+        assert summary(deal, ending="empty") == (2 - emptied.seats[-1], emptied.turn, emptied.trick)
+    else:
+        assert beggar.play(deal, ending="empty").outcome == "loop"
+
+
+def test_ending_empty_is_for_two():
+    with pytest.raises(InputError, match="ending empty is for two players, not 3"):
+        beggar.play("J-/--/-Q", ending="empty")
+
+
+@pytest.mark.parametrize("command", [beggar.predecessors, beggar.relatives, beggar.identify])
+def test_a_command_that_needs_the_standard_rules_says_so(command):
+    with pytest.raises(InputError, match="needs the standard rules, not pile reversed"):
+        command("casella-2024", pile="reversed")

@@ -54,9 +54,6 @@ def entries() -> Entries:
     )
 
 
-records = entries
-
-
 @functools.cache
 def entries_by_name() -> dict[str, Entry]:
     return {entry.name: entry for entry in (*entries().records, *entries().cycles)}

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from typing import Literal, Self, TypeVar
 
 from cardlab.beggar.decks import NAMED, PENALTY, PLAIN, Deck, read_deck
-from cardlab.core.errors import InputError, RuleError
+from cardlab.core.errors import RuleError
 from cardlab.core.files import FilePath
 from cardlab.core.rules import HouseRules, RuleBook, declarations, documented, number_from, rule
-from cardlab.core.values import Count, Json, whole_number
+from cardlab.core.values import Json
 
 MAX_PLAYERS = 10
 
@@ -106,13 +106,6 @@ RULE_BOOK = RuleBook(
 
 # What a caller may pass for the rules: a preset's name, a TOML file or the rules themselves.
 RulesSource = Rules | FilePath | None
-
-
-def read_players(players: Count, deck: Deck | None = None) -> int:
-    count = whole_number(players, "players", 2, MAX_PLAYERS)
-    if deck and deck.size < count:
-        raise InputError(f"{count} players cannot share a deck of {deck.size} cards.")
-    return count
 
 
 @dataclass(frozen=True, slots=True)

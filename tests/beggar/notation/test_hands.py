@@ -7,9 +7,13 @@ from hypothesis import strategies as st
 
 from cardlab import InputError, beggar
 from cardlab.beggar.decks import deck_warning, read_deck
-from cardlab.beggar.notation.deal import read_deal
+from cardlab.beggar.notation.deal import read_deal_under
 
 A, B = "K-KK----K-A-----JAA--Q--J-", "---Q---Q-J-----J------AQ--"
+
+
+def read_deal(written, deck=None, players=None):
+    return read_deal_under(written, None, {"deck": deck, "players": players}).deal
 
 
 def ranks(hand, suits=("",), gap=" "):
@@ -124,5 +128,5 @@ def test_an_unknown_deck_is_played_with_a_warning(caplog):
 def test_any_text_is_refused_or_read_stably(text):
     with contextlib.suppress(InputError):
         deal = read_deal(text)
-        assert re.fullmatch(r"[-JQKA5-9]+(/[-JQKA5-9]+){1,5}", deal)
+        assert re.fullmatch(r"[-JQKA5-9]+(/[-JQKA5-9]+){1,9}", deal)
         assert read_deal(deal, beggar.decks.Deck.of(deal)) == deal

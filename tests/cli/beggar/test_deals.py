@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+from cardlab.beggar.catalogue import entries_by_name
+
 CASELLA = "---K---Q-KQAJ-----AAJ--J--/----------Q----KQ-J-----KA"
 
 
@@ -74,8 +76,43 @@ def test_our_csv_is_safe_in_a_spreadsheet_and_reads_back(cli, tmp_path):
     cli("beggar", "records", "--csv", table)
     assert ",-" not in table.read_text()
     deals = cli("beggar", "check", table, "--json").json["deals"]
-    assert [deal["claim"]["holds"] for deal in deals] == [True] * 28
+    assert [deal["claim"]["holds"] for deal in deals] == [True] * len(entries_by_name())
     assert cli("beggar", "check", table, "--csv", table).status == 2
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "records",
+        "sample --games 60 --seed 1",
+        "sample --games 60 --seed 1 --players 7 --max-cards 300",
+        "sample --games 60 --seed 1 --pile reversed --ending empty",
+        "check - --ending empty",
+    ],
+)
+def test_our_tables_read_back_with_no_flags_and_no_warnings(cli, tmp_path, command):
+    table = tmp_path / "deals.csv"
+    cli("beggar", *command.split(), "--csv", table, typed="casella-2024\nkleber-1999")
+    outcome = cli("beggar", "check", table, "--json")
+    assert (outcome.json["claims"], outcome.err) == (len(table.read_text().splitlines()) - 1, "")
+    table.write_text(table.read_text().replace("finished,1", "finished,2", 1))
+    assert cli("beggar", "check", table).status == 1
+
+
+def test_house_rules_from_flags_and_from_a_file(cli, tmp_path):
+    (rules := tmp_path / "ours.toml").write_text("pile = 'reversed'\n")
+    for flags in ["--pile", "reversed"], ["--rules", rules]:
+        assert cli("beggar", "play", CASELLA, *flags, "--json").json["cards"] == 141
+        assert cli("beggar", "check", "-", *flags, typed=f"{CASELLA} 141 21").status == 0
+        assert "wins the game" in cli("beggar", "narrate", "--turn", 141, *flags).out
+        assert "after 141 cards" in cli("beggar", "watch", CASELLA, *flags).out
+        refused = cli("beggar", "relatives", CASELLA, *flags)
+        assert "needs the standard rules, not --pile reversed" in refused.err
+
+
+def test_a_deck_in_dealing_order(cli):
+    order = "".join(map("".join, zip(*CASELLA.split("/"), strict=True)))
+    assert cli("beggar", "play", order, "--dealt", "alternate", "--json").json["deal"] == CASELLA
 
 
 @pytest.mark.parametrize(

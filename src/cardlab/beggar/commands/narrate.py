@@ -1,6 +1,7 @@
 """`narrate`: one card of a game, described as a short post."""
 
 import hashlib
+import logging
 from dataclasses import dataclass, replace
 
 from cardlab.beggar.decks import DeckLike
@@ -10,7 +11,7 @@ from cardlab.beggar.replay.clock import Moment, turn_by_clock
 from cardlab.beggar.replay.frames import Frame, describe, frame_at, lap_of, player
 from cardlab.beggar.rules import RulesSource
 from cardlab.core.errors import InputError
-from cardlab.core.values import Count, Json, whole_number
+from cardlab.core.values import Count, Json, duration, whole_number
 from cardlab.display.report import Facts, Report
 from cardlab.results.result import Result
 
@@ -19,6 +20,7 @@ DEFAULT_DEAL = "casella-2024"
 
 # Enough of a pile to keep every post within Mastodon's usual 500 characters.
 _PILE_SHOWN = 60
+_log = logging.getLogger("cardlab")
 
 
 @dataclass(frozen=True)
@@ -74,8 +76,14 @@ def narrate(
     narration = Narration(standard, number, _post(*frame_at(standard, number, played_by)))
     if mastodon is None:
         return narration
-    from cardlab.beggar.replay.mastodon import Account
+    from cardlab.beggar.replay.mastodon import RATE_LIMIT, SECONDS_A_POST, Account
 
+    if every is not None and duration(every) < SECONDS_A_POST:
+        _log.warning(
+            "Mastodon usually allows %s, so leave %d seconds or more between turns.",
+            RATE_LIMIT,
+            SECONDS_A_POST,
+        )
     changes = "".join(f":{name}={value}" for name, value in played_by.changes_to_play.items())
     key = hashlib.sha256(f"cardlab:{standard}:{number}{changes}".encode()).hexdigest()
     return replace(narration, posted=True, url=Account.at(mastodon).post(narration.text, key))

@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from cardlab.beggar.decks import MAX_DECK_CARDS
 from cardlab.beggar.notation.alphabets import real_cards_in
 from cardlab.beggar.notation.claims import Reading
 from cardlab.beggar.notation.counts import DEAL, Context, is_only_a_claim, read_claims
@@ -18,7 +17,6 @@ from cardlab.beggar.notation.references import read_written
 from cardlab.beggar.notation.source import Source, is_remark, is_ruler, split_remark
 from cardlab.beggar.notation.unread import words_of
 from cardlab.beggar.notation.words import Label, labels_in, tidied
-from cardlab.beggar.rules import MAX_PLAYERS
 from cardlab.core.cards import card_phrases
 from cardlab.core.errors import InputError
 
@@ -155,7 +153,7 @@ def _ways_to_gather(first: _Part, source: Source, expected: Expected) -> Iterato
 
 
 def _parts_ahead(source: Source, expected: Expected) -> Iterator[_Part]:
-    for number, line in source.ahead():
+    for number, line in itertools.islice(source.ahead(), 2 * max(expected.deck_sizes)):
         if is_remark(line) and not re.search(r"\d", line):
             continue
         part = None if is_remark(line) or is_only_a_claim(line) else _part(number, line, expected)
@@ -176,8 +174,6 @@ def _labelled(first: _Part, ahead: Iterator[_Part], expected: Expected) -> list[
             break
         if has_no_room and (label is None or label.seat is None):
             break
-        if len(seen) > MAX_PLAYERS or len(parts) > MAX_DECK_CARDS:
-            break
         seen |= {label.name} if label else set()
         parts.append(part)
         size += part.size
@@ -192,7 +188,8 @@ def _about_a_deck(first: _Part, ahead: Iterator[_Part], expected: Expected) -> l
     for part in ahead:
         parts.append(part)
         size += part.size
-        if part.label or size > max(expected.deck_sizes) + _MOST_SLIPS or len(parts) > 2 * size + 2:
+        is_another_deal = part.size >= min(expected.deck_sizes) and "/" in part.found.cards
+        if part.label or is_another_deal or size > max(expected.deck_sizes) + _MOST_SLIPS:
             break
         slips = min(abs(size - whole) for whole in expected.deck_sizes)
         if slips <= _MOST_SLIPS:

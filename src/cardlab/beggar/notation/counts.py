@@ -157,8 +157,9 @@ def _bare_counts(tokens: list[str], context: Context) -> Iterator[tuple[Sequence
     deal = tokens.index(DEAL)
     values = {
         at: value
-        for at in range(len(tokens))
-        if (value := _value(tokens[at], at > deal)) is not None
+        for at, (previous, token) in enumerate(itertools.pairwise(["", *tokens]))
+        if not _BEFORE_AN_INDEX.fullmatch(previous)
+        and (value := _value(token, at > deal)) is not None
     }
     likely = [at for at in values if not _is_index(tokens, at, values[at], context)]
     after = [at for at in likely if at > deal]
@@ -200,12 +201,7 @@ def _is_index(tokens: list[str], at: int, value: int, context: Context) -> bool:
     numbers_the_line = at < tokens.index(DEAL) and (
         tokens[at].endswith(".") or (at == 0 and context.is_numbered)
     )
-    return (
-        value >= _LARGE
-        or numbers_the_line
-        or bool(_BEFORE_AN_INDEX.fullmatch(previous))
-        or (follows_a_word and value in _YEARS)
-    )
+    return value >= _LARGE or numbers_the_line or (follows_a_word and value in _YEARS)
 
 
 def _regrouped(numbers: Sequence[str]) -> Iterator[list[int]]:

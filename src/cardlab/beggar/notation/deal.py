@@ -57,11 +57,6 @@ def read_and_warn(
     return read.deal, read.rules
 
 
-def read_deal(deal: DealLike, deck: Deck | None = None, players: int | None = None) -> str:
-    """Only the standard form."""
-    return read_deal_under(deal, None, {"deck": deck, "players": players}).deal
-
-
 def read_partial_deal(
     deal: DealLike,
     rules: RulesSource = None,

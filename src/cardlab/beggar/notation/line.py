@@ -65,14 +65,18 @@ def find_cards(text: str, expected: Expected) -> Found | None:
     choices = choices or list(line.runs_of_digits()) or list(line.short_words())
     cuts = [line.cut(stretch) for stretch in dict.fromkeys(choices)]
     if len(cuts) > 1:
-        return next((cut for cut in cuts if _is_whole_deck(cut.cards, expected)), cuts[0])
+        return max(cuts, key=lambda cut: _fit(cut.cards, expected))
     return cuts[0] if cuts else None
 
 
-def _is_whole_deck(cards: str, expected: Expected) -> bool:
+def _fit(cards: str, expected: Expected) -> tuple[bool, bool]:
+    """Whether they are a whole deck, and if so whether it is dealt evenly."""
     with contextlib.suppress(InputError):
-        return expected.is_whole_deck(read_hands(cards, expected).deal)
-    return False
+        deal = read_hands(cards, expected).deal
+        sizes = [len(hand) for hand in deal.split("/")]
+        if expected.is_whole_deck(deal):
+            return True, max(sizes) <= min(sizes) + 1
+    return False, False
 
 
 class _Line:

@@ -14,13 +14,15 @@ MAX_LINE_CHARACTERS = 50_000
 _RUINED = re.compile(r"#(NAME\?|VALUE!|REF!|ERROR!|N/A|DIV/0!)|Err:5\d\d|\b\d[.,]\d+E\+\d+", re.I)
 _TRAILING_REMARK = re.compile(r"(?<=\s)#(?!\d+\s.*--).*")
 _RULER = re.compile(r"[-=_*+|:\s─]{3,}")
-# A line that surely has a whole deal: a slash between cards, two long hands, or a long run.
-_HAND = "[-JQKAC0-9]"
-_HAS_A_DEAL = re.compile(
-    rf"(?im)^(?!#).*?(?:[-JQKA] ?/ ?{_HAND}|{_HAND} ?/ ?[-JQKA]|[a-z]-\d{{4}}\b"
-    rf"|(?<!{_HAND}){_HAND}{{16,}}+[^\n]{{1,15}}?{_HAND}{{16}}|{_HAND}{{32}}).*"
+_CARD = "[-JQKAC0-9]"
+_SIGNS_OF_A_DEAL = (
+    rf"[-JQKA] ?/ ?{_CARD}|{_CARD} ?/ ?[-JQKA]",  # a slash between cards
+    rf"(?<!{_CARD}){_CARD}{{16,}}+.{{1,15}}?{_CARD}{{16}}",  # two long hands
+    rf"{_CARD}{{32}}",  # one long run
+    r"\b[b-z]{2}\w{0,9}-[a-z-]{0,12}\d+\b(?!-\d\d\b)",  # a name in the catalogue
 )
-_HAS_A_HAND = re.compile(rf"(?im)^(?!#).*?{_HAND}{{20}}.*")
+_HAS_A_DEAL = re.compile(rf"(?im)^(?!#).*?(?:{'|'.join(_SIGNS_OF_A_DEAL)}).*")
+_HAS_A_HAND = re.compile(rf"(?im)^(?!#).*?{_CARD}{{20}}.*")
 _MOST_LINES_A_ROW = 100
 
 

@@ -9,6 +9,7 @@ import ipaddress
 import json
 import os
 import re
+import ssl
 import threading
 from concurrent.futures import Future
 from dataclasses import dataclass, field
@@ -22,6 +23,10 @@ from cardlab.core.version import VERSION
 TOKEN_VARIABLE = "MASTODON_ACCESS_TOKEN"
 MAX_WAIT_SECONDS = 30
 MAX_REPLY_BYTES = 1 << 20
+
+# Mastodon's own limit, unless a server has changed it.
+RATE_LIMIT = "300 posts in 3 hours"
+SECONDS_A_POST = 3 * 3600 // 300
 
 
 @dataclass(frozen=True)
@@ -66,7 +71,13 @@ class Account:
 
     def _failure(self, reply: _Reply, error: object) -> Exception:
         status = f"HTTP {reply.status}{f', {self._quoted(error)}' if error else ''}"
-        if reply.status in (401, 403):
+        if reply.status == 403:
+            return InputError(
+                f"{self.host} does not let this account post ({status}). Check that the account "
+                "is confirmed, approved and not disabled, and that the token has the scope "
+                "write:statuses."
+            )
+        if reply.status == 401:
             return InputError(
                 f"{self.host} refused the token ({status}). Check that {TOKEN_VARIABLE} is from "
                 "this server and has the scope write:statuses."
@@ -74,8 +85,9 @@ class Account:
         if reply.status == 429:
             reset = reply.headers["X-RateLimit-Reset"]
             return ConnectionError(
-                f"{self.host} has applied its rate limit ({status}). Nothing was posted; try "
-                f"again {f'after {self._quoted(reset)}' if reset else 'later'}."
+                f"{self.host} has applied its rate limit ({status}), which is usually "
+                f"{RATE_LIMIT}. Nothing was posted; try again "
+                f"{f'after {self._quoted(reset)}' if reset else 'later'}."
             )
         if 300 <= reply.status < 400:
             return InputError(
@@ -103,6 +115,10 @@ class Account:
             return outcome.result(MAX_WAIT_SECONDS)
         except TimeoutError:
             cause = f"no answer within {MAX_WAIT_SECONDS} seconds"
+        except ssl.SSLCertVerificationError as error:
+            cause = f"its certificate is not trusted ({error.verify_message.rstrip('.')})"
+        except ssl.SSLError:
+            cause = "no secure connection could be made"
         except OSError as error:
             cause = reason(error)
         except (http.client.HTTPException, ValueError):
