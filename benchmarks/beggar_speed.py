@@ -1,0 +1,121 @@
+"""Beggar-my-neighbour's speed under many rules, and the cost of a first run, in CPU time.
+
+Everything is measured in turns with a reference that plays standard games card by card, and the
+best turn of each counts. The reference is the baseline of `cardlab bench`, or a program of your
+own that takes a number of games and prints JSON with `games_per_second` and `mean_cards`.
+"""
+
+import argparse
+import functools
+import json
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+
+from cardlab.beggar import Rules
+from cardlab.beggar.engines import compiled
+from cardlab.beggar.engines.baseline import cards_played
+from cardlab.beggar.engines.job import Job
+from cardlab.beggar.engines.vector.processor import INSTRUCTIONS
+
+JOKERS, SMALL_DECK = "36,4,4,4,4,2", "22,3,2,2"
+REFERENCE_GAMES = 50_000
+
+# A label, the house rules, and enough games for about a tenth of a second.
+TABLES = [
+    ("standard", {}, 1_200_000),
+    ("camicia", {"deck": "camicia"}, 1_500_000),
+    *((f"{n} players", {"players": n}, 400_000) for n in (3, 4, 5, 6, 10)),
+    *((f"two jokers, {n} players", {"deck": JOKERS, "players": n}, 400_000) for n in range(2, 7)),
+    ("two packs", {"deck": "72,8,8,8,8"}, 140_000),
+    ("four packs", {"deck": "144,16,16,16,16"}, 25_000),
+    ("pile reversed", {"pile": "reversed"}, 600_000),
+    ("ending empty", {"ending": "empty"}, 600_000),
+    ("five packs, on the general kernel", {"deck": "180,20,20,20,20"}, 3_000),
+]
+# A label, a job, and the job of `simulate` that it is measured against.
+RELATED = [
+    (f"census of {SMALL_DECK}", Job(Rules(deck=SMALL_DECK), None), Job(Rules(deck=SMALL_DECK), 1)),
+    ("odds 'J?Q…/?'", Job(Rules(), 1, partial_deal="J?Q" + "?" * 23 + "/" + "?" * 26), None),
+    ("odds --by J", Job(Rules(), 1, by="J"), None),
+]
+RELATED_GAMES = 1_000_000
+FIRST_RUNS = ["beggar simulate --games 1000", "beggar simulate --games 1000000"]
+
+
+def reference_speed(program):
+    """Games a second, and cards a second."""
+    if program:
+        printed = json.loads(subprocess.check_output([program, str(REFERENCE_GAMES)]))
+        return printed["games_per_second"], printed["games_per_second"] * printed["mean_cards"]
+    cards_played(0)
+    started = time.process_time()
+    cards = cards_played(REFERENCE_GAMES)
+    seconds = time.process_time() - started
+    return REFERENCE_GAMES / seconds, cards / seconds
+
+
+def speed(job, games, turn):
+    """Games a second, and cards a second. A census samples ranks far apart in its turns."""
+    first = turn * 7_654_321_987 % (job.deck.deals - games) if job.seed is None else 0
+    compiled.play(job, range(1000))
+    started = time.process_time()
+    tally = compiled.play(job, range(first, first + games))
+    seconds = time.process_time() - started
+    return games / seconds, sum(cards * count for cards, count in tally.cards.items()) / seconds
+
+
+def print_tables(reference, turns):
+    print(f"{INSTRUCTIONS:36}{'games a second':>16}{'cards, times the reference':>28}")
+    for label, house_rules, games in TABLES:
+        job = Job(Rules(**house_rules), seed=1)
+        ours, theirs = zip(
+            *((speed(job, games, n), reference()) for n in range(turns)), strict=True
+        )
+        print(f"{label:36}{max(ours)[0]:16,.0f}{max(ours)[1] / max(theirs)[1]:28.1f}", flush=True)
+
+
+def print_related(turns):
+    print(f"\n{'':36}{'games a second':>16}{'times simulate':>28}")
+    for label, job, simulation in RELATED:
+        jobs = job, simulation or Job(Rules(), 1)
+        speeds = [[speed(each, RELATED_GAMES, n)[0] for each in jobs] for n in range(turns)]
+        ours, theirs = (
+            len(each) / sum(1 / rate for rate in each) for each in zip(*speeds, strict=True)
+        )
+        print(f"{label:36}{ours:16,.0f}{ours / theirs:28.2f}", flush=True)
+
+
+def first_run_seconds(command):
+    with tempfile.TemporaryDirectory() as cache:
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        words = [sys.executable, "-m", "cardlab", *command.split()]
+        environment = os.environ | {"NUMBA_CACHE_DIR": cache}
+        subprocess.run(words, env=environment, check=True, capture_output=True)
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def print_first_runs(reference):
+    print(f"\n{'on an empty cache':36}{'seconds':>16}{'reference games meanwhile':>28}")
+    for command in FIRST_RUNS:
+        before, seconds, after = reference()[0], first_run_seconds(command), reference()[0]
+        print(f"{command:36}{seconds:16.2f}{round(seconds * (before + after) / 2, -4):28,.0f}")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--reference", metavar="PROGRAM")
+    parser.add_argument("--turns", type=int, default=7)
+    options = parser.parse_args()
+    reference = functools.partial(reference_speed, options.reference)
+    print_tables(reference, options.turns)
+    print_related(options.turns)
+    print_first_runs(reference)
+
+
+if __name__ == "__main__":
+    main()
