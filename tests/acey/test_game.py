@@ -218,3 +218,22 @@ def test_history_is_bounded():
     while game.moves:
         game.play(game.moves[0])
     assert game.view.deals > len(game.to_json()["history"]) == MAX_HISTORY
+
+
+def test_a_person_may_bet_the_pot_if_they_can_cover_it():
+    assert game_at("bet", "pot").play("pot")[1].stake == 4
+    with pytest.raises(InputError, match=r"most that you can bet is \$2: a match loses twice"):
+        game_at("bet", "pot", bankroll=5).play("the pot")
+    with pytest.raises(InputError, match="not 'pot'"):
+        game_at("bet", "bank").play("pot")
+
+
+def test_a_pass_at_a_pot_names_its_seat():
+    [passed] = game_at("bet", "pot", players=["human", "human"]).play("pass")
+    assert passed.text == "Seat 1 passes."
+
+
+@pytest.mark.parametrize("command", [acey.start, acey.simulate, acey.compare])
+def test_an_ante_that_leaves_nobody_any_money_is_refused(command):
+    with pytest.raises(InputError, match=r"take all of everyone's \$100. Lower pot_ante"):
+        command(rules="pot", pot_ante=100)

@@ -51,6 +51,7 @@ def test_a_third_card_settles_by_the_rule_book(preset, hand, third, stakes_won):
     [
         ("bank", (3, 9), 10, "The 10 is not between 3 and 9."),
         ("bank", (3, K), A, "The A is not between 3 and K. Aces are low."),
+        ("basic", (A, 9), 2, "The 2 is not between 9 and A. Aces are high."),
         ("bank", (3, 9), 3, "The 3 matches a card face up, and a match loses."),
         (
             "in-between",
@@ -140,3 +141,9 @@ def test_bad_rules_are_refused_however_they_arrive(house_rules, message):
         acey.Rules(**house_rules)
     with pytest.raises(InputError, match=message):
         acey.odds(**house_rules)
+
+
+def test_an_endless_shoe_is_blamed_on_its_shuffle():
+    with pytest.raises(InputError) as refusal:
+        read_rules("bank", {"shuffle": "empty"})
+    assert refusal.value.rules == ("shuffle", "decks")

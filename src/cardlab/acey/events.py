@@ -131,7 +131,7 @@ class Called(Event):
 
 @dataclass(frozen=True)
 class Passed(Event):
-    """A person who chose to pass gets a `taunt`. A pass that was forced has a `reason`."""
+    """The bank has a `taunt` for a person who chose to pass. A forced pass has a `reason`."""
 
     taunt: str | None = None
     reason: str | None = None

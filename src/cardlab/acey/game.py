@@ -116,8 +116,8 @@ class Game:
         """Make a move, and return what happened. An illegal move changes nothing.
 
         Args:
-            move: One of `moves`, or a bet as it was typed: "$25", "all", "half", "pass", "raise"
-                or "stand".
+            move: One of `moves`, or a bet as it was typed: "$25", "all", "half", "pot", "pass",
+                "raise" or "stand".
         """
         events = self._apply(move)
         while self._is_mid_deal and not self._is_persons_turn:
@@ -214,8 +214,9 @@ class Game:
                 self._hand = with_pair_call(self._open_hand, call)
                 return [Called(call, **self._turn), *self._invite_bet()]
             case "bet":
-                why = why_no_larger_bet(self._open_hand, self._bankroll, self.accounts.pot)
-                return self._settle(read_bet(move, self._largest_bet, why))
+                pot = self.accounts.pot
+                why = why_no_larger_bet(self._open_hand, self._bankroll, pot)
+                return self._settle(read_bet(move, self._largest_bet, why, pot))
             case "raise":
                 return self._settle(read_raise(move, self.rules.ante))
         raise InputError("This game is over.")
@@ -277,7 +278,7 @@ class Game:
         hand = self._open_hand
         if not self._largest_bet:
             return Passed(reason=why_no_bet(hand, self._bankroll), **self._turn)
-        if not self._is_persons_turn:
+        if self.rules.seats or not self._is_persons_turn:
             return Passed(**self._turn)
         favourable = offer_of(hand, self._dealer.unseen).edge > 0
         self._passes[favourable] += 1

@@ -42,8 +42,8 @@ def read_dollars(amount: object, name: str, least: int = 1, most: int = MAX_BANK
     return whole_number(amount, name, least, most)
 
 
-def read_bet(typed: object, largest: int, why_no_more: str) -> int:
-    """Read an amount, `all` or `half` (of the largest legal bet), or `pass`, which is 0."""
+def read_bet(typed: object, largest: int, why_no_more: str, pot: int | None = None) -> int:
+    """Read an amount, `all` or `half` (of the largest legal bet), `pot`, or `pass`, which is 0."""
     if isinstance(typed, str):
         word = typed.strip().lower()
         if word in ("pass", "p", "no", "n"):
@@ -52,6 +52,8 @@ def read_bet(typed: object, largest: int, why_no_more: str) -> int:
             return largest
         if word == "half":
             return max(1, largest // 2)
+        if pot and word in ("pot", "the pot"):
+            return read_bet(pot, largest, why_no_more)
         if not any(character.isdigit() for character in word):
             raise InputError(
                 f"Bet whole dollars up to {dollars(largest)}, or say all, half or pass"

@@ -10,7 +10,7 @@ from cardlab.acey.money import dollars, read_dollars
 from cardlab.acey.rules import ACE_CALLS, PAIR_CALLS, RULE_BOOK, Rules, RulesSource, read_open_rules
 from cardlab.acey.view import Situation, View
 from cardlab.core.errors import InputError, RuleError
-from cardlab.core.values import Count, Json, choice, counted, spelt_plainly
+from cardlab.core.values import Count, Json, choice, counted
 
 # Each built-in player's label, and how it bets.
 PLAYERS = {
@@ -127,8 +127,16 @@ def read_seating(
     Several players at a preset's pot set the number of seats, unless a house rule does.
     """
     given, house = split_players(players), read_open_rules(rules, house_rules)
-    is_preset = isinstance(rules, str) and spelt_plainly(rules) in RULE_BOOK.presets
-    if len(given) > 1 and house.seats and is_preset and house_rules.get("seats") is None:
+    if house.seats and house.pot_ante >= house.bankroll:
+        raise RuleError(
+            f"The first ante would take all of everyone's {dollars(house.bankroll)}. "
+            "Lower <pot_ante>, or raise <bankroll>.",
+            "pot_ante",
+            "bankroll",
+        )
+    preset = RULE_BOOK.presets.get(house.name)
+    has_presets_seats = preset and preset.seats == house.seats and "seats" not in house_rules
+    if len(given) > 1 and house.seats and has_presets_seats:
         house = dataclasses.replace(house, seats=len(given))
     if len(given) not in (1, house.seats or 1):
         seats = f"there are {house.seats} seats" if house.seats else "one player faces the bank"
@@ -145,12 +153,7 @@ def read_players(
 ) -> tuple[Player, ...]:
     """`stake` goes to those who bet flat. With `people`, a player may be `HUMAN`."""
     names = [*PLAYERS, HUMAN] if people else list(PLAYERS)
-    players = [
-        Player(getattr(each, "__name__", "your function"), function=each)
-        if callable(each)
-        else Player(choice(each, "player", names))
-        for each in given
-    ]
+    players = [_read_one(player, names) for player in given]
     if stake is not None and rules.ante:
         raise InputError(f"Under {rules.name} the ante fixes the stake, so it cannot be set.")
     if stake is not None and Player("flat") not in players:
@@ -159,6 +162,14 @@ def read_players(
         "flat", None if rules.ante else read_dollars(1 if stake is None else stake, "stake")
     )
     return tuple(flat if player == Player("flat") else player for player in players)
+
+
+def _read_one(player: PlayerSource, names: Iterable[str]) -> Player:
+    if isinstance(player, type):
+        raise InputError(f"player must be a function or an instance, such as {player.__name__}().")
+    if callable(player):
+        return Player(getattr(player, "__name__", "your function"), function=player)
+    return Player(choice(player, "player", names))
 
 
 def read_player(player: PlayerSource, stake: Count | None, rules: Rules) -> Player:

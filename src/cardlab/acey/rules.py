@@ -259,9 +259,9 @@ class Rules(HouseRules):
         super().__post_init__()
         if self.decks is None and self.shuffle == "empty":
             raise RuleError(
-                "An endless deck is never empty. Set <decks> to a number, or <shuffle> to deal.",
-                "decks",
+                "An endless deck is never empty. Set <shuffle> to deal, or <decks> to a number.",
                 "shuffle",
+                "decks",
             )
         if self.ace == "call" and (self.pair == "push" or len(self.payouts) > 1):
             raise RuleError("Where pairs push or payouts vary, <ace> must be low or high.", "ace")
@@ -417,7 +417,9 @@ class Hand:
 
     @property
     def _labels(self) -> str:
-        return f"{RANK_LABELS[self.first - ACE]} and {RANK_LABELS[self.second - ACE]}"
+        """The lower card first."""
+        by_value = sorted(zip(self.values, (self.first, self.second), strict=True))
+        return listed(RANK_LABELS[rank - ACE] for _, rank in by_value)
 
     def _ace_note(self, third: int | None = None) -> str:
         if ACE not in (self.first, self.second, third):

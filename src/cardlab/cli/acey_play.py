@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Callable, Sequence
 
 from rich.console import Console
+from rich.table import Table
 from rich.text import Text
 
 from cardlab.acey import Game, View
@@ -49,7 +50,8 @@ def play(start: Callable[[int], Game], seed: int, *, coach: bool) -> None:
 def _welcome(view: View, seed: int, console: Console) -> None:
     console.print(Text("Acey Ducey", style="bold"))
     show_block(" ".join(sentences(view.rules)), console)
-    bets = "" if view.rules.ante else "Bet an amount, all or half. "
+    words = "all or half" if view.pot is None else "all, half or pot"
+    bets = "" if view.rules.ante else f"Bet an amount, {words}. "
     show_block(f"\n{bets}Type ? for a hint, or q to quit. Seed {seed}.", console)
 
 
@@ -122,10 +124,13 @@ def _show(events: Sequence[Event], view: View, console: Console) -> None:
 def _show_bot_deal(events: Sequence[Event], view: View, console: Console) -> None:
     """The cards and the result share a line."""
     cards = " ".join(f"{card or '·'!s:>3}" for card in _laid_out(view.shown))
+    lines = Table.grid(padding=(0, 3))
     for event in events:
         if not isinstance(event, Turned):
-            margin = cards if isinstance(event, Passed | Settled) else " " * len(cards)
-            console.print(Text.assemble(margin, "   ", (event.text, _style(event))))
+            margin = cards if isinstance(event, Passed | Settled) else ""
+            lines.add_row(Text(margin, no_wrap=True), Text(event.text, style=_style(event)))
+    console.print()
+    console.print(lines)
 
 
 def _laid_out(cards: Sequence[Card]) -> list[Card | None]:

@@ -39,3 +39,10 @@ def test_advice(cards, options, bet):
 def test_advice_at_a_pot_says_what_it_needs(options, message):
     with pytest.raises(InputError, match=message):
         acey.advise("A K", **options)
+
+
+def test_passing_good_cards_for_want_of_money_says_so():
+    poor, rich = (acey.advise("3 K", rules="pot", pot=12, bankroll=held) for held in (1, 2))
+    assert (poor.bet, rich.bet) == (0, 1)
+    assert "cannot cover" in poor.to_markdown()
+    assert "cannot cover" not in rich.to_markdown()

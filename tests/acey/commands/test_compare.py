@@ -52,3 +52,30 @@ def test_a_line_up_at_a_pot_is_one_value():
 def test_a_mistake_is_refused_before_any_work(options, message):
     with pytest.raises(InputError, match=message):
         acey.compare(progress=lambda done, total: pytest.fail("work began"), **options)
+
+
+def test_a_line_up_sets_the_seats_of_the_preset_unless_a_rule_does():
+    two, three = acey.compare(["kelly,bold", "bold,flat,flat"], "pot", games=9, seed=1).results
+    assert two == acey.simulate(9, "kelly,bold", rules="pot", seed=1)
+    assert three.rules.seats == 3
+    with pytest.raises(InputError, match="there are 4 seats"):
+        acey.compare("kelly,bold", "pot", seats=4)
+
+
+def test_by_default_each_player_at_a_pot_sits_against_kelly():
+    labels = acey.compare(rules="pot", seats=iter([3]), games=2, deals=3).labels
+    assert labels == [f"{name},kelly,kelly" for name in PLAYERS]
+
+
+def test_against_the_bank_commas_part_the_players_to_compare():
+    assert acey.compare("kelly, bold", games=2, **SMALL).labels == ["kelly", "bold"]
+
+
+def test_an_instance_is_labelled_by_its_class_and_the_class_itself_is_refused():
+    class Timid:
+        def __call__(self, situation):
+            return 0
+
+    assert acey.compare([[Timid(), "bold"]], "pot", games=2, deals=3).labels == ["Timid,bold"]
+    with pytest.raises(InputError, match=r"such as Timid\(\)"):
+        acey.compare(Timid)

@@ -151,3 +151,9 @@ def test_an_interrupt_leaves_the_finished_games(player):
         acey.simulate(10**9, player, seed=1, threads=1, progress=press_ctrl_c)
     partial = caught.value.partial
     assert partial == acey.simulate(partial.games, player, seed=1)
+
+
+def test_games_that_mostly_last_to_the_limit_are_shown_by_their_money():
+    stopped, finished = (acey.simulate(50, player, deals=50, seed=1) for player in ("flat", "bold"))
+    assert "| Final bankroll | Chance |" in stopped.to_markdown()
+    assert "| Deals | Chance |" in finished.to_markdown()

@@ -45,3 +45,7 @@ def test_a_users_player_is_exact_unless_a_seed_repeats_a_run():
 def test_too_many_results_are_refused():
     with pytest.raises(InputError, match="at most"):
         bus.compare(decks=range(1, 10**9))
+
+
+def test_commas_part_the_players_to_compare():
+    assert bus.compare("dumb, random").labels == ["dumb", "random"]

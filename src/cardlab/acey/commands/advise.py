@@ -8,6 +8,7 @@ from cardlab.acey.commands.wording import computed_chance, journey
 from cardlab.acey.money import bet_in_words, dollars, read_dollars
 from cardlab.acey.players import KELLY
 from cardlab.acey.rules import Rules, RulesSource, read_open_rules
+from cardlab.acey.view import why_no_bet
 from cardlab.core.cards import Cards
 from cardlab.core.errors import InputError, RuleError
 from cardlab.core.values import Count, Json, counted
@@ -44,6 +45,8 @@ class Advice(Result):
         if self.deals is None or self.chance is None:
             pot = "" if self.pot is None else f" and a pot of {dollars(self.pot)}"
             basis = f"This is Kelly's choice for a bankroll of {dollars(rules.bankroll)}{pot}."
+            if self.odds.kelly and not self.bet and not rules.ante:
+                basis += f" {why_no_bet(self.odds.hand, rules.bankroll)}"
         else:
             facts.append(("Chance of the goal", computed_chance(self.chance)))
             basis = (

@@ -1,5 +1,6 @@
 """`compare`: players or rules side by side."""
 
+import dataclasses
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -16,7 +17,7 @@ from cardlab.results import comparison
 from cardlab.results.comparison import Measure, compared
 from cardlab.results.distribution import Distribution
 from cardlab.results.estimate import chance_text
-from cardlab.results.sweep import Case, sweep, values_of
+from cardlab.results.sweep import Case, Repeated, sweep, values_of
 from cardlab.runs.chunks import read_games, read_threads
 from cardlab.runs.engines import has_compiler
 from cardlab.runs.progress import Progress
@@ -78,7 +79,12 @@ class _LineUp(tuple[Any, ...]):
     """A player for each seat, as one value to compare."""
 
     def __str__(self) -> str:
-        return ",".join(getattr(player, "__name__", str(player)) for player in self)
+        return ",".join(
+            player
+            if isinstance(player, str)
+            else getattr(player, "__name__", type(player).__name__)
+            for player in self
+        )
 
 
 def compare(
@@ -99,7 +105,8 @@ def compare(
 
     Args:
         player: Names or betting functions. At a pot each takes every seat, unless it is itself a
-            list with one for each seat. By default Kelly, or if nothing else differs, all five.
+            list with one for each seat. By default Kelly or, if nothing else differs, all five;
+            at a pot each of those then sits first, against Kelly.
         rules: Presets' names, TOML files or `Rules`.
         deals: The deals allowed. By default, as in `outlook` and `simulate`.
         stake: The bet of any "flat" player. By default $1.
@@ -109,14 +116,21 @@ def compare(
         progress: True for a progress bar, or a function to call with the work done and in all.
         **house_rules: Single rules to change or to compare, as in `decks=[1, 2, 8]`.
     """
+    # Read once, since any of them may be an iterator.
+    sources, limits = values_of(rules), values_of(deals)
+    changes = {
+        RULE_BOOK.rule_named(key): Repeated(
+            values_of(given, is_list=RULE_BOOK.rules[RULE_BOOK.rule_named(key)].is_list)
+        )
+        for key, given in house_rules.items()
+    }
 
     def cases_for(players: object) -> list[Case[Rules]]:
-        return sweep(RULE_BOOK, rules, house_rules, read_open_rules, player=players, deals=deals)
+        return sweep(RULE_BOOK, sources, changes, read_open_rules, player=players, deals=limits)
 
-    cases = cases_for("kelly" if player is None else list(map(_as_one_value, values_of(player))))
-    if player is None and len(cases) == 1:
-        cases = cases_for(list(PLAYERS))
+    players = _players_to_compare(player, cases_for("kelly"))
     # Every case is read before any is answered, so that a mistake wastes no work.
+    cases = [_seated(case, keeps_seats="seats" in changes) for case in cases_for(players)]
     stakes = {case.label: _read_case(case, stake) for case in cases}
     if stake is not None and not any(stakes.values()):
         raise InputError("A stake is for the player 'flat', where there is no ante.")
@@ -135,14 +149,33 @@ def compare(
     return compared(Comparison, cases, answer)
 
 
-def _as_one_value(players: PlayersSource) -> object:
-    line_up = split_players(players)
-    return line_up[0] if len(line_up) == 1 else _LineUp(line_up)
+def _players_to_compare(
+    player: PlayersSource | Iterable[PlayersSource] | None, cases: Sequence[Case[Rules]]
+) -> Sequence[object]:
+    """`cases` holds the other things that are compared."""
+    seats = max(case.rules.seats or 0 for case in cases)
+    given = values_of(player)
+    if given != [None]:
+        line_ups = list(map(split_players, given))
+    elif len(cases) > 1:
+        line_ups = [["kelly"]]
+    else:
+        # Against copies of itself, every player would break even.
+        line_ups = [[name, *["kelly"] * (seats - 1)] for name in PLAYERS]
+    if not seats:
+        return [each for line_up in line_ups for each in line_up]
+    return [line_up[0] if len(line_up) == 1 else _LineUp(line_up) for line_up in line_ups]
+
+
+def _seated(case: Case[Rules], *, keeps_seats: bool) -> Case[Rules]:
+    kept = {"seats": case.rules.seats} if keeps_seats else {}
+    house, _ = read_seating(case.arguments["player"], case.rules, kept)
+    return dataclasses.replace(case, rules=house)
 
 
 def _read_case(case: Case[Rules], stake: Count | None) -> Count | None:
     """Check a case, and return the stake if one of its players takes it."""
-    _, given = read_seating(case.arguments["player"], case.rules, {})
+    given = split_players(case.arguments["player"])
     read_limit(case.arguments["deals"], case.rules)
     if not any(player.stake for player in read_players(given, None, case.rules)):
         return None

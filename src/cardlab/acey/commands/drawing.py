@@ -95,8 +95,9 @@ def draw_fates(figure: Figure, labels: Sequence[str], fates: Sequence[tuple[floa
 
 
 def draw_games(
-    figure: Figure, title: str, rules: Rules, paths: Sequence[Sequence[int]], length: Distribution
+    figure: Figure, title: str, rules: Rules, paths: Sequence[Sequence[int]], shown: Distribution
 ) -> None:
+    """The first games' bankrolls, above a distribution of all the games."""
     plots.titled(figure, title)
     figure.set_size_inches(9, 7.5)
     above, below = figure.subplots(2, height_ratios=(3, 2))
@@ -114,7 +115,7 @@ def draw_games(
     above.set_ylim(bottom=0)
     _in_dollars(above.yaxis)
     above.legend(frameon=False, ncols=4, loc="lower left", bbox_to_anchor=(0, 1))
-    length.plot(below)
+    shown.plot(below)
 
 
 def draw_pot(

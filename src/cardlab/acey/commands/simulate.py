@@ -128,7 +128,7 @@ class Simulation(Result):
             facts.append((f"Stopped at {dollars(MAX_BANKROLL)}", counted(self.at_ceiling, "game")))
         mean, median = number_text(self.bankroll.mean()), dollars(self.bankroll.median())
         facts += [("Mean final bankroll", f"${mean}"), ("Median final bankroll", median)]
-        return [Facts(facts), summary_table(self.length), histogram(self.length)]
+        return [Facts(facts), summary_table(self._featured), histogram(self._featured)]
 
     def _pot_blocks(self, seats: tuple[Seat, ...]) -> list[Block | None]:
         rows = [
@@ -153,7 +153,12 @@ class Simulation(Result):
             winnings = [(str(seat.player), seat.winnings) for seat in self.seats]
             drawing.draw_pot(figure, title, winnings, self.largest_pot)
         else:
-            drawing.draw_games(figure, title, self.rules, self.paths, self.length)
+            drawing.draw_games(figure, title, self.rules, self.paths, self._featured)
+
+    @property
+    def _featured(self) -> Distribution:
+        """Where most games last to the limit, it is the money that tells them apart."""
+        return self.bankroll if 2 * self.at_limit > self.games else self.length
 
     @property
     def _title(self) -> str:

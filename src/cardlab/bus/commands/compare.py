@@ -92,7 +92,7 @@ def compare(
         key: Repeated(values_of(given, is_list=RULE_BOOK.rules[RULE_BOOK.rule_named(key)].is_list))
         for key, given in house_rules.items()
     }
-    players = values_of(player)
+    players = [each for given in values_of(player) for each in _split_at_commas(given)]
     if players == [None]:
         players = _usual_players(sweep(RULE_BOOK, sources, changes))
     choosers = [read_player(each)[1] for each in players]
@@ -109,6 +109,10 @@ def compare(
         return odds(case.rules, player=chosen, progress=progress, **how)
 
     return compared(Comparison, sweep(RULE_BOOK, sources, changes, resolve, player=players), answer)
+
+
+def _split_at_commas(player: Any) -> list[Any]:
+    return [name.strip() for name in player.split(",")] if isinstance(player, str) else [player]
 
 
 def _usual_players(cases: list[Case[Rules]]) -> list[str]:
