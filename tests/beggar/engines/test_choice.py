@@ -69,6 +69,7 @@ def test_backward_play_takes_the_compiled_engine_and_the_standard_rules(monkeypa
 def test_what_takes_seconds_depends_on_the_kernel_that_fits():
     assert choice.takes_seconds(Job(Rules(), None), 3 * 10**7)
     assert not choice.takes_seconds(Job(Rules(), None), 10**9)
+    assert not choice.takes_seconds(Job(Rules(players=3), None), 3 * 10**7)
     largest = Job(Rules(deck="900,50,50"), None)
     assert choice.takes_seconds(largest, 1000)
     assert not choice.takes_seconds(largest, 100_000)

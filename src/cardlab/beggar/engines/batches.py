@@ -10,7 +10,7 @@ from cardlab.beggar.decks import PLAIN, UNKNOWN
 from cardlab.beggar.engines import deals, general, plain
 from cardlab.beggar.engines.job import Job
 from cardlab.beggar.engines.tally import UNDECIDED, UNPLAYED
-from cardlab.beggar.engines.vector.choice import VectorKernel, choose_kernel
+from cardlab.beggar.engines.vector.choice import choose_kernel
 from cardlab.beggar.rows import (
     Bytes,
     Numbers,
@@ -27,7 +27,7 @@ from cardlab.runs.streams import stream_key
 _BATCH_GAMES = 1 << 17
 _BATCH_PLACES = 1 << 19
 # Vector kernels read past the last game. The odd half keeps the rows in different cache sets.
-_PADDING = 256 + 32
+_PADDING = 64 + 32
 # The most that plain Python deals or plays of a batch, in a short job.
 _FEW_DEALS, _FEW_GAMES, _FEW_CARDS = 200, 12, 20_000
 
@@ -55,7 +55,7 @@ class BatchPlayer:
         self._unknown = job.unknown_cards
         self._courts = job.deck.size - job.deck.counts[0]
         self._key = stream_key(job.seed or 0, PURPOSE)
-        self._vector_kernel = vector_kernel_for(job)
+        self._vector_kernel = choose_kernel(job.rules, job.hand_sizes, job.max_cards)
         self._kernel_deals = bool(self._vector_kernel) and not (
             job.seed is None or job.partial_deal or job.by or job.lists_games
         )
@@ -145,10 +145,6 @@ class BatchPlayer:
         return general.play_deals(
             self.places(batch, games), job.hand_sizes, job.rules, job.max_cards
         )
-
-
-def vector_kernel_for(job: Job) -> VectorKernel | None:
-    return choose_kernel(job.rules, job.hand_sizes, job.max_cards)
 
 
 def _places_in(cards: str) -> Places:

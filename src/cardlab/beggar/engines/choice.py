@@ -12,8 +12,8 @@ _COMPILED = "cardlab.beggar.engines.compiled"
 # Up to here, the plain rules play a vector kernel's leftovers sooner than a compiler would.
 _SHORT_JOB_GAMES = 2_000_000
 # Rough speeds on one core, in cards a second. They are not timed, so that answers repeat.
-_PLAIN_SPEED, _GENERAL_SPEED, _VECTOR_SPEED = 1.5e6, 2e8, 4e9
-_FEW_SECONDS = 4
+_PLAIN_SPEED, _GENERAL_SPEED, _WIDE_SPEED, _NARROW_SPEED = 1.2e6, 2e8, 1.2e9, 3e9
+_FEW_SECONDS = 5
 
 
 def choose_engine(job: Job, games: int) -> Callable[[range], Tally]:
@@ -30,13 +30,19 @@ def choose_engine(job: Job, games: int) -> Callable[[range], Tally]:
 def takes_seconds(job: Job, games: int) -> bool:
     """Whether one core plays so many games in a few seconds."""
     quick = _FEW_SECONDS / _cards_a_game(job)
+    # Numba takes a second to load, so the kernels are asked only when the answer depends on them.
     if games <= quick * _PLAIN_SPEED:
         return True
-    if not has_compiler() or games > quick * _VECTOR_SPEED:
-        return False
-    from cardlab.beggar.engines.batches import vector_kernel_for
+    return has_compiler() and games <= quick * _NARROW_SPEED and games <= quick * _kernel_speed(job)
 
-    return games <= quick * _GENERAL_SPEED or vector_kernel_for(job) is not None
+
+def _kernel_speed(job: Job) -> float:
+    from cardlab.beggar.engines.vector.choice import choose_kernel
+    from cardlab.beggar.engines.vector.narrow import state as narrow
+
+    if not choose_kernel(job.rules, job.hand_sizes, job.max_cards):
+        return _GENERAL_SPEED
+    return _NARROW_SPEED if narrow.fits(job.rules) else _WIDE_SPEED
 
 
 def _cards_a_game(job: Job) -> float:
