@@ -60,7 +60,7 @@ class _Keeper:
         job = self._job
         self._counts.add(batch)
         if job.leaderboard:
-            self._boards.offer_batch(batch)
+            self._boards.offer_batch(batch, self._counts)
         if job.backward:
             self._play_backward(batch, job.backward)
         if len(self._endless) < min(job.kept_endless, self._counts.games_won_by(LOOP)):

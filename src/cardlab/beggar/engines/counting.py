@@ -40,6 +40,11 @@ class Counts:
     def games_won_by(self, winner: int) -> int:
         return int(self._outcomes[winner - UNDECIDED])
 
+    def lengths_reached_by(self, games: int) -> list[int]:
+        """Cards, and tricks, that at least so many games have reached; 0 if there are fewer."""
+        at_least = self._lengths[:, ::-1].cumsum(axis=1) + self._longer[0].total()
+        return [max(0, _DENSE_LENGTHS - 1 - int(row.searchsorted(games))) for row in at_least]
+
     def histograms(self) -> list[Counter[int]]:
         """The finished games by cards, and by tricks."""
         return list(map(_histogram, self._lengths, self._longer))

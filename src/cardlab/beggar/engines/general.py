@@ -38,9 +38,6 @@ State = Any
 # Unsigned, so that Numba does not test each index for being negative.
 Seat = np.uint64
 
-# Few games outlast this many times the square of the deck, and only those are watched for loops.
-_UNWATCHED_SQUARES = 2
-
 
 def follows(rules: Rules) -> bool:
     return rules.changes_to_play.items() <= _CHANGES.items()
@@ -56,7 +53,8 @@ def play_deals(places: Places, sizes: tuple[int, ...], rules: Rules, max_cards: 
         (is_reversed, last_card_loses),
         np.ascontiguousarray(places.T),
         np.array(sizes),
-        min(max_cards, _UNWATCHED_SQUARES * sum(sizes) ** 2),
+        # Few games outlast the square of the deck, and only those are watched for loops.
+        min(max_cards, sum(sizes) ** 2),
         max_cards,
         *results,
     )

@@ -1,9 +1,12 @@
 """The longest games of many batches, by cards and by tricks: `tally.best` on arrays."""
 
+import operator
+
 import numpy as np
 from numpy.typing import NDArray
 
 from cardlab.beggar.engines.batches import Batch, BatchPlayer
+from cardlab.beggar.engines.counting import Counts
 from cardlab.beggar.engines.tally import Find
 from cardlab.beggar.rows import ASCII, Bytes, Numbers, deal_texts
 
@@ -24,13 +27,17 @@ class Leaderboards:
         # The cards and the tricks that a game needs, once the boards are full.
         self._least = [0, 0]
 
-    def offer_batch(self, batch: Batch) -> None:
-        likely = 2 * self._job.leaderboard
-        if not all(self._least) and len(batch.winners) > likely:
-            # The likeliest first, so that the crowd never has to be dealt again and ranked.
-            lengths = (each * (batch.winners > 0) for each in (batch.cards, batch.tricks))
-            self._offer_from(batch, [np.partition(each, -likely)[-likely] for each in lengths])
+    def offer_batch(self, batch: Batch, counts: Counts) -> None:
+        """`counts` must include the batch."""
+        # Until the boards are full, try the longest games first: most need never be dealt again.
+        depth = self._job.leaderboard
+        while not all(self._least):
+            lengths = counts.lengths_reached_by(depth)
+            self._offer_from(batch, lengths)
             self._rank()
+            if all(map(operator.le, lengths, self._least)):
+                return
+            depth *= 8
         self._offer_from(batch, self._least)
 
     def offer(self, rows: Bytes, *fields: NDArray[np.integer]) -> None:
@@ -65,14 +72,19 @@ class Leaderboards:
         entries, rows = map(np.concatenate, zip(*self._boards, *self._waiting, strict=True))
         self._waiting = []
         texts = ASCII.astype(np.uint8)[rows].view(f"S{rows.shape[1]}").ravel()
-        identities = texts
+        # A small deck's deals recur, and only the first of each can rank.
+        by_number = entries[:, NUMBER].argsort(kind="stable")
+        distinct = by_number[np.unique(texts[by_number], return_index=True)[1]]
+        entries, rows = entries[distinct], rows[distinct]
+        identities = np.arange(len(rows))
         if self._job.backward:
             from cardlab.beggar.engines.families import name_families
 
             name_families(rows, entries[:, TRICKS], entries[:, FAMILY], entries[:, WINNER])
             identities = entries[:, FAMILY]
         for field, other in ((CARDS, TRICKS), (TRICKS, CARDS)):
-            order = np.lexsort((entries[:, NUMBER], texts, -entries[:, other], -entries[:, field]))
+            # The sort is stable, so ties stay in the order of their texts.
+            order = np.lexsort((-entries[:, other], -entries[:, field]))
             _, firsts = np.unique(identities[order], return_index=True)
             kept = order[np.sort(firsts)[: self._job.leaderboard]]
             self._boards[field] = entries[kept], rows[kept]
