@@ -11,7 +11,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from cardlab.api import limits
-from cardlab.api.refusals import RefusedError
+from cardlab.api.refusals import NOT_FOUND, RefusedError
 from cardlab.core.errors import quoted
 from cardlab.web.replies import refusal
 
@@ -58,6 +58,8 @@ class Guard:
 
         try:
             self._check_caller(Headers(scope=scope))
+            if "\0" in scope["path"]:  # older Starlettes would look for such a file, and fail
+                raise RefusedError(NOT_FOUND, status=HTTPStatus.NOT_FOUND)
             if scope["query_string"] and scope["path"].startswith("/api/"):
                 raise RefusedError("Routes read their fields from a JSON body, not the address.")
             unread = [{"type": "http.request", "body": await _body(Request(scope, receive))}]

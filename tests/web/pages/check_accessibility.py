@@ -19,7 +19,7 @@ STATES = {
     "acey/odds/?rules=pot&games=50": [],
     "bus/?seed=3&rules=schedule-1": ["Red", "Cash out 2×"],
     "bus/?seed=3": ["Red"],
-    "bus/adviser/": ["5 of hearts", "Correct the 5 of hearts"],
+    "bus/adviser/": ["5 of hearts", "Correct 5♥"],
     "bus/odds/?decks=many": [],
     "bus/odds/?rules=schedule-1": [],
     "beggar/": ["Step"],

@@ -23,7 +23,7 @@ TOUR = [
     ("acey/?seed=5&goal=400", ["Deal", "Max", "Bet"], "1 deal played"),
     ("acey/odds/?games=50&deals=20", ["Pin this result"], "50 simulated games"),
     ("bus/?seed=3&rules=schedule-1", ["Red", "Cash out"], "Your game among all games"),
-    ("bus/adviser/", ["5♥", "K♣", "Undo"], "Took back K♣"),
+    ("bus/adviser/", ["5 of hearts", "king of clubs", "Undo"], "Took back K♣"),
     ("bus/odds/?player=smart&games=300", ["New seed"], "300 simulated games"),
     ("beggar/?deal=casella-2024", ["End"], "Card 474 of 474"),
     ("beggar/odds/?rules=jacks", ["Watch"], "This game never ends"),
@@ -34,7 +34,7 @@ NOTE_ERRORS = """window.errors = [];
     addEventListener('error', event => errors.push(event.message));
     addEventListener('unhandledrejection', event => errors.push(String(event.reason)))"""
 PRESS = """[...document.querySelectorAll('main a, main button')]
-    .find(control => control.textContent.startsWith(arguments[0])).click()"""
+    .find(control => (control.textContent || control.ariaLabel).startsWith(arguments[0])).click()"""
 
 
 def eventually(attempt):

@@ -10,16 +10,23 @@ from web.pages.steps import PATIENCE_SECONDS
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 
 
+@pytest.fixture(scope="session", params=["serve", pytest.param("site", marks=pytest.mark.site)])
+def host(request):
+    return request.param
+
+
 @pytest.fixture(scope="session")
-def app_url(server):
+def app_url(host, request):
     """The front page of the app under test. Tests open addresses relative to it."""
-    return server.port.url
+    if host == "site":
+        return request.getfixturevalue("site_url")
+    return request.getfixturevalue("server").port.url
 
 
 @pytest.fixture
-def served(app_url, server):
-    """For a test that watches or disturbs the HTTP between a page and `cardlab serve`."""
-    if app_url != server.port.url:
+def served(host):
+    """For a test that needs `cardlab serve` itself: its HTTP, its limits or its compiler."""
+    if host != "serve":
         pytest.skip("These pages do not call a server.")
 
 
@@ -51,7 +58,7 @@ def page(browser, app_url):
             errors.append(line.text)
 
     def note_request(request):
-        if not request.url.startswith(app_url):
+        if not request.url.startswith((app_url, "blob:")):
             errors.append(f"loaded {request.url}")
 
     context = browser.new_context(base_url=app_url, reduced_motion="reduce")

@@ -54,11 +54,11 @@ def test_quick_taps_all_count_and_any_card_can_be_corrected(page):
     visit(page, "bus/adviser/")
     tap_at_once(page, "2 of hearts", "king of clubs", "7 of spades")
     expect(seen(page)).to_have_text(["2♥", "K♣", "7♠"])
-    click(page, "Correct the king of clubs")
+    click(page, "Correct K♣")
     click(page, "queen of diamonds")
     expect(seen(page)).to_have_text(["2♥", "Q♦", "7♠"])
     expect(button(page, "king of clubs")).to_be_enabled()
-    click(page, "Correct the 2 of hearts")
+    click(page, "Correct 2♥")
     click(page, "Remove")
     expect(seen(page)).to_have_text(["Q♦", "7♠"])
 

@@ -1,7 +1,7 @@
 // Advice at a real table: say what you guessed and tap what was turned.
 
 import { keepInAddress, linkedValues } from "../parts/address.js";
-import { colourOf, spoken } from "../parts/cards.js";
+import { colourOf } from "../parts/cards.js";
 import { el, fill } from "../parts/dom.js";
 import { field } from "../parts/field.js";
 import { panel } from "../parts/figures.js";
@@ -49,7 +49,7 @@ function seenCards(advice, onPick) {
   const chip = (place) => {
     const { card } = advice.turns[place];
     const attributes = {
-      "aria-label": `Correct the ${spoken(card)}`,
+      "aria-label": `Correct ${card}`,
       onclick: () => onPick(place),
     };
     return el(`button.${colourOf(card)}`, attributes, card);

@@ -1,6 +1,6 @@
 // A grid of every card in the deck: one stop for Tab, with arrow keys inside it.
 
-import { colourOf, rankOf, spoken, suitOf } from "../parts/cards.js";
+import { colourOf, spoken, suitOf } from "../parts/cards.js";
 import { el, fill } from "../parts/dom.js";
 
 export function picker(onPick) {
@@ -30,12 +30,9 @@ export function picker(onPick) {
         lastPicked = name;
         if (!isDoubled && currentTarget.getAttribute("aria-disabled") !== "true") onPick(name);
       }
-      return el(
-        `button.${colourOf(name)}`,
-        { type: "button", "aria-label": spoken(name), onclick },
-        el("span", rankOf(name)),
-        el("span", suitOf(name)),
-      );
+      // The face is a picture of the card, drawn by the style sheet. Its name is in words.
+      const attributes = { type: "button", "aria-label": spoken(name), "data-face": name, onclick };
+      return el(`button.${colourOf(name)}`, attributes);
     };
     buttons = new Map(pack.map((name) => [name, button(name)]));
     const suits = [...new Set(pack.map(suitOf))];

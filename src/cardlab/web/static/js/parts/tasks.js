@@ -1,6 +1,6 @@
 // Running requests: the latest alone or all in turn, and never past the end of a visit.
 
-import { Refusal } from "./transport.js";
+import { Refusal } from "./refusal.js";
 
 /** Runs `task`. A refusal goes to `onRefusal`, and after `signal` aborts nothing more happens. */
 export async function attempt(signal, task, onRefusal) {
