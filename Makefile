@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint site site-test wheel-test clean
+.PHONY: run test lint site site-test browser-check lowest-test wheel-test clean
 
 run: .venv/installed
 	$(BIN)/cardlab beggar simulate --games 1e8
@@ -20,6 +20,13 @@ site: .venv/installed
 
 site-test: .venv/installed-dev
 	$(BIN)/pytest -m site -n 2 --dist loadfile tests/web/pages
+
+browser-check: .venv/installed-dev
+	npm install --silent --no-save --prefix build axe-core
+	xvfb-run $(BIN)/pytest tests/web/pages/check_*.py
+
+lowest-test:
+	PYTHON=$(PYTHON) .ci/lowest-test
 
 wheel-test:
 	PYTHON=$(PYTHON) .ci/wheel-test

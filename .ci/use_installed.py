@@ -13,12 +13,16 @@ import typer
 
 import cardlab
 from cardlab.cli.app import app, main
+from cardlab.site import pyodide
 
 COMMANDS = """
 beggar play casella-2024 --plot hands.png
 beggar records --csv records.csv
 beggar check records.csv
 beggar simulate --games 1e5
+beggar odds JJ??/? --games 100
+beggar sample --games 10
+beggar compare --deck 8,4 --deck 6,2
 beggar search hunt.db --games 1e5
 beggar ledger merge pool.db hunt.db
 beggar ledger show pool.db
@@ -40,9 +44,12 @@ acey plan --deals 5
 acey advise 3 Q
 acey outlook --goal 200
 acey simulate --games 100
+acey simulate --games 100 --rules pot
+acey compare --player kelly --player bold --goal 200
 acey play
 bench --help
 serve --help
+site public --pyodide pyodide
 """.strip().splitlines()
 
 
@@ -58,6 +65,10 @@ def use_commands():
     for name in command_names(typer.main.get_command(app)):
         assert any(f"{line} ".startswith(name) for line in COMMANDS), f"{name}is never tried"
     sys.stdin = io.StringIO()
+    # Empty files stand in for Pyodide, which the export only copies.
+    Path("pyodide").mkdir()
+    for name in pyodide.FILES:
+        Path("pyodide", name).touch()
     # In one process, since with nowhere to keep them each process compiles the kernels anew.
     for line in COMMANDS:
         out, err = io.StringIO(), io.StringIO()
@@ -96,4 +107,6 @@ if __name__ == "__main__":
     assert not os.access(Path.home(), os.W_OK)
     use_commands()
     use_pages(source)
+    site_files = source / "site" / "files"
+    assert all(Path("public", f.relative_to(site_files)).exists() for f in site_files.rglob("*"))
     print("The installed wheel works.")

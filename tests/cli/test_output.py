@@ -5,7 +5,7 @@ from cardlab import bus
 
 def test_formats_print_what_the_library_gives(cli):
     assert cli("bus", "odds", "--format", "Markdown").out == bus.odds().to_markdown()
-    assert cli("bus", "odds", "--format", "latex").out == bus.odds().to_latex()
+    assert cli("bus", "odds", "--format", "tex").out == bus.odds().to_latex()
 
 
 @pytest.mark.parametrize(

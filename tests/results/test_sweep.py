@@ -47,3 +47,9 @@ def test_players_of_one_name_are_numbered():
 def test_too_many_cases_are_refused_at_once():
     with pytest.raises(InputError, match="at most 64"):
         sweep(BUS, None, {"decks": range(1, 10**12)})
+
+
+def test_values_joined_by_commas_are_told_how_to_compare():
+    with pytest.raises(InputError, match="repeat the flag"):
+        sweep(BUS, None, {"decks": "1,2,8"})
+    assert sweep(ACEY, None, {"goal": "1,000"})[0].rules.goal == 1000

@@ -45,7 +45,7 @@ def _described(name, thing):
             if is_positional or parameter.kind == parameter.KEYWORD_ONLY:
                 yield f"{name}()", parameter.name
             elif parameter.kind == parameter.VAR_KEYWORD:
-                yield f"{name}()", f"**{parameter.name}"
+                yield f"{name}()", "**"
     elif inspect.isclass(thing):
         fields = dataclasses.fields(thing) if dataclasses.is_dataclass(thing) else []
         known = {*(field.name for field in fields), *dir(thing), *inspect.get_annotations(thing)}
@@ -127,7 +127,9 @@ def answers():
         method, path = "GET" if body is None else "POST", f"/api/{route}"
         status, shape = answer(method, path.format(id=game_id), body, games)
         subject = "refusal JSON" if status >= 400 else f"{method} {path} JSON"
-        keys.extend(json_keys(subject, shape))
+        # The forms are keyed by the names of presets, rules and choices, all listed elsewhere.
+        listed = {game: dict.fromkeys(shape[game]) for game in shape} if route == "forms" else shape
+        keys.extend(json_keys(subject, listed))
         return shape
 
     keys = []

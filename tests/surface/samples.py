@@ -70,7 +70,8 @@ DOCUMENTED = {
     "cardlab.bus.View": "table seen cards_left guesses moves chances unseen rules",
     "cardlab.bus.Game": f"{PLAYABLE} cards drinks payout summary",
     "cardlab.bus.Odds": "to_json to_markdown to_latex columns plot",
-    "cardlab.acey.Situation": "bankroll goal largest_bet between win lose ev kelly deals_left",
+    "cardlab.acey.Situation": "bankroll goal largest_bet between win lose ev kelly deals_left "
+    "pot cards seen view",
     "cardlab.acey.Game": PLAYABLE,
     "cardlab.beggar.Game": "deal outcome cards tricks winner loop history",
     "cardlab.gym.RideTheBus": "actions action_masks observe",

@@ -20,6 +20,7 @@ from cardlab.results.result import Result, report_of, rows_of
 CHECK_FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 _DOCUMENTS = {"markdown": Result.to_markdown, "latex": Result.to_latex}
+_SUFFIXES = {"md": "markdown", "tex": "latex"}
 _OPTIONS: dict[str, object] = {
     "as_json": Annotated[bool | None, typer.Option("--json", help="Print one JSON object.")],
     "format": Annotated[
@@ -112,7 +113,7 @@ def _printer(as_json: bool, form: str | None) -> Callable[[Result], None]:
         return lambda result: print(json.dumps(result.to_json(), allow_nan=False))
     if form is None:
         return lambda result: screen.show(report_of(result))
-    document = _DOCUMENTS[choice(form, "--format", _DOCUMENTS)]
+    document = _DOCUMENTS[choice(_SUFFIXES.get(form.lower(), form), "--format", _DOCUMENTS)]
     return lambda result: print(document(result), end="")
 
 

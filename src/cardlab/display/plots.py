@@ -90,6 +90,11 @@ def as_percentages(ax: Axes, up_to: int) -> None:
     """Show chances on a plain scale, for outcomes from 0 to `up_to`."""
     ax.set_yscale("linear")
     ax.set(xlim=(0, up_to), ylim=(0, 1.02))
+    label_percentages(ax)
+
+
+def label_percentages(ax: Axes) -> None:
+    ax.set_ylim(bottom=max(0, ax.get_ylim()[0]))
     ax.yaxis.set_major_formatter(PercentFormatter(1))
 
 
@@ -129,6 +134,8 @@ def draw_chances(ax: Axes, series: Chances, label: str | None, look: Mapping[str
     usual = {"fill": True, "alpha": 0.85} if alone else {"linewidth": 1.5}
     ax.stairs(heights, edges, **_look(ax, label, usual | normalize_kwargs(dict(look), Patch)))
     if alone:
+        if len(outcomes) == 1:
+            ax.set_xlim(outcomes[0] - 3, outcomes[0] + 3)
         ax.axvline(series.median, color=GOLD, label=f"median {series.median:,}")
         ax.axvline(series.mean, color=RED, linestyle="--", label=f"mean {series.mean:,.2f}")
     _show_legend(ax)

@@ -1,7 +1,7 @@
 """Results side by side. Each game's `compare` says which of their figures to show."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
@@ -9,7 +9,7 @@ from cardlab.core.errors import Interrupted
 from cardlab.core.values import Json
 from cardlab.display.report import Facts, Report, Table
 from cardlab.results.distribution import Distribution
-from cardlab.results.estimate import Estimate, Number, number_text
+from cardlab.results.estimate import Estimate, Number, chance_text, number_text
 from cardlab.results.result import Result
 from cardlab.results.sweep import Case, Settings, label_of
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 Answer = TypeVar("Answer", bound=Result)
 
 _FEWEST_POINTS_ON_A_LINE = 3
+_MOST_VALUES_OF_A_FACT = 3
 
 
 @dataclass(frozen=True)
@@ -87,8 +88,18 @@ class Comparison(Result, Generic[Answer]):
             for place, label in enumerate(self.labels)
         ]
         table = Table(["", *(column[0].heading for column in columns)], rows)
-        facts = dict.fromkeys(fact for each in self.results for fact in self._facts(each))
-        return Report(self.title, [table, Facts(sorted(facts, key=lambda fact: fact[0]))])
+        return Report(self.title, [table, Facts(list(self._shared_facts()))])
+
+    def _shared_facts(self) -> Iterator[tuple[str, str]]:
+        """Of many values, the first says enough, since the labels say how the others differ."""
+        by_label: dict[str, dict[str, None]] = {}
+        for label, value in (fact for each in self.results for fact in self._facts(each)):
+            by_label.setdefault(label, {})[value] = None
+        for label, values in by_label.items():
+            if len(values) > _MOST_VALUES_OF_A_FACT:
+                yield f"{label} of the first", next(iter(values))
+            else:
+                yield from ((label, value) for value in values)
 
     def _draw(self, figure: "Figure") -> None:
         from cardlab.display import plots
@@ -127,6 +138,8 @@ class Comparison(Result, Generic[Answer]):
                 point = int(settings[swept]), float(value), getattr(value, "stderr", 0.0)
                 lines.setdefault(label_of(others), []).append(point)
         plots.draw_lines(plots.style(ax, swept.capitalize(), column[0].heading), lines)
+        if column[0].text is chance_text:
+            plots.label_percentages(ax)
 
     def _overlay(self, figure: "Figure") -> None:
         from cardlab.display import plots

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic
 
-from cardlab.core.errors import InputError
+from cardlab.core.errors import InputError, RuleError, quoted
 from cardlab.core.rules import GameRules, HouseRules, RuleBook, declarations
 from cardlab.core.values import spelt_plainly
 
@@ -47,16 +47,13 @@ def sweep(
 
     `resolve` makes one case's rules, if the game does more than `book.resolve`.
     """
-    names = [book.rule_named(key) for key in house_rules]
-    rule_values = [
-        values_of(given, is_list=book.rules[name].is_list)
-        for name, given in zip(names, house_rules.values(), strict=True)
-    ]
+    changes = listed_rules(book, house_rules)
+    rule_values = changes.values()
     sources, argument_values = values_of(rules), list(map(values_of, arguments.values()))
     if math.prod(map(len, [sources, *rule_values, *argument_values])) > MAX_COMPARED:
         raise InputError(f"A comparison holds at most {MAX_COMPARED} results.")
     rule_sets = [
-        (resolve or book.resolve)(source, dict(zip(names, values, strict=True)))
+        (resolve or book.resolve)(source, dict(zip(changes, values, strict=True)))
         for source, *values in itertools.product(sources, *rule_values)
     ]
     combinations = [
@@ -70,6 +67,29 @@ def sweep(
             combinations, settings, _labels(settings), strict=True
         )
     ]
+
+
+def listed_rules(book: RuleBook[Any], house_rules: Mapping[str, object]) -> dict[str, Repeated]:
+    """The values to try for each rule, under its standard name. `sweep` takes this too."""
+    listed = {}
+    for key, given in house_rules.items():
+        name = book.rule_named(key)
+        listed[name] = Repeated(values_of(given, is_list=book.rules[name].is_list))
+        for value in listed[name]:
+            if isinstance(value, str) and "," in value and not book.rules[name].is_list:
+                _refuse_a_list_in_one_value(book, name, value)
+    return listed
+
+
+def _refuse_a_list_in_one_value(book: RuleBook[Any], name: str, value: str) -> None:
+    try:
+        book.rules[name].read(name, value)
+    except RuleError:
+        raise RuleError(
+            f"<{name}> cannot be {quoted(value)}. To compare values, repeat the flag for each, "
+            "or in Python pass a list.",
+            name,
+        ) from None
 
 
 def values_of(given: object, *, is_list: bool = False) -> list[Any]:
