@@ -24,13 +24,13 @@ from cardlab.beggar.rows import (
 from cardlab.runs.streams import stream_key
 
 # Large enough that little time goes on Python, or on lanes that wait for a batch's last game.
-_BATCH_GAMES = 1 << 19
+_BATCH_GAMES = 1 << 18
 # Dealing goes over the places many times, so they should stay in the cache.
 _BATCH_PLACES = 1 << 19
 # Vector kernels read past the last game. The odd half keeps the rows in different cache sets.
 _PADDING = 64 + 32
 # The most that plain Python deals or plays of a batch, in a short job.
-_FEW_DEALS, _FEW_GAMES, _FEW_CARDS = 200, 40, 20_000
+_FEW_DEALS, _FEW_GAMES, _FEW_CARDS = 200, 24, 20_000
 
 
 @dataclass(frozen=True)
