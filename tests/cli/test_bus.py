@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from cardlab.bus.game import Game
+from cardlab import bus
 
 
 def test_odds_json(cli):
@@ -122,7 +122,7 @@ def test_bad_input(cli, command, message):
 
 
 def test_playing_to_the_end_with_first_letters(cli):
-    game, typed = Game(seed=3), ["purple", "", "?"]
+    game, typed = bus.start(seed=3), ["purple", "", "?"]
     while game.moves:
         typed.append(game.hint().best)
         game.play(typed[-1])
@@ -143,7 +143,8 @@ def test_leaving(cli, typed, summary):
 
 def test_cashing_out_and_playing_again(cli):
     first, second = (
-        "r" if Game("schedule-1", seed=seed).play("red")[0].card.is_red else "b" for seed in (1, 2)
+        "r" if bus.start("schedule-1", seed=seed).play("red")[0].card.is_red else "b"
+        for seed in (1, 2)
     )
     typed = f"{first}\n$\nyes\n{second}\ncash out\nno\n"
     outcome = cli("bus", "play", "--rules", "schedule-1", "--seed", "1", typed=typed)

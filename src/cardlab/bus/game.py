@@ -147,25 +147,14 @@ class Summary(Result):
 
 
 class Game:
-    """One ride or, with payouts, one casino game. `start` explains the arguments."""
+    """A game in progress, as `start` gives it: one ride or, with payouts, one casino game."""
 
-    def __init__(
-        self,
-        rules: RulesSource = None,
-        *,
-        seed: Count | None = None,
-        **house_rules: object,
-    ) -> None:
-        self.seed = read_seed(seed)
-        resolved = read_rules(rules, house_rules, "empty")
-        self._ride = Ride(View.of(resolved))
-        self._deck = Deck(resolved, seeded_draw(self.seed, "bus game"))
+    def __init__(self, rules: Rules, seed: int) -> None:
+        self.rules, self.seed = rules, seed
+        self._ride = Ride(View.of(rules))
+        self._deck = Deck(rules, seeded_draw(seed, "bus game"))
         self._history: list[tuple[View, str]] = []
         self._last_events: tuple[Event, ...] = ()
-
-    @property
-    def rules(self) -> Rules:
-        return self._ride.rules
 
     @property
     def view(self) -> View:
@@ -258,11 +247,11 @@ def _exact_odds(rules: Rules) -> Odds:
 
 
 def start(rules: RulesSource = None, *, seed: Count | None = None, **house_rules: object) -> Game:
-    """Begin a game, to play a move at a time.
+    """Start a game, to be played move by move.
 
     Args:
-        rules: A preset's name, a TOML file or `Rules`. By default the deck is shuffled when empty.
+        rules: A preset's name, a TOML file or a `Rules`. The default shuffle is "empty".
         seed: Repeats the cards. By default one is drawn, and kept as the game's `seed`.
-        **house_rules: Changes to `rules`; `help(bus.Rules)` lists them.
+        **house_rules: Single rules to change; `help(bus.Rules)` lists them.
     """
-    return Game(rules, seed=seed, **house_rules)
+    return Game(read_rules(rules, house_rules, "empty"), read_seed(seed))

@@ -16,6 +16,10 @@ class Player(Protocol):
     def __call__(self, view: View, /) -> str | Sequence[str]: ...
 
 
+# A built-in player's name, or a user's own.
+PlayerSource = str | Player
+
+
 def dumb(view: View) -> tuple[str, ...]:
     """Colour and suit at random; ranks as if the deck were full less the table."""
     if view.stage not in RANK_STAGES:
@@ -57,7 +61,7 @@ PLAYER_LABELS = {
 }
 
 
-def read_player(player: str | Player) -> tuple[str, Player]:
+def read_player(player: PlayerSource) -> tuple[str, Player]:
     """The player's name, and the player."""
     if isinstance(player, type):
         raise InputError(f"player must be a function or an instance, such as {player.__name__}().")
@@ -71,7 +75,7 @@ def is_built_in(player: Player) -> bool:
     return any(player is each for each in PLAYERS.values())
 
 
-def counts_cards(player: str | Player, rules: Rules) -> bool:
+def counts_cards(player: PlayerSource, rules: Rules) -> bool:
     """Whether the cards of earlier attempts may change a player's moves."""
     _, chooser = read_player(player)
     return rules.running and (chooser is smart or not is_built_in(chooser))

@@ -374,7 +374,9 @@ RULE_BOOK = RuleBook(
 RulesSource = Rules | FilePath | None
 
 
-def read_rules(source: RulesSource, house_rules: Mapping[str, object], usual_shuffle: str) -> Rules:
-    """A house rule beats the preset or file, which beats the command's `usual_shuffle`."""
+def read_rules(
+    source: RulesSource, house_rules: Mapping[str, object], default_shuffle: str
+) -> Rules:
+    """A house rule beats the preset or file, which beats the command's `default_shuffle`."""
     rules = RULE_BOOK.resolve(source, house_rules)
-    return rules if rules.shuffle else dataclasses.replace(rules, shuffle=usual_shuffle)
+    return rules if rules.shuffle else dataclasses.replace(rules, shuffle=default_shuffle)

@@ -11,7 +11,7 @@ from cardlab.acey import Game, View
 from cardlab.acey.events import Called, Ended, Event, Passed, Settled, Turned
 from cardlab.acey.money import dollars
 from cardlab.cli import screen
-from cardlab.cli.tabletop import PlayerLeft, ask, drawn_cards, yes_or_no
+from cardlab.cli.tabletop import PlayerLeft, ask, drawn_cards, wants_another_game
 from cardlab.core.cards import Card
 from cardlab.core.errors import InputError
 from cardlab.core.rules import sentences
@@ -38,7 +38,7 @@ def play(start: Callable[[int], Game], seed: int, *, coach: bool) -> None:
             console.print()
             if game.rules.seats:
                 console.print(_seats(game.view))
-            if not any(game.view.people) or not ask(console, "Play again? (yes or no)", yes_or_no):
+            if not any(game.view.people) or not wants_another_game(console):
                 break
             game = start(number)
     except PlayerLeft:

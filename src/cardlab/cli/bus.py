@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from cardlab import bus
+from cardlab.bus.players import PLAYERS
 from cardlab.bus.rules import RULE_BOOK
 from cardlab.cli import bus_play
 from cardlab.cli.options import (
@@ -19,6 +20,7 @@ from cardlab.cli.options import (
 from cardlab.cli.output import shows_result
 from cardlab.cli.rule_flags import rule_flags
 from cardlab.cli.screen import wants_progress
+from cardlab.core.errors import listed
 from cardlab.results.result import Result
 
 app = command_group(
@@ -28,9 +30,11 @@ app = command_group(
     "bus play",
 )
 
-_PLAYER_HELP = "dumb, observant, smart or random."
+_PLAYER_NAMES = listed(PLAYERS, "or")
 
-Player = Annotated[str, typer.Option("--player", metavar="NAME", help=_PLAYER_HELP)]
+Player = Annotated[
+    str, typer.Option("--player", metavar="NAME", help=f"Who guesses: {_PLAYER_NAMES}.")
+]
 AtLeast = Annotated[
     str | None, typer.Option("--at-least", metavar="N", help="The chance of N cards or more.")
 ]
@@ -100,7 +104,7 @@ def simulate(
 @rule_flags(RULE_BOOK, repeated=True)
 def compare(
     player: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help=f"Repeat: {_PLAYER_HELP}")
+        list[str] | None, typer.Option(metavar="NAME", help=f"Repeat to compare: {_PLAYER_NAMES}.")
     ] = None,
     games: Annotated[
         str | None, typer.Option(metavar="N", help="Simulate, even where odds are exact.")

@@ -1,4 +1,4 @@
-"""Ride the Bus on a terminal."""
+"""`cardlab bus play`: the game in a terminal."""
 
 from fractions import Fraction
 
@@ -10,7 +10,7 @@ from cardlab.bus.game import Game, start
 from cardlab.bus.ride import Event
 from cardlab.bus.rules import CASH_OUT, STAGES, times_the_stake
 from cardlab.cli import screen
-from cardlab.cli.tabletop import PlayerLeft, ask, drawn_cards, yes_or_no
+from cardlab.cli.tabletop import PlayerLeft, ask, drawn_cards, wants_another_game
 from cardlab.core.cards import SUIT_SIGNS, Card, without_invisibles
 from cardlab.core.errors import InputError, listed
 from cardlab.core.rules import sentences
@@ -37,23 +37,23 @@ def play(game: Game, *, coach: bool) -> None:
     payouts: list[Fraction] = []
     try:
         while True:
-            _play_one(game, console, coach)
+            _play_one(game, console, coach=coach)
             if game.payout is None:
                 return
             payouts.append(game.payout)
             console.print(f"\nStaked {len(payouts):,}, paid {float(sum(payouts)):,.10g}.")
-            if not ask(console, "Another game? (yes, no)", yes_or_no):
+            if not wants_another_game(console):
                 return
             game = start(game.rules, seed=(game.seed + 1) % MAX_SEED)
     except PlayerLeft:
         return
 
 
-def _play_one(game: Game, console: Console, coach: bool) -> None:
+def _play_one(game: Game, console: Console, *, coach: bool) -> None:
     try:
         _show_cards((), console)
         while not game.outcome:
-            for event in game.play(_next_move(game, console, coach)):
+            for event in game.play(_next_move(game, console, coach=coach)):
                 _show_event(event, game, console)
     finally:
         if game.cards:
@@ -61,7 +61,7 @@ def _play_one(game: Game, console: Console, coach: bool) -> None:
             screen.show(report_of(game.summary()))
 
 
-def _next_move(game: Game, console: Console, coach: bool) -> str:
+def _next_move(game: Game, console: Console, *, coach: bool) -> str:
     view = game.view
     status = [f"Question {view.stage + 1} of {len(STAGES)}"]
     if not game.rules.payouts:

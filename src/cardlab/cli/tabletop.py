@@ -37,27 +37,31 @@ def _face(card: Card | None) -> list[Text]:
     return [Text("╭───────╮"), *middle, Text("╰───────╯")]
 
 
-def ask(screen: Console, question: str, read: Callable[[str], Answer]) -> Answer:
+def ask(console: Console, question: str, read: Callable[[str], Answer]) -> Answer:
     """`read` gets the answer in lower case, and raises `InputError` to have it asked again."""
     while True:
-        screen.print(Text(f"{question} ", style="bold"), end="", soft_wrap=True)
-        screen.file.flush()
+        console.print(Text(f"{question} ", style="bold"), end="", soft_wrap=True)
+        console.file.flush()
         try:
             line = sys.stdin.readline()
         except UnicodeDecodeError:
             line = "?"
         answer = line[:_LONGEST_ANSWER].strip().lstrip("\ufeff").lower()
         if not line or not sys.stdin.isatty():
-            screen.print(printable(answer))  # no terminal echoed it
+            console.print(printable(answer))  # no terminal echoed it
         if not line or answer in ("q", "quit", "exit"):
             raise PlayerLeft
         try:
             return read(answer)
         except InputError as error:
-            screen.print(Text(str(error), style="yellow"))
+            console.print(Text(str(error), style="yellow"))
 
 
-def yes_or_no(answer: str) -> bool:
+def wants_another_game(console: Console) -> bool:
+    return ask(console, "Play again? (yes or no)", _yes_or_no)
+
+
+def _yes_or_no(answer: str) -> bool:
     if answer not in ("y", "yes", "n", "no"):
         raise InputError("Answer yes or no.")
     return answer.startswith("y")

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 # For what runs at Python's speed.
-_DEFAULT_PLAIN_GAMES = 1000
+_DEFAULT_PYTHON_GAMES = 1000
 
 
 @dataclass(frozen=True)
@@ -143,7 +143,7 @@ def compare(
         limit = read_limit(case.arguments["deals"], case.rules)
         if count is None and is_built_in and can_compute(case.rules, limit):
             return outlook(progress=progress, **arguments)
-        usual = DEFAULT_GAMES if is_built_in and has_compiler() else _DEFAULT_PLAIN_GAMES
+        usual = DEFAULT_GAMES if is_built_in and has_compiler() else _DEFAULT_PYTHON_GAMES
         return simulate(count or usual, progress=progress, **sampling, **arguments)
 
     return compared(Comparison, cases, answer)

@@ -1,13 +1,11 @@
 """`simulate`: players' chances, from games that are really dealt."""
 
-import time
 from dataclasses import dataclass, field
-from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
 from cardlab.acey.accounts import read_limit
 from cardlab.acey.commands.wording import journey
-from cardlab.acey.engines.choice import Engine, choose_engine
+from cardlab.acey.engines.choice import choose_engine
 from cardlab.acey.engines.job import Job
 from cardlab.acey.engines.tally import ROUNDED_DIGITS, Tally
 from cardlab.acey.money import MAX_BANKROLL, dollars
@@ -25,8 +23,8 @@ from cardlab.results.distribution import (
 )
 from cardlab.results.estimate import Estimate, chance_text, number_json, number_text, share
 from cardlab.results.result import Result
-from cardlab.runs.chunks import Run, read_games, read_threads, run_chunks, spans
-from cardlab.runs.progress import Progress, watching
+from cardlab.runs.chunks import Run, read_games, read_threads
+from cardlab.runs.progress import Progress
 from cardlab.runs.seeds import read_seed
 
 if TYPE_CHECKING:
@@ -197,30 +195,10 @@ def simulate(
     """
     house, given = read_seating(player, rules, house_rules)
     players = read_players(given, stake, house) * ((house.seats or 1) // len(given))
-    count, workers = read_games(games), read_threads(threads)
+    games, threads = read_games(games), read_threads(threads)
     job = Job(house, players, read_limit(deals, house) or DEFAULT_DEALS, read_seed(seed))
-    engine = choose_engine(job, count)
-    if engine.uses_threads:
-        work, size = partial(engine.play, job), engine.chunk_size
-        run = run_chunks(work, count, size=size, threads=workers, progress=progress)
-    else:
-        run = _run_on_this_thread(engine, job, count, progress)
+    run = choose_engine(job, games).run(job, games, threads, progress)
     return run.deliver(_simulation(job, run))
-
-
-def _run_on_this_thread(engine: Engine, job: Job, games: int, progress: Progress) -> Run[Tally]:
-    """Here Ctrl-C and a debugger can reach into a user's function."""
-    run, started = Run(engine.play(job, range(0)), 0, 0.0), time.perf_counter()
-    try:
-        with watching(progress) as tell:
-            for chunk in spans(0, games, engine.chunk_size):
-                tally = run.tally.merge(engine.play(job, chunk))
-                run = Run(tally, chunk.stop, time.perf_counter() - started)
-                tell(run.games, games)
-    except KeyboardInterrupt:
-        if not run.games:
-            raise
-    return Run(run.tally, run.games, run.seconds, interrupted=run.games < games)
 
 
 def _simulation(job: Job, run: Run[Tally]) -> Simulation:

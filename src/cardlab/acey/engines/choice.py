@@ -1,13 +1,11 @@
 """Which engine plays a job."""
 
 import dataclasses
-from collections.abc import Callable
-from dataclasses import dataclass
 
 from cardlab.acey.engines import plain
 from cardlab.acey.engines.job import Job
 from cardlab.acey.engines.tally import Tally
-from cardlab.runs.engines import is_worth_compiling
+from cardlab.runs.engines import Engine, is_worth_compiling
 
 _COMPILED = "cardlab.acey.engines.compiled"
 # What the plain engine takes for a deal.
@@ -17,14 +15,7 @@ _DEALS_PER_CHUNK, _PLAIN_DEALS_PER_CHUNK = 5_000_000, 200_000
 _MOST_GAMES_PER_CHUNK = 50_000
 
 
-@dataclass(frozen=True)
-class Engine:
-    play: Callable[[Job, range], Tally]
-    chunk_size: int
-    uses_threads: bool
-
-
-def choose_engine(job: Job, games: int) -> Engine:
+def choose_engine(job: Job, games: int) -> Engine[Job, Tally]:
     """Both give the same tally. A user's function plays a game a chunk, so Ctrl-C loses little."""
     if job.has_functions:
         return Engine(plain.play, chunk_size=1, uses_threads=False)

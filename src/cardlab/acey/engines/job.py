@@ -1,4 +1,4 @@
-"""The work that an engine is given."""
+"""What an engine is asked to play."""
 
 from dataclasses import dataclass
 

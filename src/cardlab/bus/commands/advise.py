@@ -1,10 +1,10 @@
 """`advise`: the exact chance of every option, from a full or a partly used deck."""
 
-import logging
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
+from cardlab.bus.commands.answer import warn
 from cardlab.bus.exact.best_play import BestPlay, best_moves
 from cardlab.bus.real_table import RealTable
 from cardlab.bus.rules import CASH_OUT, Rules, RulesSource, read_rules, times_the_stake
@@ -23,7 +23,6 @@ _SHUFFLED_BACK = (
     "These rules have shuffled the seen cards back into the deck, so they are not counted. "
     "To count them, set shuffle to empty."
 )
-_log = logging.getLogger("cardlab")
 
 
 @dataclass(frozen=True)
@@ -174,15 +173,13 @@ def advise(
     Args:
         *table: This attempt's cards in the order dealt, such as `"3♦ 9s"`.
         seen: The cards of earlier attempts, in the order dealt.
-        rules: A preset's name, a TOML file or `Rules`. By default the deck is shuffled when empty.
-        **house_rules: Changes to `rules`; `help(bus.Rules)` lists them.
+        rules: A preset's name, a TOML file or a `Rules`. The default shuffle is "empty".
+        **house_rules: Single rules to change; `help(bus.Rules)` lists them.
     """
     real = RealTable(
         read_rules(rules, house_rules, "empty"),
         read_cards(*(card for card in table if card is not None)),
         read_cards(() if seen is None else seen),
     )
-    notes = (_SHUFFLED_BACK,) if real.seen and real.rules.shuffle != "empty" else ()
-    for note in notes:
-        _log.warning(note)
+    notes = warn(_SHUFFLED_BACK) if real.seen and real.rules.shuffle != "empty" else ()
     return advice_at(real.view, BestPlay(), notes)

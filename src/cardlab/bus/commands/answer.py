@@ -1,5 +1,6 @@
-"""What `odds` and `simulate` both answer, and how it is shown."""
+"""What `odds` and `simulate` both answer, how it is shown, and the warnings that go with it."""
 
+import logging
 import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
@@ -23,6 +24,14 @@ if TYPE_CHECKING:
 MAX_AT_LEAST = 10**18
 
 _LARGE_NUMBERS = {6: "million", 9: "billion", 12: "trillion"}
+_log = logging.getLogger("cardlab")
+
+
+def warn(*notes: str) -> tuple[str, ...]:
+    """Log each as a warning, and return them for a result's `notes`."""
+    for note in notes:
+        _log.warning(note)
+    return notes
 
 
 def read_at_least(at_least: Count | None) -> int | None:

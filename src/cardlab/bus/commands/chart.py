@@ -172,19 +172,19 @@ def chart(rules: RulesSource = None, **house_rules: object) -> Chart:
     """The best move at every table, for a player who does not count earlier cards.
 
     Args:
-        rules: A preset's name, a TOML file or `Rules`. By default each attempt has a full deck.
-        **house_rules: Changes to `rules`; `help(bus.Rules)` lists them.
+        rules: A preset's name, a TOML file or a `Rules`. By default each attempt has a full deck.
+        **house_rules: Single rules to change; `help(bus.Rules)` lists them.
     """
-    resolved = read_rules(rules, house_rules, "attempt")
+    house = read_rules(rules, house_rules, "attempt")
     best_play = BestPlay()
     lines = []
-    for case, view in _cases(resolved):
+    for case, view in _cases(house):
         options = options_at(view, best_play)
         guesses = tuple(option for option in options if option.guess != CASH_OUT)
         best = tuple(option.guess for option in best_options(options))
-        cash_out = resolved.payout_after(view.stage) if CASH_OUT in view.moves else None
+        cash_out = house.payout_after(view.stage) if CASH_OUT in view.moves else None
         lines.append(Line(view.stage, case, best, best_options(guesses)[0], cash_out))
-    return Chart(resolved, tuple(lines))
+    return Chart(house, tuple(lines))
 
 
 def _cases(rules: Rules) -> Iterator[tuple[str, View]]:

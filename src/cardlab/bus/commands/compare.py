@@ -8,7 +8,7 @@ from typing import Any
 from cardlab.bus.commands.answer import Answer
 from cardlab.bus.commands.odds import odds
 from cardlab.bus.commands.simulate import simulate
-from cardlab.bus.players import PLAYERS, Player, is_built_in, read_player, smart
+from cardlab.bus.players import PLAYERS, PlayerSource, is_built_in, read_player, smart
 from cardlab.bus.rules import RULE_BOOK, Rules, RulesSource, read_rules
 from cardlab.core.values import Count
 from cardlab.results import comparison
@@ -62,7 +62,7 @@ class Comparison(comparison.Comparison[Answer]):
 
 
 def compare(
-    player: str | Player | Iterable[str | Player] | None = None,
+    player: PlayerSource | Iterable[PlayerSource] | None = None,
     rules: RulesSource | Iterable[RulesSource] = None,
     *,
     games: Count | None = None,
@@ -82,7 +82,7 @@ def compare(
         games: Simulate this many games of each, even where the odds are exact.
         seed: Repeats the simulations. With a seed, your own players are always simulated.
         threads: By default, one for each core.
-        progress: True for a bar, or a function of the games done and the games in all.
+        progress: True for a progress bar, or a function to call with the games done and in all.
         **house_rules: Changes to `rules`, each one value or a list, such as `decks=[1, 2, 8]`.
             For `drinks` and `payouts`, whose values are lists, give a list of lists.
     """
@@ -94,19 +94,19 @@ def compare(
     }
     players = [each for given in values_of(player) for each in _split_at_commas(given)]
     if players == [None]:
-        players = _usual_players(sweep(RULE_BOOK, sources, changes))
+        players = _default_players(sweep(RULE_BOOK, sources, changes))
     choosers = [read_player(each)[1] for each in players]
     remembers = any(each is smart or not is_built_in(each) for each in choosers)
-    usual_shuffle = "empty" if games is not None or remembers else "attempt"
-    resolve = functools.partial(read_rules, usual_shuffle=usual_shuffle)
-    how: dict[str, Any] = {"seed": read_seed(seed), "threads": read_threads(threads)}
+    default_shuffle = "empty" if games is not None or remembers else "attempt"
+    resolve = functools.partial(read_rules, default_shuffle=default_shuffle)
+    sampling: dict[str, Any] = {"seed": read_seed(seed), "threads": read_threads(threads)}
 
     def answer(case: Case[Rules]) -> Answer:
         chosen = case.arguments["player"]
         repeats_a_run = seed is not None and not is_built_in(read_player(chosen)[1])
         if games is not None or case.rules.running or repeats_a_run:
-            return simulate(games, chosen, rules=case.rules, progress=progress, **how)
-        return odds(case.rules, player=chosen, progress=progress, **how)
+            return simulate(games, chosen, rules=case.rules, progress=progress, **sampling)
+        return odds(case.rules, player=chosen, progress=progress, **sampling)
 
     return compared(Comparison, sweep(RULE_BOOK, sources, changes, resolve, player=players), answer)
 
@@ -115,7 +115,7 @@ def _split_at_commas(player: Any) -> list[Any]:
     return [name.strip() for name in player.split(",")] if isinstance(player, str) else [player]
 
 
-def _usual_players(cases: list[Case[Rules]]) -> list[str]:
+def _default_players(cases: list[Case[Rules]]) -> list[str]:
     if any(case.rules.memory is not None for case in cases):
         return ["smart"]
     return ["dumb"] if len(cases) > 1 else list(PLAYERS)

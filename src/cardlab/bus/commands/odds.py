@@ -2,21 +2,20 @@
 
 import dataclasses
 import functools
-import logging
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from cardlab.bus.commands.answer import Answer, Tail, read_at_least
+from cardlab.bus.commands.answer import Answer, Tail, read_at_least, warn
 from cardlab.bus.commands.chart import Chart, chart
 from cardlab.bus.commands.simulate import Simulation, simulate
 from cardlab.bus.commands.working import Working, work_out
 from cardlab.bus.exact.attempt import Attempt, ChangedAnswerError, follow, follow_every_card, total
 from cardlab.bus.exact.best_play import from_a_full_deck
 from cardlab.bus.exact.renewal import Renewal
-from cardlab.bus.players import Player, counts_cards, is_built_in, memory_notes, read_player
+from cardlab.bus.players import PlayerSource, counts_cards, is_built_in, memory_notes, read_player
 from cardlab.bus.rules import MAX_RIDE_CARDS, Rules, RulesSource, read_rules, times_the_stake
 from cardlab.core.errors import InputError, Interrupted
 from cardlab.core.values import Count, Json
@@ -43,7 +42,6 @@ _CHANGES_ITS_ANSWER = (
     "odds, return all the moves that chance should choose between."
 )
 _NO_WORKING = "The working is shown only for the exact odds of a built-in player."
-_log = logging.getLogger("cardlab")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -117,7 +115,7 @@ class _Approximate(Distribution):
 def odds(
     rules: RulesSource = None,
     *,
-    player: str | Player = "dumb",
+    player: PlayerSource = "dumb",
     explain: bool = False,
     at_least: Count | None = None,
     games: Count | None = None,
@@ -129,7 +127,7 @@ def odds(
     """Exact odds. Where the player's memory matters they are simulated, and a note says so.
 
     Args:
-        rules: A preset's name, a TOML file or `Rules`. By default each attempt has a full deck.
+        rules: A preset's name, a TOML file or a `Rules`. By default each attempt has a full deck.
         player: dumb, observant, smart, random, or your own function of a `View`.
         explain: Add the working.
         at_least: Also give the chance of a ride of this many cards or more.
@@ -137,32 +135,26 @@ def odds(
         seed: Likewise.
         threads: Likewise.
         progress: Likewise.
-        **house_rules: Changes to `rules`; `help(bus.Rules)` lists them.
+        **house_rules: Single rules to change; `help(bus.Rules)` lists them.
     """
-    resolved = read_rules(rules, house_rules, "attempt")
+    house = read_rules(rules, house_rules, "attempt")
     length = read_at_least(at_least)
     run = functools.partial(
         simulate,
         None if games is None else read_games(games),
         player,
-        rules=resolved,
+        rules=house,
         at_least=length,
         seed=read_seed(seed),
         threads=read_threads(threads),
         progress=progress,
     )
-    if counts_cards(player, resolved):
-        return _simulated(run, _warn(_COUNTS_CARDS, *[_NO_WORKING] * explain))
+    if counts_cards(player, house):
+        return _simulated(run, warn(_COUNTS_CARDS, *[_NO_WORKING] * explain))
     try:
-        return _exact(resolved, player, length, explain)
+        return _exact(house, player, length, explain)
     except ChangedAnswerError:
-        return _simulated(run, _warn(_CHANGES_ITS_ANSWER, *[_NO_WORKING] * explain))
-
-
-def _warn(*notes: str) -> tuple[str, ...]:
-    for note in notes:
-        _log.warning(note)
-    return notes
+        return _simulated(run, warn(_CHANGES_ITS_ANSWER, *[_NO_WORKING] * explain))
 
 
 def _simulated(run: Callable[[], Simulation], notes: tuple[str, ...]) -> Odds:
@@ -177,7 +169,7 @@ def _simulated(run: Callable[[], Simulation], notes: tuple[str, ...]) -> Odds:
         raise Interrupted(as_odds(interruption.partial)) from None
 
 
-def _exact(rules: Rules, player: str | Player, at_least: int | None, explain: bool) -> Odds:
+def _exact(rules: Rules, player: PlayerSource, at_least: int | None, explain: bool) -> Odds:
     name, chooser = read_player(player)
     built_in = is_built_in(chooser)
     attempt = follow(rules, chooser) if built_in else follow_every_card(rules, chooser)
@@ -195,7 +187,7 @@ def _exact(rules: Rules, player: str | Player, at_least: int | None, explain: bo
         payout=None,
         player_payout=_mean_payout(rules, attempt) if rules.payouts else None,
         at_least=None if at_least is None else _tail(lengths, cards, at_least),
-        notes=_warn(*notes, *memory_notes(chooser, rules)),
+        notes=warn(*notes, *memory_notes(chooser, rules)),
         working=work_out(rules, attempt, drinks.mean) if explain and built_in else None,
     )
     return _with_best_play(answer)

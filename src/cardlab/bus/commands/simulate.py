@@ -1,29 +1,29 @@
 """`simulate`: sampled answers, each with its error, for any deck and any player."""
 
-import logging
 import math
 from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from cardlab.bus.commands.answer import Answer, Tail, read_at_least
+from cardlab.bus.commands.answer import Answer, Tail, read_at_least, warn
 from cardlab.bus.engines.choice import choose_engine
 from cardlab.bus.engines.job import Job
 from cardlab.bus.engines.tally import Tally
 from cardlab.bus.exact.best_play import from_a_full_deck
-from cardlab.bus.players import Player, is_built_in, memory_notes, read_player
+from cardlab.bus.players import PlayerSource, is_built_in, memory_notes, read_player
 from cardlab.bus.rules import Rules, RulesSource, read_rules
 from cardlab.core.values import Count, Json
 from cardlab.display.report import Report
 from cardlab.results.distribution import Distribution, histogram
 from cardlab.results.estimate import Estimate
-from cardlab.runs.chunks import Run, read_games, read_threads, run_chunks
-from cardlab.runs.engines import has_compiler
+from cardlab.runs.chunks import Run, read_games, read_threads
+from cardlab.runs.engines import Engine, has_compiler
 from cardlab.runs.progress import Progress
 from cardlab.runs.seeds import read_seed
 
-_USUAL_GAMES, _USUAL_PYTHON_GAMES = 1_000_000, 10_000
-_log = logging.getLogger("cardlab")
+DEFAULT_GAMES = 1_000_000
+# For what runs at Python's speed.
+_DEFAULT_PYTHON_GAMES = 10_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,7 +64,7 @@ class _Tallies(NamedTuple):
 
 def simulate(
     games: Count | None = None,
-    player: str | Player = "dumb",
+    player: PlayerSource = "dumb",
     *,
     rules: RulesSource = None,
     at_least: Count | None = None,
@@ -79,57 +79,58 @@ def simulate(
         games: By default a million, or 10,000 for your own player.
         player: dumb, observant, smart, random, or your own function of a `View`, which runs in
             Python on one thread.
-        rules: A preset's name, a TOML file or `Rules`. By default the deck is shuffled when empty.
+        rules: A preset's name, a TOML file or a `Rules`. The default shuffle is "empty".
         at_least: Also give the chance of a ride of this many cards or more.
         seed: Repeats a run. By default one is drawn, and kept in the result.
         threads: By default, one for each core. The result does not depend on it.
-        progress: True for a bar, or a function of the games done and the games in all.
-        **house_rules: Changes to `rules`; `help(bus.Rules)` lists them.
+        progress: True for a progress bar, or a function to call with the games done and in all.
+        **house_rules: Single rules to change; `help(bus.Rules)` lists them.
     """
-    resolved = read_rules(rules, house_rules, "empty")
+    house = read_rules(rules, house_rules, "empty")
     name, chooser = read_player(player)
-    job = Job(resolved, chooser, read_seed(seed), is_built_in(chooser))
+    job = Job(house, chooser, read_seed(seed), is_built_in(chooser))
     if games is None:
-        games = _USUAL_GAMES if job.built_in and has_compiler() else _USUAL_PYTHON_GAMES
+        games = DEFAULT_GAMES if job.built_in and has_compiler() else _DEFAULT_PYTHON_GAMES
     games, threads, length = read_games(games), read_threads(threads), read_at_least(at_least)
-    notes = memory_notes(chooser, resolved)
-    for note in notes:
-        _log.warning(note)
-
-    run = _play(job, games, threads, progress)
-    own, best = run.tally
-    cards, win = Distribution.from_counts(own.cards, "cards"), own.wins.estimate(run.games)
-    assert win is not None  # every game makes an attempt
-    return run.deliver(
-        Simulation(
-            rules=resolved,
-            player=name,
-            stages=tuple(stage.estimate(run.games) for stage in own.stages),
-            win=win,
-            cards=cards,
-            drinks=Distribution.from_counts(own.drinks, "drinks"),
-            payout=_mean_payout(resolved, best.banked) if best else None,
-            player_payout=_mean_payout(resolved, own.banked) if best else None,
-            at_least=None if length is None else Tail.of(cards, length),
-            notes=tuple(notes),
-            games=run.games,
-            seed=job.seed,
-            games_per_second=run.games_per_second,
-        )
-    )
+    notes = warn(*memory_notes(chooser, house))
+    run = _run(job, games, threads, progress)
+    return run.deliver(_simulation(job, run, name, length, notes))
 
 
-def _play(job: Job, games: int, threads: int, progress: Progress) -> Run[_Tallies]:
+def _run(job: Job, games: int, threads: int, progress: Progress) -> Run[_Tallies]:
     best_job = Job(job.rules, from_a_full_deck(job.rules), job.seed) if job.rules.payouts else None
     engine = choose_engine(job, games)
 
-    def work(numbers: range) -> _Tallies:
-        own = engine.play(job, numbers)
+    def play_both(own_job: Job, numbers: range) -> _Tallies:
+        own = engine.play(own_job, numbers)
         best = choose_engine(best_job, games).play(best_job, numbers) if best_job else None
         return _Tallies(own, best)
 
-    threads = threads if engine.uses_threads else 1
-    return run_chunks(work, games, size=engine.chunk_size, threads=threads, progress=progress)
+    both = Engine(play_both, engine.chunk_size, engine.uses_threads)
+    return both.run(job, games, threads, progress)
+
+
+def _simulation(
+    job: Job, run: Run[_Tallies], player: str, at_least: int | None, notes: tuple[str, ...]
+) -> Simulation:
+    own, best = run.tally
+    cards, win = Distribution.from_counts(own.cards, "cards"), own.wins.estimate(run.games)
+    assert win is not None  # every game makes an attempt
+    return Simulation(
+        rules=job.rules,
+        player=player,
+        stages=tuple(stage.estimate(run.games) for stage in own.stages),
+        win=win,
+        cards=cards,
+        drinks=Distribution.from_counts(own.drinks, "drinks"),
+        payout=_mean_payout(job.rules, best.banked) if best else None,
+        player_payout=_mean_payout(job.rules, own.banked) if best else None,
+        at_least=None if at_least is None else Tail.of(cards, at_least),
+        notes=notes,
+        games=run.games,
+        seed=job.seed,
+        games_per_second=run.games_per_second,
+    )
 
 
 def _mean_payout(rules: Rules, banked: Counter[int]) -> Estimate:

@@ -1,27 +1,18 @@
 """Which engine plays a job."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-
 from cardlab.bus.engines import plain
 from cardlab.bus.engines.job import Job
 from cardlab.bus.engines.tally import Tally
-from cardlab.runs.engines import is_worth_compiling
+from cardlab.runs.engines import Engine, is_worth_compiling
 
+_COMPILED = "cardlab.bus.engines.compiled"
 # What the plain engine takes for a typical ride, and for a game of one attempt.
 _RIDE_SECONDS, _ATTEMPT_SECONDS = 4e-4, 8e-5
 
 
-@dataclass(frozen=True)
-class Engine:
-    play: Callable[[Job, range], Tally]
-    chunk_size: int
-    uses_threads: bool
-
-
-def choose_engine(job: Job, games: int) -> Engine:
+def choose_engine(job: Job, games: int) -> Engine[Job, Tally]:
     plain_seconds = games * (_ATTEMPT_SECONDS if job.rules.payouts else _RIDE_SECONDS)
-    if job.built_in and is_worth_compiling("cardlab.bus.engines.compiled", plain_seconds):
+    if job.built_in and is_worth_compiling(_COMPILED, plain_seconds):
         from cardlab.bus.engines import compiled
 
         return Engine(compiled.play, chunk_size=1 << 15, uses_threads=True)

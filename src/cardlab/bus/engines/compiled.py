@@ -9,7 +9,7 @@ from collections import Counter
 import numpy as np
 from numpy.typing import NDArray
 
-from cardlab.bus.engines.job import STREAM, Job, ride_too_long
+from cardlab.bus.engines.job import SEED_PURPOSE, Job, ride_too_long
 from cardlab.bus.engines.tables import BANKED, LOTS, REDRAW, Tables, tabulate
 from cardlab.bus.engines.tally import Ratio, Tally
 from cardlab.bus.players import dumb
@@ -32,7 +32,7 @@ def play(job: Job, numbers: range) -> Tally:
     # A row a game: its misses at each stage, then the right answers that it ended with.
     endings = np.full((len(numbers), BANKED + 1), _UNFINISHED, np.int16)
     tables = tabulate(job)
-    _play_rides(stream_key(job.seed, STREAM), numbers.start, tables, endings)
+    _play_rides(stream_key(job.seed, SEED_PURPOSE), numbers.start, tables, endings)
     if (endings[:, BANKED] == _UNFINISHED).any():
         raise ride_too_long()
     totals = np.empty((2, len(numbers)), np.int64)

@@ -7,7 +7,7 @@ from cardlab.bus.rules import MAX_RIDE_CARDS, Rules
 from cardlab.core.errors import InputError
 
 # Names the built-in players' random streams. Users store seeds, so it must never change.
-STREAM = "bus"
+SEED_PURPOSE = "bus"
 
 
 @dataclass(frozen=True)

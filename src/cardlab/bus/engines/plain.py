@@ -4,7 +4,7 @@ import functools
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 
-from cardlab.bus.engines.job import STREAM, Job, ride_too_long
+from cardlab.bus.engines.job import SEED_PURPOSE, Job, ride_too_long
 from cardlab.bus.engines.tally import Ratio, Tally
 from cardlab.bus.players import moves_of, smart
 from cardlab.bus.ride import Deck, Draw, Ride, seeded_draw
@@ -20,7 +20,7 @@ class _KernelStream:
     """The random numbers that the kernel uses for one game."""
 
     def __init__(self, seed: int, game: int) -> None:
-        self._state = stream_start(seed, STREAM, game)
+        self._state = stream_start(seed, SEED_PURPOSE, game)
         self._word = mixed(self._state)
 
     def draw(self, bound: int) -> int:
@@ -43,7 +43,7 @@ def _draws(job: Job, game: int) -> tuple[Draw, Draw]:
     if job.built_in:
         stream = _KernelStream(job.seed, game)
         return stream.draw, stream.draw_lots
-    draw = seeded_draw(job.seed, f"{STREAM} {game}")
+    draw = seeded_draw(job.seed, f"{SEED_PURPOSE} {game}")
     return draw, draw
 
 
