@@ -129,9 +129,9 @@ def test_ctrl_c_inside_llvm_is_put_off_and_not_lost():
 @pytest.mark.parametrize(
     "call",
     [
-        lambda: beggar.check(["J/Q"]),
+        lambda: beggar.check(5),
         lambda: beggar.ledger.merge("pool.db", ["a.db", "b.db"]),
-        lambda: beggar.simulate(10, deck=None),
+        lambda: beggar.simulate(10, deck=object()),
     ],
 )
 def test_arguments_of_the_wrong_kind_are_bad_input(call):

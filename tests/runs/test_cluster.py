@@ -148,6 +148,19 @@ def test_a_callers_cluster_is_left_with_no_queued_work():
         assert local.workers[0].state.executed_count < 20
 
 
+def test_a_lost_scheduler_is_reported():
+    def run_until_lost(local):
+        with cluster.workers_for(len, None, local.scheduler_address) as workers:
+            for _ in in_order(len, spans(0, 10**6, 1), workers):
+                local.close()
+
+    with (
+        threads_as_workers(1) as local,
+        pytest.raises(InputError, match=r"The cluster at .* failed"),
+    ):
+        run_until_lost(local)
+
+
 def test_a_client_a_cluster_or_a_scheduler_file(cli, tmp_path):
     expected, file = beggar.census("6,3"), tmp_path / "scheduler.json"
     with threads_as_workers(1) as local, distributed.Client(local, set_as_default=False) as client:

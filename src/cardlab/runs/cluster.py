@@ -185,12 +185,11 @@ def _without_tracebacks() -> Iterator[None]:
     def is_plain(record: logging.LogRecord) -> bool:
         return not record.exc_info
 
-    dask_log = logging.getLogger("distributed.client")
-    dask_log.addFilter(is_plain)
-    try:
+    with contextlib.ExitStack() as filters:
+        for dask_log in map(logging.getLogger, ("distributed.client", "distributed.batched")):
+            dask_log.addFilter(is_plain)
+            filters.callback(dask_log.removeFilter, is_plain)
         yield
-    finally:
-        dask_log.removeFilter(is_plain)
 
 
 class _ChunkQueue:
