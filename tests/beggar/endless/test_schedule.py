@@ -14,8 +14,8 @@ FIND = Cycle("--J-/J-", Length(6, 2), (), ())
 def shares(finds, *, replayed=(0, 0), longest_first=False):
     """The shares of 2,000 steps that two methods get, if each step of each has these finds."""
     methods = [
-        SimpleNamespace(number=0, least_share=0.2, hope=0),
-        SimpleNamespace(number=1, least_share=0.1, hope=0.001),
+        SimpleNamespace(number=0, least_share=0.2, assumed_worth=0),
+        SimpleNamespace(number=1, least_share=0.1, assumed_worth=0.001),
     ]
     schedule, steps = Schedule(methods, longest_first=longest_first), Counter()
     for _ in range(2000):

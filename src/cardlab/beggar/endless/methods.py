@@ -34,12 +34,12 @@ class Method(ABC, Generic[Output]):
     """A search in short steps. A step's compiled work may run in any thread.
 
     If the method `is_serial`, one step's work must end before the next begins. It gets its
-    `least_share` of the time whatever it finds, and counts as finding `hope` a step besides.
+    `least_share` of the time whatever it finds, and `assumed_worth` is added to each step's finds.
     """
 
     is_serial = True
     least_share = 0.03
-    hope = 0.0
+    assumed_worth = 0.0
 
     def __init__(self, quota: Quota) -> None:
         self.quota = quota
@@ -123,7 +123,7 @@ class ScreenedJoins(Method[tuple[int, list[Candidate]]]):
         new = [each for each in candidates if each.has_deals and each.digest not in self._digests]
         self._last_yields[peak] = len(new)
         for candidate in new:
-            if self._cycles.has_room(self.quota, candidate.period_tricks, deals=1):
+            if self._cycles.may_keep(self.quota, candidate.period_tricks, has_deals=True):
                 self._digests.add(candidate.digest)
                 yield candidate.position
 
@@ -132,15 +132,16 @@ class WholePositions(Method[Generation]):
     """Breeds whole positions, among them the cycles with deals that any method has found.
 
     It can meet cycles far faster than the plain rules replay them, so they wait their turn.
+    With `only_new_periods`, one cycle is replayed for each period, and one with deals.
     """
 
     is_serial = False
     least_share = 0.1
     # While nothing is being found the time goes here, where any number of threads can share it.
-    hope = 0.01
+    assumed_worth = 0.01
 
     def __init__(self, cycles: VerifiedCycles, seed: int, *, only_new_periods: bool) -> None:
-        super().__init__(Quota(spares_longest=True))
+        super().__init__(Quota(keeps_longest=True))
         self._cycles = cycles
         self._most_waiting = 0 if only_new_periods else _MOST_WAITING
         self._breeder = PositionBreeder(cycles.deck, seed)
@@ -166,7 +167,7 @@ class WholePositions(Method[Generation]):
             if is_repeat and self._tricks_allowed <= 0:
                 return
             heapq.heappop(self._waiting)
-            if self._has_room(candidate):
+            if self._may_keep(candidate):
                 before = self._cycles.replayed
                 yield candidate.position
                 self._tricks_allowed -= self._cycles.replayed - before
@@ -176,12 +177,14 @@ class WholePositions(Method[Generation]):
         group = candidate.period_tricks, candidate.has_deals
         earlier = self._alike[group]
         is_crowded = earlier and len(self._waiting) >= self._most_waiting
-        if is_crowded or candidate.digest in self._digests or not self._has_room(candidate):
+        if is_crowded or candidate.digest in self._digests or not self._may_keep(candidate):
             return
         self._digests.add(candidate.digest)
         self._alike[group] += 1
         turn = earlier > 0, not candidate.has_deals, earlier, -candidate.period_tricks
         heapq.heappush(self._waiting, (turn, candidate))
 
-    def _has_room(self, candidate: Candidate) -> bool:
-        return self._cycles.has_room(self.quota, candidate.period_tricks, candidate.has_deals)
+    def _may_keep(self, candidate: Candidate) -> bool:
+        return self._cycles.may_keep(
+            self.quota, candidate.period_tricks, has_deals=candidate.has_deals
+        )

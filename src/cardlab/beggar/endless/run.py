@@ -40,7 +40,7 @@ class Request:
 
 def steps(request: Request, cycles: VerifiedCycles) -> Steps:
     """Add finds to `cycles`, in short steps. The first step only compiles."""
-    VerifiedCycles(Deck((4, 2))).add("J--/-J-", Quota(spares_longest=False))
+    VerifiedCycles(Deck((4, 2))).add("J--/-J-", Quota(keeps_longest=False))
     is_small = cycles.deck.deals <= MAX_ENUMERATED_DEALS
     return (yield from (_every_deal if is_small else search)(request, cycles))
 
@@ -77,7 +77,7 @@ def search(request: Request, cycles: VerifiedCycles) -> Steps:
     yield 0
     for entry in _catalogued(request):
         if Deck.of(entry.deal) == cycles.deck:
-            cycles.add(entry.deal, Quota(spares_longest=True))
+            cycles.add(entry.deal, Quota(keeps_longest=True))
             yield 0
     running = run_methods(methods, cycles, request.threads, longest_first=request.longest_first)
     with contextlib.closing(running):
@@ -90,7 +90,7 @@ def search(request: Request, cycles: VerifiedCycles) -> Steps:
 
 def _methods(request: Request, cycles: VerifiedCycles) -> list[Method[Any]]:
     deck, seed = cycles.deck, request.seed
-    quota = functools.partial(Quota, spares_longest=request.longest_first)
+    quota = functools.partial(Quota, keeps_longest=request.longest_first)
     methods: list[Method[Any]] = [
         WholePositions(cycles, seed, only_new_periods=request.longest_first),
         Shuffles(deck, seed, quota()),

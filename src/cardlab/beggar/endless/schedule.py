@@ -61,7 +61,7 @@ class Schedule:
 
     def _charge(self, payer: Account, cost: float) -> None:
         payer.credit -= cost
-        rates = [each.worth / each.cost + each.method.hope for each in self._accounts]
+        rates = [each.worth / each.cost + each.method.assumed_worth for each in self._accounts]
         spare = 1 - sum(each.method.least_share for each in self._accounts)
         for account, rate in zip(self._accounts, rates, strict=True):
             account.credit += cost * (account.method.least_share + spare * rate / sum(rates))

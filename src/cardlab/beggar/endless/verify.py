@@ -24,10 +24,10 @@ _MOST_TRICKS = 1_000_000
 class Quota:
     """What one method has had kept. It `is_full` once a cycle's deals have not fitted.
 
-    With `spares_longest`, a cycle whose period is the longest yet is kept past the limits.
+    With `keeps_longest`, a cycle whose period is the longest yet is kept past the limits.
     """
 
-    spares_longest: bool
+    keeps_longest: bool
     deals: int = 0
     cycles_without_deals: int = 0
     is_full: bool = False
@@ -48,12 +48,17 @@ class VerifiedCycles:
     def deals(self) -> int:
         return len(self._deals)
 
-    def has_room(self, quota: Quota, period_tricks: int, deals: int) -> bool:
+    def may_keep(self, quota: Quota, period_tricks: int, *, has_deals: bool) -> bool:
+        """Whether a cycle is worth replaying, before its deals are counted."""
+        supposed_deals = MAX_FORGED_DEALS if quota.is_full else 1
+        return self._has_room(quota, period_tricks, supposed_deals if has_deals else 0)
+
+    def _has_room(self, quota: Quota, period_tricks: int, deals: int) -> bool:
         longest = self._longest_with_deals if deals else self._longest
-        if quota.spares_longest and period_tricks > longest:
+        if quota.keeps_longest and period_tricks > longest:
             return True
         if deals:
-            return not quota.is_full and quota.deals + deals <= MAX_FORGED_DEALS
+            return quota.deals + deals <= MAX_FORGED_DEALS
         return quota.cycles_without_deals < MAX_CYCLES_WITHOUT_DEALS
 
     def add(self, start: str, quota: Quota) -> Cycle | None:
@@ -66,9 +71,8 @@ class VerifiedCycles:
         if position in self.by_position:
             return None
         games, complete = joining_cycle(lap, period, MAX_FORGED_DEALS + 1, MAX_POSITIONS_A_CYCLE)
-        has_room = self.has_room(quota, period.tricks, len(games))
         quota.is_full |= quota.deals + len(games) > MAX_FORGED_DEALS
-        if not has_room:
+        if not self._has_room(quota, period.tricks, len(games)):
             return None
         self.replayed += _replay_lead_ins(games, lap)
         known = catalogued(self.deck).get(position, ())
