@@ -35,6 +35,8 @@ LEAD_INS_AND_PERIODS = {
     "n1k06-group-10": (18, 2, 232, 33),
     "n1k06-group-11": (18, 2, 233, 33),
     "n1k06-group-12": (18, 2, 232, 33),
+    "cardlab-piquet": (2, 1, 816, 132),
+    "cardlab-jass": (0, 0, 76482, 8658),
 }
 
 
@@ -52,5 +54,6 @@ def test_every_name_works_as_a_deal_and_has_credit():
     catalogue = beggar.records()
     for entry in catalogue.records + catalogue.cycles:
         assert beggar.play(entry.name.upper()) == entry.game
-        assert entry.source.startswith(("https://", "arXiv:"))
-        assert entry.deck in ("standard", "camicia")
+        is_own = entry.holder == "cardlab"
+        assert entry.source.startswith("cardlab " if is_own else ("https://", "arXiv:"))
+        assert entry.deck in (("piquet", "jass") if is_own else ("standard", "camicia"))

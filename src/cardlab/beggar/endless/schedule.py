@@ -21,7 +21,7 @@ from cardlab.beggar.endless.verify import VerifiedCycles
 # A step does not see the finds of those that it runs beside, so at first they are few.
 _LEAST_AHEAD, _MOST_AHEAD, _STEPS_FOR_ONE_MORE = 3, 64, 16
 # What a method found counts for this much less with each further step of its own.
-_DECAY = 0.95
+_DECAY = 0.8
 _WORTH_OF_NEW_PERIOD, _WORTH_WITH_DEALS, _WORTH_WITHOUT_DEALS = 5.0, 1.0, 0.05
 # Short, because Windows delivers Ctrl-C only between waits.
 _WAIT_SECONDS = 0.1
