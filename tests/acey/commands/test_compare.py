@@ -1,4 +1,5 @@
 import pytest
+from matplotlib.figure import Figure
 
 from cardlab import InputError, acey
 from cardlab.acey.players import PLAYERS
@@ -79,3 +80,11 @@ def test_an_instance_is_labelled_by_its_class_and_the_class_itself_is_refused():
     assert acey.compare([[Timid(), "bold"]], "pot", games=2, deals=3).labels == ["Timid,bold"]
     with pytest.raises(InputError, match=r"such as Timid\(\)"):
         acey.compare(Timid)
+
+
+@pytest.mark.parametrize("command", [acey.compare, acey.simulate])
+@pytest.mark.parametrize(("deals", "scale"), [(20, "linear"), (600, "symlog")])
+def test_bankrolls_of_many_sizes_are_drawn_on_a_log_scale(command, deals, scale):
+    figure = Figure()
+    command(player="kelly", games=60, goal="none", deals=deals, seed=1).plot(figure)
+    assert figure.axes[-1].get_xscale() == scale

@@ -1,7 +1,7 @@
 """`compare`: players or rules side by side."""
 
 import dataclasses
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -17,13 +17,14 @@ from cardlab.results import comparison
 from cardlab.results.comparison import Measure, compared
 from cardlab.results.distribution import Distribution
 from cardlab.results.estimate import chance_text
-from cardlab.results.sweep import Case, Repeated, sweep, values_of
+from cardlab.results.sweep import Case, listed_rules, sweep, values_of
 from cardlab.runs.chunks import read_games, read_threads
 from cardlab.runs.engines import has_compiler
 from cardlab.runs.progress import Progress
 from cardlab.runs.seeds import read_seed
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 # For what runs at Python's speed.
@@ -74,6 +75,13 @@ class Comparison(comparison.Comparison[Outlook | Simulation]):
             chances = [(result.chance or 0, result.ruin) for result in self.results]
             drawing.draw_fates(figure, self.labels, chances)
 
+    def _draw_tails(self, ax: "Axes", overlaid: Mapping[int, Distribution]) -> None:
+        from cardlab.acey.commands import drawing
+
+        super()._draw_tails(ax, overlaid)
+        if any(map(drawing.is_wide, overlaid.values())):
+            drawing.use_log_dollars(ax)
+
 
 class _LineUp(tuple[Any, ...]):
     """A player for each seat, as one value to compare."""
@@ -118,12 +126,7 @@ def compare(
     """
     # Read once, since any of them may be an iterator.
     sources, limits = values_of(rules), values_of(deals)
-    changes = {
-        RULE_BOOK.rule_named(key): Repeated(
-            values_of(given, is_list=RULE_BOOK.rules[RULE_BOOK.rule_named(key)].is_list)
-        )
-        for key, given in house_rules.items()
-    }
+    changes = listed_rules(RULE_BOOK, house_rules)
 
     def cases_for(players: object) -> list[Case[Rules]]:
         return sweep(RULE_BOOK, sources, changes, read_open_rules, player=players, deals=limits)

@@ -19,6 +19,8 @@ GREEN, RED, BLUE, GOLD, _, GREY = plots.COLOURS[:6]
 _CURVES = {"chance": ("reaches the goal", GREEN), "ruin": ("ruined", RED)}
 _FATES = {"goal": _CURVES["chance"], "ruin": _CURVES["ruin"], None: ("unfinished", GREY)}
 
+_NARROW_DOLLARS, _WIDE_RATIO = 10_000, 30
+
 
 def draw_offer(figure: Figure, title: str, offer: Offer) -> None:
     plots.titled(figure, title)
@@ -115,7 +117,11 @@ def draw_games(
     above.set_ylim(bottom=0)
     _in_dollars(above.yaxis)
     above.legend(frameon=False, ncols=4, loc="lower left", bbox_to_anchor=(0, 1))
-    shown.plot(below)
+    if shown.name != "deals" and is_wide(shown):
+        plots.as_percentages(shown.plot(below, tail=True), up_to=shown.ppf(0.99) + 1)
+        use_log_dollars(below)
+    else:
+        shown.plot(below)
 
 
 def draw_pot(
@@ -137,6 +143,17 @@ def draw_pot(
     _name_bars(above, [f"{seat}\n{name}" for seat, (name, _) in enumerate(winnings, 1)])
     largest.plot(below, tail=True)
     below.set(xlabel="Largest pot, in dollars", ylabel="Chance of at least this much")
+
+
+def is_wide(amounts: Distribution) -> bool:
+    """Whether a plain scale would squeeze most games against zero, as growth with no goal does."""
+    return amounts.ppf(0.99) > max(_NARROW_DOLLARS, _WIDE_RATIO * amounts.median())
+
+
+def use_log_dollars(ax: Axes) -> None:
+    """Across, with a place for $0."""
+    ax.set_xscale("symlog", linthresh=1)
+    ax.set(xlabel=f"{ax.get_xlabel()}, in dollars", ylabel="Chance of at least this much")
 
 
 def _in_dollars(axis: Axis) -> None:

@@ -126,7 +126,8 @@ class Simulation(Result):
             facts.append((f"Stopped at {dollars(MAX_BANKROLL)}", counted(self.at_ceiling, "game")))
         mean, median = number_text(self.bankroll.mean()), dollars(self.bankroll.median())
         facts += [("Mean final bankroll", f"${mean}"), ("Median final bankroll", median)]
-        return [Facts(facts), summary_table(self._featured), histogram(self._featured)]
+        amounts = self.bankroll if self._featured is self.bankroll else None
+        return [Facts(facts), summary_table(self.length, amounts), histogram(self._featured)]
 
     def _pot_blocks(self, seats: tuple[Seat, ...]) -> list[Block | None]:
         rows = [

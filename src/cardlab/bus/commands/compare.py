@@ -15,7 +15,7 @@ from cardlab.results import comparison
 from cardlab.results.comparison import Measure, compared
 from cardlab.results.distribution import Distribution
 from cardlab.results.estimate import chance_text, number_text
-from cardlab.results.sweep import Case, Repeated, sweep, values_of
+from cardlab.results.sweep import Case, listed_rules, sweep, values_of
 from cardlab.runs.chunks import read_threads
 from cardlab.runs.progress import Progress
 from cardlab.runs.seeds import read_seed
@@ -88,10 +88,7 @@ def compare(
     """
     # Read once, since any of them may be an iterator.
     sources = values_of(rules)
-    changes = {
-        key: Repeated(values_of(given, is_list=RULE_BOOK.rules[RULE_BOOK.rule_named(key)].is_list))
-        for key, given in house_rules.items()
-    }
+    changes = listed_rules(RULE_BOOK, house_rules)
     players = [each for given in values_of(player) for each in _split_at_commas(given)]
     if players == [None]:
         players = _default_players(sweep(RULE_BOOK, sources, changes))
