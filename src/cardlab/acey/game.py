@@ -55,6 +55,8 @@ class Game:
     On a bot's turn the only move is "deal", which plays the whole of that deal.
     """
 
+    rules: Rules
+
     def __init__(
         self,
         rules: Rules,

@@ -149,6 +149,8 @@ class Summary(Result):
 class Game:
     """A game in progress, as `start` gives it: one ride or, with payouts, one casino game."""
 
+    rules: Rules
+
     def __init__(self, rules: Rules, seed: int) -> None:
         self.rules, self.seed = rules, seed
         self._ride = Ride(View.of(rules))
