@@ -143,7 +143,9 @@ def draw_chances(ax: Axes, series: Chances, label: str | None, look: Mapping[str
 
 
 def draw_tail(ax: Axes, series: Chances, label: str | None, look: Mapping[str, Any]) -> Axes:
-    outcomes, chances = zip(*series.pairs, strict=True)
+    # It starts before the least outcome, so that even a single one makes a line.
+    least = series.pairs[0][0]
+    outcomes, chances = zip((0 if least > 0 else least - 1, 0.0), *series.pairs, strict=True)
     at_least = np.array(list(itertools.accumulate(reversed(chances)))[::-1]) + series.unlisted
     chosen = _look(ax, label, normalize_kwargs(dict(look), Line2D))
     ax.step(outcomes, at_least, where="pre", **chosen)
