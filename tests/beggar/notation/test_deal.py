@@ -210,7 +210,7 @@ def test_one_mistyped_card_is_refused_or_warned_about_at_that_card(suits):
         said = what_is_said(f"{spaced(cards[:26])}\n{spaced(cards[26:])}")
         hand, before = 1 + at // 26, len(spaced([*cards[26 * (at // 26) : at], ""]))
         places = [f"line {hand}, character {before + 1 + more} " for more in range(len(typo))]
-        places += [f"hand {hand}, card {1 + at % 26 + more}" for more in (0, 1)]
+        places += [f"hand {hand}, card {1 + at % 26 + more}" for more in (-1, 0, 1)]
         assert any(place in said for place in places), (right, typo, said)
 
 

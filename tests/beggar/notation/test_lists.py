@@ -70,6 +70,8 @@ def unread(result):
         f"1164 {N} 8344",
         f"907123456781   ok   8344   1164   {DIGITS}",
         f"100000000000 8344 1164 {DIGITS}",
+        f"#1 {N} = 8344 1164",
+        f"| Deal | Cards | Tricks |\n|--|--|--|\n| `{FIRST}`<br>`{SECOND}` | **8344** | 1164 |",
         f"Game 37: {N}: 8344, 1164",
         f"Cards  Tricks  Player 1  Player 2\n-----  ------\n8344   1164    {FIRST}  {SECOND}",
         f"found by    tricks   cards   deal\nR. Nessler  1164     8344    {N}",
@@ -191,6 +193,8 @@ PLACES = [
     "A: {first} {false}\nB: {second}",
     "A: {first}\nB: {second}\nscore: {false}",
     "{first}\n{second} ({false} turns)",
+    "deal,cards,moves\n{deal},{cards},{false}",
+    "My best, so far\n{deal}, {false}",
     "deal,cards\n{deal},{cards}\nTotal,{false}",
     "deal,cards\n{deal},{cards}\n{false}",
     "deal,cards,winner\n{deal},{cards},{false}",
@@ -244,7 +248,7 @@ def test_a_header_in_another_language_is_named_with_the_way_to_mend_it(caplog):
     result = check(f"nr;Blatt;Karten;Stiche\n1;{DIGITS};9344;1164")
     assert (result.deals[0].game.deal, claims(result)) == (N, [None])
     assert unread(result) == [(1, "nr"), (1, "Karten"), (1, "Stiche")]
-    assert "'Karten' is not checked. If it holds a claim, name it cards" in caplog.text
+    assert "'Karten' is not checked. It starts with '9344'. If it holds a claim" in caplog.text
     assert claims(check(f"nr;Blatt;cards;Stiche\n1;{DIGITS};9344;1164")) == [(9344, False)]
 
 
@@ -290,6 +294,13 @@ def test_too_many_deals_are_refused_before_any_is_read(monkeypatch, line):
     monkeypatch.delattr(lists._Reader, "read")
     with pytest.raises(InputError, match="limit of 10 deals"):
         check(line * 11)
+
+
+def test_a_file_that_is_no_list_of_deals_is_given_up_on(monkeypatch):
+    monkeypatch.setattr(lists, "MAX_SKIPPED_LINES", 10)
+    assert len(check(f"A title\n{N}\n" * 20).deals) == 20
+    with pytest.raises(InputError, match="line 11: 10 lines in a row"):
+        check("A title\n" * 20 + N)
 
 
 WORDS = [*',;\t\n "#/:=1|-', "deal", "cards", "p1", "p2", "J-", "-Q", "80", "7h", "winner", N]

@@ -114,7 +114,7 @@ class Check(Result):
         columns = dict.fromkeys(each.words for each in self.unread if each.kind == "column")
         parts = [f"column {as_phrase(words)}" for words in columns]
         if lines := {each.line for each in self.unread if each.kind != "column"}:
-            parts.append(f"words on {counted(len(lines), 'line')}")
+            parts.append(f"words on {counted(len(lines), 'line')}, which --json lists")
         return f"Not read: {listed(parts)}." if parts else None
 
 

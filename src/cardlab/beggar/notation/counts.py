@@ -37,7 +37,7 @@ _STATEMENT = re.compile(
 _KEYWORD = re.compile("(?i)card|turn|trick|win|won|outcome|never")
 _TOKEN = re.compile(rf"{DEAL}|\d{{1,3}}(?:,\d{{3}})+(?!\d)|[^\s,;|\"()\[\]{{}}`*/{DEAL}]+")
 _SEAT = re.compile(r"(?:player|hand|p)? ?(\d\d?)(?:\.0)?")
-_BEFORE_AN_INDEX = re.compile(r"(game|deal|no|number|id|index|seed|run|line|rank)\W?|.*[=#]", re.I)
+_BEFORE_AN_INDEX = re.compile(r"(game|deal|no|number|id|index|seed|run|line|rank)\W?", re.I)
 _YEARS = range(1900, 2100)
 # A bare number from here up is more likely an index or a seed than the length of a game.
 _LARGE = 100_000
@@ -101,9 +101,8 @@ def read_claims(text: str, context: Context) -> tuple[Reading, ...]:
             zip(("cards", "tricks"), sorted(counts, reverse=True), strict=False)
         )
         if not bare.keys() & named.keys():
-            others = [token for at, token in enumerate(tokens) if at not in used]
-            unread = worth_naming([token for token in others if any(map(str.isalnum, token))])
-            readings.append(Reading(Counts(**named, **bare), unread))
+            others = [token for at, token in enumerate(tokens) if at not in used and token != DEAL]
+            readings.append(Reading(Counts(**named, **bare), worth_naming(others)))
     if not readings or ("cards" in named and "tricks" in named):
         return (Reading(Counts(**named), worth_naming(words_of(rest.replace(DEAL, " ")))),)
     return tuple(dict.fromkeys(readings))
@@ -149,37 +148,51 @@ def _tokens(text: str) -> list[str]:
     """Where commas divide the line, they are not taken for marks of thousands at first."""
     if re.search(rf"""{DEAL}["'\]\n]*,\d|\d,["'[]?{DEAL}""", text):
         text = re.sub(r'("[^"]*")|,', lambda match: match[1] or " ", text)
-    return [token.strip("'") for token in _TOKEN.findall(text)]
+    tokens = (token.strip("'") for token in _TOKEN.findall(text))
+    return [token for token in tokens if token == DEAL or any(map(str.isalnum, token))]
 
 
 def _bare_counts(tokens: list[str], context: Context) -> Iterator[tuple[Sequence[int], list[int]]]:
-    """Which tokens may be the counts, and their values. The likeliest choice comes first."""
+    """The places of the tokens that may be the counts, and their values; the likeliest first.
+
+    Counts are likelier after the deal than before it. Other choices matter only if they hold.
+    """
     deal = tokens.index(DEAL)
+    values = _numbers(tokens, deal)
+    likely = [at for at in values if not _is_index(tokens, at, at < deal, values[at], context)]
+    if side := [at for at in likely if at > deal]:
+        likeliest, required = side[:2], set(side)
+    else:
+        side, required = likely, set(likely[-1:])
+        likeliest = _from_the_largest(likely, values, context.shortest_game)
+    places = list(values)[:_MOST_NUMBERS]
+    others: list[Sequence[int]] = list(itertools.pairwise(places))
+    if len(side) <= 2:
+        # Leaving out one of so few would let a false count pass beside a true one.
+        others = [each for each in [*others, *([at] for at in places)] if required <= set(each)]
+    for choice in [likeliest, *others]:
+        yield choice, [values[at] for at in choice]
+    together = [at for at in values if at > deal] or list(values)
+    for counts in _regrouped([tokens[at] for at in together]):
+        yield together, counts
+
+
+def _numbers(tokens: Sequence[str], deal: int) -> dict[int, int]:
+    """By their places. One that follows a word such as `seed` is left out."""
     values = {
-        at: value
+        at: _value(token, is_after_deal=at > deal)
         for at, (previous, token) in enumerate(itertools.pairwise(["", *tokens]))
         if not _BEFORE_AN_INDEX.fullmatch(previous)
-        and (value := _value(token, at > deal)) is not None
     }
-    likely = [at for at in values if not _is_index(tokens, at, values[at], context)]
-    after = [at for at in likely if at > deal]
-    before = [at for at in likely if at < deal]
-    if after:
-        first, required = after[:2], after if len(after) <= 2 else []
-    elif before and (longest := max(before, key=values.__getitem__)) >= 0:
-        start = before.index(longest)
-        first = before[start : start + 2] if values[longest] >= context.shortest_game else []
-        required = before[-1:] if len(before) <= 2 else []
-    else:
-        first = required = []
-    places = list(values)[:_MOST_NUMBERS]
-    singles = [(at,) for at in places] if len(after or before) <= 2 else []
-    for choice in [first, *itertools.pairwise(places), *singles]:
-        if choice is first or set(required) <= set(choice):
-            yield choice, [values[at] for at in choice]
-    side = [at for at in values if at > deal] or list(values)
-    for counts in _regrouped([tokens[at] for at in side]):
-        yield side, counts
+    return {at: value for at, value in values.items() if value is not None}
+
+
+def _from_the_largest(places: list[int], values: dict[int, int], shortest_game: int) -> list[int]:
+    """Before a deal the largest number is its cards, unless no game is so short; then tricks."""
+    largest = max(places, key=values.__getitem__, default=None)
+    if largest is None or values[largest] < shortest_game:
+        return []
+    return places[places.index(largest) :][:2]
 
 
 def _value(token: str, is_after_deal: bool) -> int | None:
@@ -194,13 +207,10 @@ def _value(token: str, is_after_deal: bool) -> int | None:
         return None
 
 
-def _is_index(tokens: list[str], at: int, value: int, context: Context) -> bool:
+def _is_index(tokens: list[str], at: int, is_before: bool, value: int, context: Context) -> bool:
     """Whether a number looks like a line's number, a seed or a year, and so is no claim."""
-    previous = tokens[at - 1] if at else ""
-    follows_a_word = previous[:1].isalpha()
-    numbers_the_line = at < tokens.index(DEAL) and (
-        tokens[at].endswith(".") or (at == 0 and context.is_numbered)
-    )
+    follows_a_word = at > 0 and tokens[at - 1][0].isalpha()
+    numbers_the_line = is_before and (tokens[at].endswith(".") or (at == 0 and context.is_numbered))
     return value >= _LARGE or numbers_the_line or (follows_a_word and value in _YEARS)
 
 

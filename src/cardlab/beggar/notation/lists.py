@@ -12,6 +12,7 @@ from cardlab.beggar.notation.hands import Hands
 from cardlab.beggar.notation.line import find_cards
 from cardlab.beggar.notation.references import read_written
 from cardlab.beggar.notation.source import (
+    MAX_SKIPPED_LINES,
     Source,
     check_count,
     is_remark,
@@ -23,7 +24,9 @@ from cardlab.beggar.notation.table import Header, cells_of
 from cardlab.beggar.notation.unread import Unread, words_of, worth_naming
 from cardlab.core.errors import InputError
 
-_TOTAL = re.compile(r"\W*(grand )?(totals?|sum|mean|average|median)\b(?!.*(--|/))", re.IGNORECASE)
+_TOTAL = re.compile(
+    r"\W*(grand )?(totals?|sum|mean|average|median)\b(?!.*(--|/|\d{12}))", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +63,7 @@ def _without_winners_from_zero(found: DealList) -> DealList:
     """A winner of 0 means that players count from 0, or that nobody won: it cannot be told."""
     for listed in found.deals:
         if any(reading.counts.winner == 0 for reading in listed.readings):
-            unread = Unread(listed.line, "column", ("winner, which has a 0,",))
+            unread = Unread(listed.line, "column", ("winner",), example="0")
             return DealList(list(map(_without_winner, found.deals)), [*found.unread, unread])
     return found
 
@@ -84,6 +87,7 @@ class _Reader:
         # In a file that starts with a claim, claims wait here for the deal below them.
         self.claims_come_first = False
         self.waiting: list[tuple[int, str]] = []
+        self.skipped = 0
 
     def read(self) -> None:
         while (line := self.source.take()) is not None:
@@ -122,8 +126,9 @@ class _Reader:
     def _read_line(self, line: str) -> None:
         if is_remark(line):
             # A remark is no part of the list, but a number in it might be a claim.
-            if not self._open_table(line) and re.search(r"\d", line):
-                self._skip(self.blamed, line)
+            is_header = re.search("(?i)deal|card|turn|trick", line) and self._open_table(line)
+            if not is_header and re.search(r"\d", line):
+                self.found.unread.append(Unread(self.blamed, "words", tuple(words_of(line))))
             return
         refuse_ruined(split_remark(line)[0])
         if _TOTAL.match(line):
@@ -137,12 +142,12 @@ class _Reader:
 
     def _open_table(self, line: str) -> bool:
         first_row = self.source.next_row()
-        header = first_row and Header.above(line.removeprefix("# "), first_row, self.expected)
+        header = Header.above(line.removeprefix("# "), first_row, self.expected)
         if not header or (is_remark(line) and not header.columns):
             return False
         self._close_block()
         self.header = header
-        self.found.unread += header.unread_columns(self.blamed)
+        self.found.unread += header.unread_columns(self.blamed, first_row)
         return True
 
     def _open_block(self, block: Block) -> None:
@@ -183,8 +188,12 @@ class _Reader:
 
     def _add(self, listed: Listed) -> None:
         self.found.deals.append(listed)
+        self.skipped = 0
         check_count(len(self.found.deals))
 
     def _skip(self, number: int, line: str) -> None:
+        self.skipped += 1
+        if self.skipped > MAX_SKIPPED_LINES:
+            raise InputError(f"{MAX_SKIPPED_LINES:,} lines in a row have held no deal.")
         if worth_naming(words := words_of(line)):
             self.found.unread.append(Unread(number, "line", tuple(words)))

@@ -31,7 +31,7 @@ def in_standard_form(hands: RealHands, deck: Deck | None) -> tuple[list[str], li
     """The hands, and warnings about how they were read and about slips in the pack."""
     joker = _joker_in(deck)
     english, italian = (_translated(hands, costs | joker) for costs in (_ENGLISH, _ITALIAN))
-    warnings = list(_slips(hands))
+    warnings = _slips(hands)
     if any(JOKER in hand for hand in hands) and not deck:
         warnings.append(
             f"A joker was read as a card of penalty {_JOKER_PENALTY}. If jokers are plain cards, "
@@ -63,37 +63,51 @@ def _rank(card: str) -> str:
     return card.rstrip(_SIGNS)
 
 
-def _slips(hands: RealHands) -> Iterator[str]:
-    """Cards that are there too often or have no suit, and those that are missing."""
-    places = defaultdict(list)
-    cards = [card for hand in hands for card in hand if card not in (JOKER, UNKNOWN)]
-    has_suits = 4 * sum(card != _rank(card) for card in cards) > 3 * len(cards)
-    for seat, hand in enumerate(hands, 1):
-        for number, card in enumerate(hand, 1):
-            if card not in (JOKER, UNKNOWN):
-                places[card if has_suits else _rank(card)].append((seat, number))
+def _slips(hands: RealHands) -> list[str]:
+    """A warning of the cards that do not fit a pack, with their places, and of those missing."""
+    placed = [
+        (card, f"hand {seat}, card {number}")
+        for seat, hand in enumerate(hands, 1)
+        for number, card in enumerate(hand, 1)
+        if card not in (JOKER, UNKNOWN)
+    ]
+    cards = [card for card, _ in placed]
+    has_suits = 4 * sum(map(_has_suit, cards)) > 3 * len(cards)
     pack = _pack_like(cards, has_suits)
-    missing = pack - Counter({card: len(at) for card, at in places.items()})
+    missing = pack - Counter(cards if has_suits else map(_rank, cards))
     is_whole = len(cards) >= _SMALLEST_PACK and missing.total() <= _MOST_MISSING
-    if not (is_whole or has_suits):
-        return
-    copies = max(pack.values(), default=1)
-    clauses = []
-    for card, at in places.items():
-        if has_suits and card == _rank(card):
-            clauses.append(f"{card} has no suit ({_places(at)})")
-        elif len(at) > copies:
-            times = "twice" if len(at) == 2 else counted(len(at), "time")
-            clauses.append(f"{card} is there {times} ({_places(at)})")
-        elif is_whole and card not in pack:
-            clauses.append(f"{card} is not in this pack ({_places(at)})")
+    clauses = list(_misfits(placed, pack, has_suits, is_whole)) if is_whole or has_suits else []
+    if has_suits or (is_whole and missing):
+        which = "no suit" if has_suits else "a suit"
+        odd = [(card, place) for card, place in placed if _has_suit(card) != has_suits]
+        clauses += [f"{card} has {which} ({place})" for card, place in odd]
     if len(clauses) > _MOST_NAMED:
         clauses[_MOST_NAMED:] = [f"so on for {len(clauses) - _MOST_NAMED} more"]
     if is_whole and missing and not any(UNKNOWN in hand for hand in hands):
         names = [card if has_suits else f"one {card}" for card in missing.elements()]
         clauses.append(f"{listed(names)} {'is' if len(names) == 1 else 'are'} missing")
-    if clauses:
-        yield f"Check the cards: {listed(clauses)}."
+    return [f"Check the cards: {listed(clauses)}."] if clauses else []
+
+
+def _misfits(
+    placed: Sequence[tuple[str, str]], pack: Counter[str], has_suits: bool, is_whole: bool
+) -> Iterator[str]:
+    """Cards that are there too often, or whose rank the rest of a whole pack does not have."""
+    places = defaultdict(list)
+    for card, place in placed:
+        if _has_suit(card) or not has_suits:
+            places[card if has_suits else _rank(card)].append(place)
+    copies = max(pack.values(), default=1)
+    for card, at in places.items():
+        if len(at) > copies:
+            times = "twice" if len(at) == 2 else counted(len(at), "time")
+            yield f"{card} is there {times} ({'; '.join(at)})"
+        elif is_whole and card not in pack:
+            yield f"{card} is not in this pack ({'; '.join(at)})"
+
+
+def _has_suit(card: str) -> bool:
+    return card != _rank(card)
 
 
 def _pack_like(cards: Sequence[str], has_suits: bool) -> Counter[str]:
@@ -103,7 +117,3 @@ def _pack_like(cards: Sequence[str], has_suits: bool) -> Counter[str]:
     suits = _SIGNS if has_suits else [""] * len(_SIGNS)
     in_use = [rank for rank, count in ranks.items() if count > 1]
     return Counter([rank + suit for rank in in_use for suit in suits] * packs)
-
-
-def _places(places: Sequence[tuple[int, int]]) -> str:
-    return "; ".join(f"hand {seat}, card {number}" for seat, number in places)

@@ -10,19 +10,17 @@ from cardlab.core.errors import InputError
 MAX_FILE_BYTES = 64_000_000
 MAX_DEALS = 500_000
 MAX_LINE_CHARACTERS = 50_000
+MAX_SKIPPED_LINES = 10_000
 
 _RUINED = re.compile(r"#(NAME\?|VALUE!|REF!|ERROR!|N/A|DIV/0!)|Err:5\d\d|\b\d[.,]\d+E\+\d+", re.I)
-_TRAILING_REMARK = re.compile(r"(?<=\s)#(?!\d+\s.*--).*")
+_TRAILING_REMARK = re.compile(r"(?<=\s)#(?!\d).*")
 _RULER = re.compile(r"[-=_*+|:\s─]{3,}")
-_CARD = "[-JQKAC0-9]"
-_SIGNS_OF_A_DEAL = (
-    rf"[-JQKA] ?/ ?{_CARD}|{_CARD} ?/ ?[-JQKA]",  # a slash between cards
-    rf"(?<!{_CARD}){_CARD}{{16,}}+.{{1,15}}?{_CARD}{{16}}",  # two long hands
-    rf"{_CARD}{{32}}",  # one long run
-    r"\b[b-z]{2}\w{0,9}-[a-z-]{0,12}\d+\b(?!-\d\d\b)",  # a name in the catalogue
-)
-_HAS_A_DEAL = re.compile(rf"(?im)^(?!#).*?(?:{'|'.join(_SIGNS_OF_A_DEAL)}).*")
-_HAS_A_HAND = re.compile(rf"(?im)^(?!#).*?{_CARD}{{20}}.*")
+_REMARK = re.compile(r"""[\s,;"'(]*(#(?!\d)|sep=|```)""")
+# For counting, each takes the rest of its line: a slash between cards, a name, and long hands.
+_SLASH = re.compile(r"/(?:(?<=[-JQKA]/)| ?[-JQKA]).*")
+_NAME = re.compile(r"(?m)^[a-z]\w*-[a-z-]*\d.*")
+_RUNS = re.compile(r"([-JQKAC0-4jqka]{20,})(.{1,15}?[-JQKAC0-4jqka]{20})?.*")
+_LONGEST_HAND = 30
 _MOST_LINES_A_ROW = 100
 
 
@@ -50,10 +48,10 @@ class Source:
             if not _is_blank(self._lines[index]):
                 yield index + 1, self._lines[index]
 
-    def next_row(self) -> str | None:
+    def next_row(self) -> str:
         """The line that would be the first row, if the last one taken were a header."""
         near = (line for _, line in itertools.islice(self.ahead(), _MOST_LINES_A_ROW))
-        return next((line for line in near if not is_ruler(line) and not _is_prose(line)), None)
+        return next((line for line in near if not is_ruler(line) and not is_remark(line)), "")
 
     def follows_blank_line(self) -> bool:
         return self.line < 2 or _is_blank(self._lines[self.line - 2])
@@ -82,14 +80,15 @@ class Source:
 
 def _has_too_many_deals(text: str) -> bool:
     """A quick count that errs on the low side."""
-
-    def exceeds(lines: re.Pattern[str], most: int) -> bool:
-        return next(itertools.islice(lines.finditer(text), most, None), None) is not None
-
-    has_lines_for_hands = text.count("\n") > 2 * MAX_DEALS
-    return exceeds(_HAS_A_DEAL, MAX_DEALS) or (
-        has_lines_for_hands and exceeds(_HAS_A_HAND, 2 * MAX_DEALS + 1)
+    text = re.sub(r"(?m)^#.*", "", text) if "#" in text else text
+    if any(sum(1 for _ in sign.finditer(text)) > MAX_DEALS for sign in (_SLASH, _NAME)):
+        return True
+    hands = sum(
+        2 if runs[2] or len(runs[1]) > _LONGEST_HAND else 1
+        for runs in _RUNS.finditer(text)
+        if runs[1].strip("-")
     )
+    return hands > 2 * MAX_DEALS
 
 
 def _too_many() -> str:
@@ -111,13 +110,8 @@ def is_ruler(line: str) -> bool:
 
 
 def is_remark(text: str) -> bool:
-
-    text = text.lstrip(" \t,;\"'(")
-    return text.startswith(("#", "sep=", "```")) and not _RUINED.match(text)
-
-
-def _is_prose(line: str) -> bool:
-    return is_remark(line) and not re.match(r"\W*#\d", line)
+    """A rank such as `#1` starts none."""
+    return bool(_REMARK.match(text)) and not _RUINED.match(text.lstrip(" \t,;\"'("))
 
 
 def split_remark(line: str) -> tuple[str, str]:

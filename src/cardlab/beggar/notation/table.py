@@ -34,6 +34,7 @@ _DESCRIPTIONS = {
 _OUTCOMES = ("finished", "loop", "undecided")
 _NO_CLAIM = ("", "-", "?", "n/a", "na", "nan", "none", "null")
 _DELIMITERS = "\t|;, "
+_ALIGNED = re.compile(r"(?<=\S)\s{2,}(?=\S)")
 _SPACED_HEADING = re.compile(r"(?i)(?:player|hand) \w\b|\S+ played|\S+")
 
 
@@ -52,18 +53,21 @@ class Header:
         for delimiter in _DELIMITERS:
             headings, row = _headings(line, delimiter), cells_of(first_row, delimiter)
             names = [_column_name(heading) for heading in headings]
-            if len(headings) < 2 or not _could_head(headings, names, row, delimiter):
+            is_prose = delimiter == " " and not _ALIGNED.search(line)
+            if len(headings) < 2 or not _could_head(headings, names, row, is_prose):
                 continue
             if deal := _deal_columns(names, row[: len(names)], expected):
                 return cls(delimiter, headings, _claim_columns(names, row, deal), deal)
         return None
 
-    def unread_columns(self, line: int) -> Iterator[Unread]:
+    def unread_columns(self, line: int, first_row: str) -> Iterator[Unread]:
+        examples = dict(enumerate(cells_of(first_row, self.delimiter)))
         read = {*self.columns.values(), *self.deal}
         for column, heading in enumerate(self.headings):
             if column not in read:
                 quiet = heading in _DESCRIPTIONS and "cards" in self.columns
-                yield Unread(line, "column", (heading or f"number {column + 1}",), quiet)
+                name = heading or f"number {column + 1}"
+                yield Unread(line, "column", (name,), quiet, examples.get(column, ""))
 
     def written_deal(self, row: Sequence[str]) -> str:
         cells = [row[column].removeprefix("=") for column in self.deal if column < len(row)]
@@ -115,6 +119,7 @@ def _read_cell(name: str, text: str) -> int | str | None:
 def cells_of(line: str, delimiter: str) -> list[str]:
     if delimiter == "|":
         line = re.sub(r"[`*]", "", line.strip().removeprefix("|").removesuffix("|"))
+        line = re.sub("<br ?/?>", HAND_BREAK, line)
     if '"' not in line:
         cells = line.split(None if delimiter == " " else delimiter)
     else:
@@ -126,10 +131,8 @@ def cells_of(line: str, delimiter: str) -> list[str]:
 def _headings(line: str, delimiter: str) -> list[str]:
     if delimiter != " ":
         return cells_of(line, delimiter)
-    if re.search(r"\S  ", line) and not all(map(_column_name, line.split())):
-        aligned = re.split(r"\s{2,}", line.strip())
-        if any(map(_column_name, aligned)):
-            return aligned
+    if _ALIGNED.search(line) and not all(map(_column_name, line.split())):
+        return _ALIGNED.split(line.strip())
     return _SPACED_HEADING.findall(line)
 
 
@@ -141,10 +144,10 @@ def _column_name(heading: str) -> str | None:
 
 
 def _could_head(
-    headings: Sequence[str], names: Sequence[str | None], row: Sequence[str], delimiter: str
+    headings: Sequence[str], names: Sequence[str | None], row: Sequence[str], is_prose: bool
 ) -> bool:
     is_words = not any(heading[:1].isdigit() for heading in headings)
-    if delimiter == " ":  # any title has spaces
+    if is_prose:  # any title has single spaces
         return all(names) or (
             is_words and len(row) == len(headings) and any(name in _UNITS for name in names)
         )

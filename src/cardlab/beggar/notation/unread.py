@@ -10,8 +10,9 @@ from cardlab.core.errors import quoted
 _LONGEST_PHRASE = 80
 # Words that say nothing beyond the deal or the claim beside them.
 _FILLERS = {
-    "a", "after", "and", "deal", "deals", "game", "hands", "in", "is", "it", "lasted", "lasts",
-    "number", "of", "result", "takes", "the", "this", "took", "total", "was", "with",
+    "after", "and", "deal", "deals", "game", "hands", "in", "is", "it", "lasted", "lasts",
+    "number", "of", "result", "takes", "the", "there", "this", "took", "total", "was", "were",
+    "with",
 }  # fmt: skip
 _HOW_TO_NAME = "name it cards, tricks or winner"
 
@@ -27,6 +28,7 @@ class Unread:
     kind: Literal["words", "line", "column"]
     words: tuple[str, ...]
     quiet: bool = False
+    example: str = ""
 
     @property
     def text(self) -> str:
@@ -35,7 +37,8 @@ class Unread:
     def __str__(self) -> str:
         phrase = as_phrase(self.words)
         if self.kind == "column":
-            return f"Column {phrase} is not checked. If it holds a claim, {_HOW_TO_NAME}."
+            start = f" It starts with {quoted(self.example, 30)}." if self.example else ""
+            return f"Column {phrase} is not checked.{start} If it holds a claim, {_HOW_TO_NAME}."
         if self.kind == "line":
             return f"{phrase} holds no deal, and was skipped."
         advice = " Write a count as in 245 cards or 34 tricks." if re.search(r"\d", phrase) else ""
