@@ -2,7 +2,7 @@
 
 import { CASH_OUT } from "./advice.js";
 
-const MOST_TURNS = 900;
+const MOST_TURNS = 500;
 
 export const FULL_DECK = { table: [], seen: [], turns: [] };
 
