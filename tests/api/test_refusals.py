@@ -82,6 +82,20 @@ def test_a_limit_says_what_fits_before_any_work(games):
     ("route", "body", "key"),
     [
         ("acey/odds", {"decks": 9, "pair_post": 2, "payouts": [3, 1], "goal": "$1,000"}, "rules"),
+        (
+            "acey/simulate",
+            {
+                "rules": "pot",
+                "decks": 9,
+                "player": ["bold", "flat"],
+                "deals": 5,
+                "games": 9,
+                "seed": 1,
+            },
+            "seats",
+        ),
+        ("bus/odds", {"decks": 9, "ranks": 3, "player": "dumb", "games": "9", "seed": 1}, "win"),
+        ("beggar/odds", {"deck": "104,1", "by": "J", "games": "9", "seed": 1}, "by"),
         ("beggar/play", {"deal": "-" * 60 + "J /\n" + "-" * 60 + "Q"}, "cards"),
     ],
 )

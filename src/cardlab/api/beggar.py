@@ -98,7 +98,7 @@ def _replay(typed: str, preset: str | None, changes: Json) -> Json:
     with errors_at("deal"):
         read = read_deal_under(typed, preset, changes)
     _check_size(read.rules)
-    game = replay(read.deal, limits.MAX_BEGGAR_GAME_CARDS, read.rules, listed=True)
+    game = replay(read.deal, limits.MAX_BEGGAR_REPLAY_CARDS, read.rules, listed=True)
     is_catalogued = game.outcome != "undecided" and not read.rules.changes_to_play
     return {
         **game.to_json(),

@@ -26,7 +26,9 @@ MAX_ACEY_PLAN_WORK = 3 * 10**10
 MAX_ACEY_GAMES = 100_000
 
 MAX_BEGGAR_DECK_CARDS = 104
+# Of a simulated game, and of one that is watched.
 MAX_BEGGAR_GAME_CARDS = 50_000
+MAX_BEGGAR_REPLAY_CARDS = 100_000
 MAX_BEGGAR_GAMES = 10_000_000
 # Deals × cards², which a census's time follows. A larger deck is simulated instead.
 MAX_CENSUS_WORK = 2 * 10**9

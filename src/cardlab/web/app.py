@@ -14,6 +14,7 @@ from starlette.exceptions import HTTPException
 from cardlab.api.open_games import OpenGames
 from cardlab.api.refusals import NOT_FOUND, WRONG_METHOD, RefusedError
 from cardlab.api.routes import ROUTES, Pending, begin
+from cardlab.core.values import Json
 from cardlab.core.version import VERSION
 from cardlab.web import openapi
 from cardlab.web.guard import Audience, Guard
@@ -40,8 +41,13 @@ class State:
     slow: Worker = field(default_factory=Worker)
 
 
+class _App(FastAPI):
+    def openapi(self) -> Json:
+        return super().openapi() | {"components": {"schemas": openapi.schemas()}}
+
+
 def create_app(state: State | None = None, audience: Audience | None = None) -> FastAPI:
-    app = FastAPI(
+    app = _App(
         title="cardlab",
         version=VERSION,
         summary="Play and solve Acey Ducey, Ride the Bus and Beggar-my-neighbour.",
@@ -55,7 +61,6 @@ def create_app(state: State | None = None, audience: Audience | None = None) -> 
     app.exception_handler(HTTPException)(_no_such_route)
     _add_routes(app)
     _add_pages(app)
-    app.openapi()["components"] = {"schemas": openapi.schemas()}
     return app
 
 

@@ -61,7 +61,7 @@ export async function explorer(frame, visit, game, { form, explore, extend = (bo
     fold: "More settings",
     ...form(book),
     submit: "Work it out",
-    onSubmit: update,
+    onSubmit: submit,
     onChange: update,
   });
   const [current, pinned] = [0, 1].map(() => results(game, (asked) => explore(asked, book)));
@@ -123,6 +123,12 @@ export async function explorer(frame, visit, game, { form, explore, extend = (bo
         rest("These settings have no answer: see the message beside them.");
       },
     );
+  }
+
+  /** On a phone the figures are below the form, out of sight. */
+  function submit() {
+    update();
+    if (figures.offsetTop > box.offsetTop) figures.scrollIntoView();
   }
 
   function stop() {
