@@ -9,7 +9,7 @@ import pytest
 from cardlab import InputError
 from cardlab.beggar.dealer import numbered_deal
 from cardlab.beggar.decks import read_deck
-from cardlab.beggar.engines import batches, compiled, general, plain
+from cardlab.beggar.engines import batches, compiled, deals, general, plain
 from cardlab.beggar.engines.job import Backward, Job
 from cardlab.beggar.engines.tally import Tally, empty_tally
 from cardlab.beggar.rules import Rules
@@ -57,8 +57,8 @@ def test_deals_that_recur_or_tie_take_one_place_each_on_a_leaderboard(deck):
 def test_partial_deals(deal, by, seed):
     rules = Rules(deck="8,3,2,1", players=deal.count("/") + 1)
     job = Job(rules, seed, partial_deal=deal, by=by, lists_games=True)
-    deals = job.unknown_cards.deals
-    assert_engines_agree(job, range(max(0, deals - 400), deals))
+    total = job.unknown_cards.deals
+    assert_engines_agree(job, range(max(0, total - 400), total))
 
 
 @pytest.mark.parametrize("seed", [None, 4])
@@ -102,7 +102,19 @@ def test_a_rule_that_no_kernel_knows_is_played_by_the_plain_rules(monkeypatch):
     assert_engines_agree(Job(Rules(pile="reversed"), 1), range(20))
 
 
+def test_a_short_job_leaves_only_rare_games_to_the_plain_rules(monkeypatch):
+    replayed, result = [], plain.result
+    for module in (deals, general):
+        monkeypatch.setattr(module, "is_loaded", lambda: False)
+    monkeypatch.setattr(plain, "result", lambda *game: replayed.append(game) or result(*game))
+    assert compiled.play(Job(Rules(deck="238,2"), 1), range(60), is_short=True).loops
+    assert not replayed
+    job, numbers = Job(Rules(), 1), range(400_000)
+    assert compiled.play(job, numbers, is_short=True) == compiled.play(job, numbers)
+    assert replayed
+
+
 def test_listed_deals():
     job = Job(Rules(deck="8,4"), 3, max_cards=50, lists_games=True)
-    deals = [numbered_deal(read_deck("8,4"), 3, number) for number in range(300)]
-    assert compiled.play_deals(job, deals) == plain.play(job, range(300)).listing
+    listed = [numbered_deal(read_deck("8,4"), 3, number) for number in range(300)]
+    assert compiled.play_deals(job, listed) == plain.play(job, range(300)).listing

@@ -9,7 +9,7 @@ from cardlab.beggar.dealer import PURPOSE, arranged, shuffled
 from cardlab.beggar.decks import PLAIN, UNKNOWN
 from cardlab.beggar.engines import deals, general, plain
 from cardlab.beggar.engines.job import Job
-from cardlab.beggar.engines.tally import UNDECIDED, UNPLAYED
+from cardlab.beggar.engines.tally import UNPLAYED
 from cardlab.beggar.engines.vector.choice import choose_kernel
 from cardlab.beggar.rows import (
     Bytes,
@@ -29,8 +29,10 @@ _BATCH_GAMES = 1 << 18
 _BATCH_PLACES = 1 << 19
 # Vector kernels read past the last game. The odd half keeps the rows in different cache sets.
 _PADDING = 64 + 32
-# The most that plain Python deals or plays of a batch, in a short job.
-_FEW_DEALS, _FEW_GAMES, _FEW_CARDS = 200, 24, 20_000
+# In a short job, the most that plain Python deals of a chunk, and plays of a batch.
+_FEW_DEALS, _FEW_GAMES, _FEW_CARDS = 300, 24, 5000
+# Leftovers that are commoner than one in this many are worth a kernel.
+_RARE = 1000
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,7 @@ class BatchPlayer:
         self.batch_games = _BATCH_GAMES if self._kernel_deals else listed
         self._places = np.empty((self._courts, 0), np.uint16)
         self._counts = np.empty((2, 0), np.int32)
+        self._plain_deals_left = _FEW_DEALS if is_short and not deals.is_loaded() else 0
 
     def play(self, numbers: range) -> Batch:
         """The next call reuses the batch's arrays."""
@@ -90,7 +93,8 @@ class BatchPlayer:
         if batch.places is not None:
             return batch.places[:, games]
         places = np.empty((self._courts, len(games)), np.uint16)
-        if self._is_short and len(games) <= _FEW_DEALS:
+        self._plain_deals_left -= len(games)
+        if self._is_short and self._plain_deals_left >= 0:
             for column, number in enumerate((batch.first + games).tolist()):
                 places[:, column] = _places_in(shuffled(self._unknown, self.job.seed or 0, number))
             return places
@@ -138,10 +142,11 @@ class BatchPlayer:
 
     def _play_singly(self, batch: Batch, games: Numbers) -> Results | Numbers:
         job = self.job
-        if self._is_short and self._vector_kernel and len(games) <= _FEW_GAMES:
+        are_few = len(games) <= min(_FEW_GAMES, len(batch.winners) // _RARE)
+        if self._is_short and self._vector_kernel and are_few and not general.is_loaded():
             limit = min(job.max_cards, _FEW_CARDS)
             results = [plain.result(deal, limit, job.rules) for deal in self.texts(batch, games)]
-            if all(winner != UNDECIDED for _, _, winner in results):
+            if all(winner > 0 for _, _, winner in results):
                 return np.array(results, np.int64).reshape(-1, 3).T
         return general.play_deals(
             self.places(batch, games), job.hand_sizes, job.rules, job.max_cards

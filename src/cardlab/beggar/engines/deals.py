@@ -10,6 +10,11 @@ from cardlab.runs.streams import GAMMA, Key, mix, start_stream
 _ONE_POSITION = 1 << PLACE_SHIFT
 
 
+def is_loaded() -> bool:
+    """Whether this process has compiled `shuffle`, or read it from the cache."""
+    return bool(shuffle.signatures)  # type: ignore[attr-defined]
+
+
 @kernel
 def shuffle(places: Places, key: Key, numbers: Numbers, sorted_deck: Bytes, plain: int) -> None:
     """`dealer.shuffled` for each of `numbers`, a card of every game at a time."""

@@ -43,6 +43,11 @@ def follows(rules: Rules) -> bool:
     return rules.changes_to_play.items() <= _CHANGES.items()
 
 
+def is_loaded() -> bool:
+    """Whether this process has compiled the kernel, or read it from the cache."""
+    return bool(_play_deals.signatures)  # type: ignore[attr-defined]
+
+
 def play_deals(places: Places, sizes: tuple[int, ...], rules: Rules, max_cards: int) -> Results:
     """What `loops.fate` gives for each deal, whose hands have `sizes` cards."""
     games = places.shape[1]
