@@ -70,6 +70,8 @@ def unread(result):
         f"1164 {N} 8344",
         f"907123456781   ok   8344   1164   {DIGITS}",
         f"100000000000 8344 1164 {DIGITS}",
+        f"deal,cards,tricks\n(-),(-),(-)\n{N},8344,1164",
+        f"{N}\nTotal turns: 8344\nTotal tricks: 1164",
         f"#1 {N} = 8344 1164",
         f"| Deal | Cards | Tricks |\n|--|--|--|\n| `{FIRST}`<br>`{SECOND}` | **8344** | 1164 |",
         f"Game 37: {N}: 8344, 1164",
@@ -284,7 +286,7 @@ def test_each_claim_goes_to_its_own_deal(block):
 
 def test_winners_are_not_tested_where_they_may_count_from_zero(caplog):
     assert check(f"deal,winner\n{N},1\npaulhus-1999,0").claims == 0
-    assert "'winner" in caplog.text
+    assert "no winner in the file was tested" in caplog.text
 
 
 @pytest.mark.parametrize("line", [f"{N}\n", f"7 {DIGITS}\n", f"{FIRST}\n{SECOND}\n", "long-156\n"])

@@ -111,11 +111,13 @@ class Check(Result):
         return Report(self._title(), [table, self._what_was_not_read()])
 
     def _what_was_not_read(self) -> str | None:
-        columns = dict.fromkeys(each.words for each in self.unread if each.kind == "column")
-        parts = [f"column {as_phrase(words)}" for words in columns]
+        parts = []
+        if columns := dict.fromkeys(each.words for each in self.unread if each.kind == "column"):
+            noun = "column" if len(columns) == 1 else "columns"
+            parts.append(f"{noun} {listed(map(as_phrase, columns))}")
         if lines := {each.line for each in self.unread if each.kind != "column"}:
             parts.append(f"words on {counted(len(lines), 'line')}, which --json lists")
-        return f"Not read: {listed(parts)}." if parts else None
+        return f"Not read: {'; '.join(parts)}." if parts else None
 
 
 def _verdict(checked: Checked) -> str:

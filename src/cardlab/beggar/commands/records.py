@@ -45,7 +45,14 @@ class Catalogue(Entries, Result):
             for e in sorted(self.records, key=lambda entry: -entry.game.cards)
         ]
         endless = [
-            [e.name, e.holder, e.deck, f"{loop.period.cards:,}", f"{loop.period.tricks}", cited(e)]
+            [
+                e.name,
+                e.holder,
+                e.deck,
+                f"{loop.period.cards:,}",
+                f"{loop.period.tricks:,}",
+                cited(e),
+            ]
             for e in self.cycles
             if (loop := e.game.loop)
         ]

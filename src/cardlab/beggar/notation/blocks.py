@@ -22,6 +22,9 @@ from cardlab.core.errors import InputError
 
 # Lines without labels are one deal only if they come this close to a whole deck.
 _MOST_SLIPS = 2
+_HARDLY_CARDS = re.compile(r"[-\d\s,;]{0,5}|\d{0,15}")
+# Numbers on a line by themselves are cards only as a part of a longer deal.
+_RANKS_ALONE = re.compile(r"[\s,;]*((10|\d|/)[\s,;]+)*(10|\d|/)[\s,;]*")
 
 
 @dataclass
@@ -51,6 +54,7 @@ class Block:
         ]
         if self.around == DEAL and not remarks:
             return ()
+        # Every player but one must run out of cards.
         *all_but_the_largest, _ = sorted(map(len, self.hands.deal.split("/")))
         shortest = sum(all_but_the_largest)
         readings = read_claims(self.around, Context(shortest, self.hands.names, self.is_numbered))
@@ -70,6 +74,11 @@ class _Part:
     @property
     def label(self) -> Label | None:
         return _label_in(self.found.label)
+
+    @property
+    def is_divided(self) -> bool:
+        """Whether it has more than one hand."""
+        return "/" in self.found.cards.strip("/ ")
 
     @property
     def size(self) -> int:
@@ -93,15 +102,13 @@ def _cards_of(phrase: str) -> Sequence[str]:
 
 def take_block(line: str, source: Source, expected: Expected) -> Block | None:
     """The deal that starts on this line, if one does. Its further lines are taken too."""
-    if STANDARD_FORM.fullmatch(line) and re.search("[-JQKA]|^[^/]{1,3}/", line):
+    if STANDARD_FORM.fullmatch(line):
         return Block(source.line, line, *read_written(line, expected))
     first = _part(source.line, line, expected)
     if first is None:
         return None
     # A title such as `Results:`, a ruler or a lone number may be no part of any deal.
-    is_doubtful = is_ruler(line) or bool(
-        re.fullmatch(r"[-\d\s,;]{0,5}|\d{0,15}", first.found.cards)
-    )
+    is_doubtful = is_ruler(line) or _HARDLY_CARDS.fullmatch(first.found.cards)
     failure = None
     for parts in _ways_to_gather(first, source, expected):
         try:
@@ -122,7 +129,7 @@ def _part(number: int, line: str, expected: Expected) -> _Part | None:
     text, remark = split_remark(line)
     if found := find_cards(text, expected):
         return _Part(number, found, remark)
-    if re.fullmatch(r"[\s,;]*((10|\d|/)[\s,;]+)*(10|\d|/)[\s,;]*", text):
+    if _RANKS_ALONE.fullmatch(text):
         return _Part(number, Found("", "", text, ""), remark)
     labels = labels_in(tidied(text))
     if labels and not text[labels[-1].end :].strip():
@@ -133,7 +140,7 @@ def _part(number: int, line: str, expected: Expected) -> _Part | None:
 
 def _ways_to_gather(first: _Part, source: Source, expected: Expected) -> Iterator[list[_Part]]:
     """The lines that may make up the deal, the likeliest choice first."""
-    label, is_divided = first.label, "/" in first.found.cards.strip("/ ")
+    label, is_divided = first.label, first.is_divided
     has_seat = label is not None and label.seat is not None and not is_divided
     if not label and not is_divided and len(first.found.cards.split()) > 2:
         # These could be the hands of a small deal, or one hand in groups.
@@ -170,7 +177,7 @@ def _labelled(first: _Part, ahead: Iterator[_Part], expected: Expected) -> list[
     for part in ahead:
         label = part.label
         has_no_room = size >= least and size + part.size > most
-        if "/" in part.found.cards.strip("/ ") or (label and label.name in seen):
+        if part.is_divided or (label and label.name in seen):
             break
         if has_no_room and (label is None or label.seat is None):
             break
@@ -188,7 +195,7 @@ def _about_a_deck(first: _Part, ahead: Iterator[_Part], expected: Expected) -> l
     for part in ahead:
         parts.append(part)
         size += part.size
-        is_another_deal = part.size >= min(expected.deck_sizes) and "/" in part.found.cards
+        is_another_deal = part.size >= min(expected.deck_sizes) and part.is_divided
         if part.label or is_another_deal or size > max(expected.deck_sizes) + _MOST_SLIPS:
             break
         slips = min(abs(size - whole) for whole in expected.deck_sizes)

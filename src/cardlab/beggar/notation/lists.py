@@ -24,8 +24,10 @@ from cardlab.beggar.notation.table import Header, cells_of
 from cardlab.beggar.notation.unread import Unread, words_of, worth_naming
 from cardlab.core.errors import InputError
 
+# `Total turns: 245` is about one game, and a line with a deal is no total.
 _TOTAL = re.compile(
-    r"\W*(grand )?(totals?|sum|mean|average|median)\b(?!.*(--|/|\d{12}))", re.IGNORECASE
+    r"\W*(grand )?(totals?|sum|mean|average|median)\b(?! (cards|turns|tricks)|.*(--|/|\d{12}))",
+    re.IGNORECASE,
 )
 
 
@@ -63,7 +65,7 @@ def _without_winners_from_zero(found: DealList) -> DealList:
     """A winner of 0 means that players count from 0, or that nobody won: it cannot be told."""
     for listed in found.deals:
         if any(reading.counts.winner == 0 for reading in listed.readings):
-            unread = Unread(listed.line, "column", ("winner",), example="0")
+            unread = Unread(listed.line, "winners", ("winner", "0"))
             return DealList(list(map(_without_winner, found.deals)), [*found.unread, unread])
     return found
 

@@ -14,7 +14,7 @@ MAX_SKIPPED_LINES = 10_000
 
 _RUINED = re.compile(r"#(NAME\?|VALUE!|REF!|ERROR!|N/A|DIV/0!)|Err:5\d\d|\b\d[.,]\d+E\+\d+", re.I)
 _TRAILING_REMARK = re.compile(r"(?<=\s)#(?!\d).*")
-_RULER = re.compile(r"[-=_*+|:\s─]{3,}")
+_RULER = re.compile(r"[-=_*+|:,;()\[\]\s─]{3,}")
 _REMARK = re.compile(r"""[\s,;"'(]*(#(?!\d)|sep=|```)""")
 # For counting, each takes the rest of its line: a slash between cards, a name, and long hands.
 _SLASH = re.compile(r"/(?:(?<=[-JQKA]/)| ?[-JQKA]).*")

@@ -19,13 +19,13 @@ _HOW_TO_NAME = "name it cards, tricks or winner"
 
 @dataclass(frozen=True, slots=True)
 class Unread:
-    """Some `words` of a line, a whole `line`, or a `column` of the table whose header is there.
+    """Some `words` of a line, a whole `line`, a table's `column`, or all of a file's `winners`.
 
     A column that is `quiet` is one of those in which cardlab's own files describe a deal.
     """
 
     line: int
-    kind: Literal["words", "line", "column"]
+    kind: Literal["words", "line", "column", "winners"]
     words: tuple[str, ...]
     quiet: bool = False
     example: str = ""
@@ -39,6 +39,8 @@ class Unread:
         if self.kind == "column":
             start = f" It starts with {quoted(self.example, 30)}." if self.example else ""
             return f"Column {phrase} is not checked.{start} If it holds a claim, {_HOW_TO_NAME}."
+        if self.kind == "winners":
+            return "A winner is 0, so no winner in the file was tested. Count players from 1."
         if self.kind == "line":
             return f"{phrase} holds no deal, and was skipped."
         advice = " Write a count as in 245 cards or 34 tricks." if re.search(r"\d", phrase) else ""
