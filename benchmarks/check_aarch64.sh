@@ -16,7 +16,7 @@ fi
 if [ ! -d "$folder/extra" ]; then
     python3 -m pip install --quiet --target "$folder/extra" --python-version 3.13 \
         --platform manylinux2014_aarch64 --platform manylinux_2_28_aarch64 --only-binary :all: \
-        hypothesis pytest rich typer
+        hypothesis platformdirs pytest rich typer
 fi
 
 arm_python() {

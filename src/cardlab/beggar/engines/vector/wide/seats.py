@@ -22,6 +22,8 @@ from cardlab.runs.jit import helper
 OWN_WAIT = 0xFF
 # A court card, and a number of plain cards beside it.
 End = tuple[Lanes, Lanes]
+# The payer's wait and new gap, and the new front and back of the challenger's hand.
+Payment = tuple[Lanes, Lanes, End, End]
 
 
 @helper
@@ -47,37 +49,34 @@ def read_seats(state: Bytes, players: int, challenger: Lanes) -> tuple[Lanes, En
 
 
 @helper
-def write_seats(
-    state: Bytes, players: int, challenger: Lanes, front: End, back: End, payer: Lanes, left: Lanes
-) -> None:
-    """Store the ends of the challenger's hand, and the gap that is `left` to the payer."""
-    (head, gap), (tail, trail) = front, back
-    wait = ~challenger
-    for seat in range(players):
-        keep_rolled()
-        row = SEATS + seat * SEAT_ROWS
-        own = wait == OWN_WAIT
-        store(state, row + HEAD, where(own, head, load(state, row + HEAD)))
-        store(state, row + GAP, where(own, gap, where(wait == payer, left, load(state, row + GAP))))
-        store(state, row + TAIL, where(own, tail, load(state, row + TAIL)))
-        store(state, row + TRAIL, where(own, trail, load(state, row + TRAIL)))
-        wait += 1
+def _write_seat(state: Bytes, row: int, wait: Lanes, payment: Payment) -> End:
+    """Bring one seat up to date, and return the front of its hand."""
+    payer, left, front, back = payment
+    own = wait == OWN_WAIT
+    head = where(own, front[0], load(state, row + HEAD))
+    gap = where(own, front[1], where(wait == payer, left, load(state, row + GAP)))
+    store(state, row + HEAD, head)
+    store(state, row + GAP, gap)
+    store(state, row + TAIL, where(own, back[0], load(state, row + TAIL)))
+    store(state, row + TRAIL, where(own, back[1], load(state, row + TRAIL)))
+    return head, gap
 
 
 @helper
-def find_opener(state: Bytes, players: int, leader: Lanes) -> tuple[Lanes, End, Lanes]:
-    """Who ends open play with a court card: their wait after the leader, and their hand's front.
+def write_seats(
+    state: Bytes, players: int, leader: Lanes, payment: Payment
+) -> tuple[Lanes, End, Lanes]:
+    """Store a payment to `leader`, and find "the opener", who would end open play from here.
 
-    Last comes the number of rounds that the leader's rivals can last, which is 255 unless all are
-    bare.
+    Returns the opener's wait, the front of the opener's hand, and the rounds that the leader's
+    rivals can last, which is 255 unless all are bare.
     """
     wait, soonest = ~leader + players, every(0xFF)
     opener = opener_head = bare_seats = longest_supply = every(0)
     for seat in range(players - 1, -1, -1):  # backwards, so that a lower seat wins a tie
         keep_rolled()
         wait -= 1
-        row = SEATS + seat * SEAT_ROWS
-        head, gap = load(state, row + HEAD), load(state, row + GAP)
+        head, gap = _write_seat(state, SEATS + seat * SEAT_ROWS, wait, payment)
         bare = head == 0
         # Counted from seat 0, a seat below the leader starts in the second round.
         due = (gap - (wait < -1)) | bare
@@ -86,8 +85,8 @@ def find_opener(state: Bytes, players: int, leader: Lanes) -> tuple[Lanes, End, 
         opener_head = where(soonest == due, head, opener_head)
         bare_seats -= bare
         longest_supply = greater(longest_supply, gap & bare)
-    rivals_last = longest_supply | (bare_seats < players - 1)
-    return opener, (opener_head, soonest + (opener < -1)), rivals_last
+    endurance = longest_supply | (bare_seats < players - 1)
+    return opener, (opener_head, soonest + (opener < -1)), endurance
 
 
 @helper

@@ -9,7 +9,6 @@ from cardlab.beggar.engines.vector.layout import Layout
 from cardlab.beggar.engines.vector.wide.seats import (
     OWN_WAIT,
     End,
-    find_opener,
     open_play,
     read_seats,
     write_seats,
@@ -42,17 +41,19 @@ def _either(mask: Lanes, chosen: End, otherwise: End) -> End:
 
 
 @helper
-def _relink(state: Bytes, layout: Layout, card: Lanes, found: End, source: Lanes, link: End) -> End:
-    """Return the link that `card` had, or `found` for no card; and give `source` a new `link`."""
+def _relink(state: Bytes, layout: Layout, card: Lanes, source: Lanes, link: End) -> End:
+    """Give `source` a new `link`, and return the link that `card` had before."""
+    found = found_gap = every(0)
     cards = SEATS + len(layout.hand_sizes) * SEAT_ROWS
     for court in range(len(layout.court_cards)):
         row = cards + court * CARD_ROWS
         name, old = load(state, row + NAME), (load(state, row + LINK), load(state, row + LINK_GAP))
-        found = _either(name == card, old, found)
+        found |= old[0] & (name == card)  # faster than `where`, beside so many stores
+        found_gap |= old[1] & (name == card)
         target, gap = _either(name == source, link, old)
         store(state, row + LINK, target)
         store(state, row + LINK_GAP, gap)
-    return found
+    return found, found_gap
 
 
 @helper
@@ -84,21 +85,21 @@ def play_round(state: Bytes, layout: Layout) -> tuple[Lanes, Lanes, Lanes, Lanes
         join = pile_front[0] & wins, trail + (pile_front[1] & wins)
         front = _either(bare, join, following)
         back = _either(wins & ~(last == 0), pile_back, (tail, trail))
-        write_seats(state, players, challenger, front, back, payer, supply - paid)
+        payment = payer, supply - paid, front, back
+        opener, (opener_card, rounds), endurance = write_seats(state, players, challenger, payment)
 
         # A won trick is followed by open play; otherwise the payer answers. If all rivals run out
         # in open play, the leader lays one more card, for which the next court card stands in.
-        opener, (opener_card, rounds), rivals_last = find_opener(state, players, challenger)
-        begins = wins & ~(rivals_last == 0)
-        rounds = lesser(rounds, rivals_last) & wins
-        opens = ~(rounds == rivals_last) if layout.last_card_loses else begins
+        begins = wins & ~(endurance == 0)
+        rounds = lesser(rounds, endurance) & wins
+        opens = ~(rounds == endurance) if layout.last_card_loses else begins
         card = where(wins, opener_card & opens, answer & ~over)
         lays = ~(card == 0)
 
         # One link is new: from the hand to a won pile, or between the pile and the card.
         source, target = (card, last) if layout.reverses else (last, card)
         source, link = where(wins, tail & ~bare, source), _either(wins, join, (target, run))
-        following = _relink(state, layout, card, following, source, link)
+        following = _either(lays, _relink(state, layout, card, source, link), following)
         following = _either(wins & (card == source), link, following)
 
         opened = open_play(state, players, challenger, where(wins, opener, OWN_WAIT), rounds)
