@@ -9,7 +9,6 @@ from cardlab.beggar.engines.vector.lanes import (
     bits_of,
     counting_from,
     greater,
-    high_product,
     lesser,
     load,
     narrowed,
@@ -36,7 +35,8 @@ def draw_below(streams: Lanes, draw: int, bound: int) -> Lanes:
     while True:
         rejected = (bits * bound ^ 0x8000) < (unfair ^ 0x8000)
         if not bits_of(narrowed(rejected)):
-            return high_product(bits, bound)
+            # This is `bits * bound >> 16`, in parts that fit a word.
+            return ((bits >> 8) * bound + ((bits & 0xFF) * bound >> 8)) >> 8
         draw += REDRAW_STRIDE
         bits = where(rejected, quarters(mix(streams + np.uint64(draw) * GAMMA)), bits)
 

@@ -20,7 +20,6 @@ from cardlab.beggar.engines.vector.lanes import (
     running_total,
     spread,
     store,
-    where,
     widened,
     word_matrix,
 )
@@ -67,7 +66,8 @@ def _kernel_from(name: str, staging: ModuleType, step: ModuleType) -> Callable[.
                     staging.stage(staged, places, layout)
                     stage_end += WIDTH
                 ready = min(SPREAD, min(stage_end, games) - started)
-                fresh = _refill(state, ~occupied, staged, started - stage_end + WIDTH, ready)
+                start = started - stage_end + WIDTH
+                fresh = _refill(state, staging.rows(layout), ~occupied, staged, start, ready)
                 started = _start_games(fresh, started, game_in, counts)
                 occupied |= fresh
 
@@ -90,12 +90,13 @@ play_wide = _kernel_from("play_wide", wide_staging, wide_step)
 
 
 @helper
-def _refill(state: Bytes, idle: Lanes, staged: Bytes, start: int, ready: int) -> Lanes:
+def _refill(state: Bytes, rows: int, idle: Lanes, staged: Bytes, start: int, ready: int) -> Lanes:
     """Give up to `ready` idle lanes the staged deals from `start`, and return those lanes."""
     turn = running_total(idle & 1) - 1
     fresh = idle & (turn < ready)
-    for row in range(len(state) // WIDTH):
-        store(state, row, where(fresh, spread(staged, row * WIDTH + start, turn), load(state, row)))
+    for row in range(rows):
+        dealt = spread(staged, row * WIDTH + start, turn | ~fresh)
+        store(state, row, (load(state, row) & ~fresh) | dealt)
     return fresh
 
 

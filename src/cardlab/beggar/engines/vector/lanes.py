@@ -147,14 +147,6 @@ def average(builder: Any, a: Any, b: Any) -> Any:
     return builder.trunc(builder.lshr(total, one), a.type)
 
 
-@primitive()
-def high_product(builder: Any, words: Any, factor: Any) -> Any:
-    """`words * factor >> 16`, without overflow."""
-    wide = ir.VectorType(I32, WIDTH)
-    a, b = (builder.zext(as_vector(builder, each, words.type), wide) for each in (words, factor))
-    return builder.trunc(builder.lshr(builder.mul(a, b), wide([16] * WIDTH)), words.type)
-
-
 def _lanewise(name: str) -> Any:
     def emit(builder: Any, a: Any, b: Any) -> Any:
         return call(builder, f"llvm.{name}.v{WIDTH}{a.type.element}", a.type, a, b)
@@ -190,14 +182,14 @@ def running_total(builder: Any, value: Any) -> Any:
 
 @primitive(BYTES)
 def spread(builder: Any, array: Any, start: Any, offsets: Any) -> Any:
-    """`array[start + offset]` for each lane whose offset is below `SPREAD`; others get junk."""
+    """`array[start + offset]` for each lane's offset below `SPREAD`, and 0 for an offset of -1."""
     source = builder.load(_pointer(builder, array, start, SPREAD), align=1)
     if TABLE_LOOK_UP:
         repeated = shuffled(builder, source, source, [lane % SPREAD for lane in range(WIDTH)])
         return call(builder, TABLE_LOOK_UP, BYTES.llvm, repeated, offsets)
-    result = BYTES.llvm(None)
+    result = zeros = BYTES.llvm(None)
     in_range = builder.and_(offsets, BYTES.llvm([SPREAD - 1] * WIDTH))
     for lane in map(I32, range(WIDTH)):
         byte = builder.extract_element(source, builder.extract_element(in_range, lane))
         result = builder.insert_element(result, byte, lane)
-    return result
+    return builder.select(builder.icmp_signed("<", offsets, zeros), zeros, result)

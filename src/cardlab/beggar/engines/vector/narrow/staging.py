@@ -26,6 +26,7 @@ from cardlab.beggar.engines.vector.narrow.state import (
     OWN_LOW,
     PENALTY_SHIFT,
     PLAIN_RUN,
+    ROWS,
     SEAT,
     SLOTS,
     SURPLUS,
@@ -34,6 +35,11 @@ from cardlab.beggar.engines.vector.narrow.step import open_play, used_slots
 from cardlab.beggar.rows import PLACE_PENALTY, PLACE_SHIFT, Bytes, Places
 from cardlab.runs.jit import helper
 from cardlab.runs.streams import Key
+
+
+@helper
+def rows(layout: Layout) -> int:
+    return ROWS
 
 
 @helper

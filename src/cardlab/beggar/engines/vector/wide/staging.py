@@ -39,6 +39,11 @@ from cardlab.runs.streams import Key
 
 
 @helper
+def rows(layout: Layout) -> int:
+    return SEATS + len(layout.hand_sizes) * SEAT_ROWS + len(layout.court_cards) * CARD_ROWS
+
+
+@helper
 def draw_places(places: Words, layout: Layout, key: Key, first: int) -> None:
     streams = start_streams(key, first)
     for court in range(len(layout.court_cards)):
