@@ -5,13 +5,13 @@ import pytest
 from cardlab import InputError, beggar
 from cardlab.beggar.replay.frames import describe, frame_at, frames_from
 from cardlab.beggar.replay.playback import MAX_SPEED, Playback
-from cardlab.beggar.rules import Position
+from cardlab.beggar.rules import STANDARD, Position, Rules
 
 CASELLA = beggar.play("casella-2024").deal
 
 
-def story(deal):
-    return [describe(frame) for frame in frames_from(Position.of(deal))]
+def story(deal, rules=STANDARD):
+    return [describe(frame) for frame in frames_from(Position.of(deal), rules)]
 
 
 def test_a_game_in_words():
@@ -31,6 +31,19 @@ def test_a_debt_that_cannot_be_paid_ends_the_game():
         "Player 2 pays a plain card, their last. Nobody can follow. "
         "Player 1 takes the pile of 3 cards and wins the game!",
     ]
+
+
+def test_a_last_card_that_loses_at_once():
+    assert story("Q--/K", Rules(ending="empty"))[1].startswith(
+        "Player 2 lays a king, their last. That loses at once. Player 1 takes"
+    )
+
+
+def test_a_distant_frame_follows_the_house_rules():
+    rules = Rules(pile="reversed")
+    frames = list(frames_from(Position.of(CASELLA), rules))
+    assert frame_at(CASELLA, 141, rules)[0] == frames[-1]
+    assert frames[9].hands_after[0].endswith(frames[9].pile[::-1])
 
 
 def test_a_debt_passes_on_when_its_payer_drops_out():

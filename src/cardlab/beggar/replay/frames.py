@@ -27,8 +27,8 @@ class Frame:
     ends_game: bool
     # Whether the trick stops here although it has not been paid for.
     is_cut_short: bool
-    # The debt before this card, and after it.
-    was_owed: int
+    is_payment: bool
+    # What is still to be paid after this card.
     owed: int
     # The hands once a pile that is won has gone under its winner's.
     hands_after: tuple[str, ...]
@@ -57,7 +57,7 @@ def _frames_of(trick: Trick, before: Position, played: Length) -> Iterator[Frame
             taker=trick.winner if is_last else None,
             ends_game=is_last and trick.after.is_over,
             is_cut_short=is_last and not trick.finished,
-            was_owed=trick.debts[laid - 2] if laid > 1 else 0,
+            is_payment=laid > 1 and trick.debts[laid - 2] > 0 and trick.pile[laid - 1] == PLAIN,
             owed=trick.debts[laid - 1],
             hands_after=trick.after.hands if is_last else tuple(hands),
         )
@@ -100,8 +100,7 @@ def lap_of(turn: int, loop: Loop | None) -> int:
 def describe(frame: Frame) -> str:
     """What was laid, and what follows from it."""
     seat, card = frame.seats[-1], frame.pile[-1]
-    is_payment = card == PLAIN and frame.was_owed > 0
-    verb = "leads" if len(frame.pile) == 1 else "pays" if is_payment else "lays"
+    verb = "leads" if len(frame.pile) == 1 else "pays" if frame.is_payment else "lays"
     action = f"{player(seat)} {verb} {_SPOKEN.get(card, f'a penalty-{card} card')}"
     if not frame.hands[seat]:
         action += ", their last"
@@ -113,7 +112,7 @@ def _consequence(frame: Frame) -> str:
         takes = f"{player(frame.taker)} takes the pile of {counted(len(frame.pile), 'card')}"
         if not frame.ends_game:
             return f"{takes}."
-        return f"{'Nobody can follow. ' if frame.is_cut_short else ''}{takes} and wins the game!"
+        return f"{_why_it_stops(frame) if frame.is_cut_short else ''}{takes} and wins the game!"
     if frame.follower is None or not frame.owed:
         return ""
     if frame.pile[-1] != PLAIN:
@@ -121,6 +120,11 @@ def _consequence(frame: Frame) -> str:
     if frame.follower == frame.seats[-1]:
         return f"{frame.owed} more to pay."
     return f"{player(frame.follower)} takes over the debt of {counted(frame.owed, 'card')}."
+
+
+def _why_it_stops(frame: Frame) -> str:
+    is_lost_by_laying = frame.taker != frame.seats[-1] and not frame.is_payment
+    return "That loses at once. " if is_lost_by_laying else "Nobody can follow. "
 
 
 def player(seat: int) -> str:
