@@ -36,13 +36,18 @@ TABLES = [
     ("ending empty", {"ending": "empty"}, 600_000),
     ("five packs, on the general kernel", {"deck": "180,20,20,20,20"}, 3_000),
 ]
-# A label, a job, and the job of `simulate` that it is measured against.
+PARTIAL_DEAL = "J?Q" + "?" * 23 + "/" + "?" * 26
+# A label, a job, and its games. The census is whole, because its speed varies along the ranks.
 RELATED = [
-    (f"census of {SMALL_DECK}", Job(Rules(deck=SMALL_DECK), None), Job(Rules(deck=SMALL_DECK), 1)),
-    ("odds 'J?Q…/?'", Job(Rules(), 1, partial_deal="J?Q" + "?" * 23 + "/" + "?" * 26), None),
-    ("odds --by J", Job(Rules(), 1, by="J"), None),
+    (
+        f"census of {SMALL_DECK}",
+        Job(Rules(deck=SMALL_DECK), None),
+        Rules(deck=SMALL_DECK).deck.deals,
+    ),
+    ("odds of a partial deal", Job(Rules(), 1, partial_deal=PARTIAL_DEAL), 20_000_000),
+    ("odds --by J", Job(Rules(), 1, by="J"), 20_000_000),
 ]
-RELATED_GAMES = 1_000_000
+RELATED_TURN_GAMES = 4_000_000
 FIRST_RUNS = ["beggar simulate --games 1000", "beggar simulate --games 1000000"]
 
 
@@ -58,35 +63,38 @@ def reference_speed(program):
     return REFERENCE_GAMES / seconds, cards / seconds
 
 
-def speed(job, games, turn):
-    """Games a second, and cards a second. A census samples ranks far apart in its turns."""
-    first = turn * 7_654_321_987 % (job.deck.deals - games) if job.seed is None else 0
-    compiled.play(job, range(1000))
+def timed(job, numbers):
+    """The seconds that these games take, and their cards."""
+    compiled.play(job, numbers[:1000])
     started = time.process_time()
-    tally = compiled.play(job, range(first, first + games))
+    tally = compiled.play(job, numbers)
     seconds = time.process_time() - started
-    return games / seconds, sum(cards * count for cards, count in tally.cards.items()) / seconds
+    return seconds, sum(cards * count for cards, count in tally.cards.items())
 
 
 def print_tables(reference, turns):
     print(f"{INSTRUCTIONS:36}{'games a second':>16}{'cards, times the reference':>28}")
     for label, house_rules, games in TABLES:
-        job = Job(Rules(**house_rules), seed=1)
-        ours, theirs = zip(
-            *((speed(job, games, n), reference()) for n in range(turns)), strict=True
+        ours, theirs = [], []
+        for _ in range(turns):
+            ours.append(timed(Job(Rules(**house_rules), seed=1), range(games)))
+            theirs.append(reference()[1])
+        seconds, cards = min(ours)
+        print(
+            f"{label:36}{games / seconds:16,.0f}{cards / seconds / max(theirs):28.1f}", flush=True
         )
-        print(f"{label:36}{max(ours)[0]:16,.0f}{max(ours)[1] / max(theirs)[1]:28.1f}", flush=True)
 
 
-def print_related(turns):
+def print_related():
+    """These take the total of their turns."""
     print(f"\n{'':36}{'games a second':>16}{'times simulate':>28}")
-    for label, job, simulation in RELATED:
-        jobs = job, simulation or Job(Rules(), 1)
-        speeds = [[speed(each, RELATED_GAMES, n)[0] for each in jobs] for n in range(turns)]
-        ours, theirs = (
-            len(each) / sum(1 / rate for rate in each) for each in zip(*speeds, strict=True)
-        )
-        print(f"{label:36}{ours:16,.0f}{ours / theirs:28.2f}", flush=True)
+    for label, job, games in RELATED:
+        ours = theirs = 0
+        for start in range(0, games, RELATED_TURN_GAMES):
+            numbers = range(games)[start : start + RELATED_TURN_GAMES]
+            ours += timed(job, numbers)[0]
+            theirs += timed(Job(job.rules, seed=1), numbers)[0]
+        print(f"{label:36}{games / ours:16,.0f}{theirs / ours:28.2f}", flush=True)
 
 
 def first_run_seconds(command):
@@ -113,7 +121,7 @@ def main():
     options = parser.parse_args()
     reference = functools.partial(reference_speed, options.reference)
     print_tables(reference, options.turns)
-    print_related(options.turns)
+    print_related()
     print_first_runs(reference)
 
 
