@@ -90,13 +90,18 @@ play_wide = _kernel_from("play_wide", wide_staging, wide_step)
 
 
 @helper
-def _refill(state: Bytes, rows: int, idle: Lanes, staged: Bytes, start: int, ready: int) -> Lanes:
+def _refill(
+    state: Bytes, rows: tuple[int, int], idle: Lanes, staged: Bytes, start: int, ready: int
+) -> Lanes:
     """Give up to `ready` idle lanes the staged deals from `start`, and return those lanes."""
     turn = running_total(idle & 1) - 1
     fresh = idle & (turn < ready)
-    for row in range(rows):
+    dealt_rows, all_rows = rows
+    for row in range(dealt_rows):
         dealt = spread(staged, row * WIDTH + start, turn | ~fresh)
         store(state, row, (load(state, row) & ~fresh) | dealt)
+    for row in range(dealt_rows, all_rows):
+        store(state, row, load(state, row) & ~fresh)
     return fresh
 
 

@@ -46,7 +46,7 @@ def layout_of(rules: Rules, hand_sizes: Sequence[int], max_cards: int) -> Layout
 
 def _steps(size: int, courts: int) -> int:
     """A short round leaves fewer lanes idle, and spends more on refilling."""
-    balanced = math.isqrt(5 * size)
+    balanced = math.isqrt(size * courts // 2)
     # A round's cards are counted in a byte, and a step lays `size / courts` on average.
     countable = 100 * courts // size
     return max(2, min(balanced, countable))

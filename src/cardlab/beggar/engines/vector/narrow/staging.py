@@ -25,6 +25,7 @@ from cardlab.beggar.engines.vector.narrow.state import (
     OWN_HIGH,
     OWN_LOW,
     PENALTY_SHIFT,
+    PILE_LOW,
     PLAIN_RUN,
     ROWS,
     SEAT,
@@ -38,8 +39,9 @@ from cardlab.runs.streams import Key
 
 
 @helper
-def rows(layout: Layout) -> int:
-    return ROWS
+def rows(layout: Layout) -> tuple[int, int]:
+    """How many of the first rows a deal fills, and how many there are."""
+    return PILE_LOW, ROWS
 
 
 @helper

@@ -105,7 +105,7 @@ def play_round(state: Bytes, layout: Layout) -> tuple[Lanes, Lanes, Lanes, Lanes
         other_gap -= paid
         laid = (card & PENALTY) | plain_run | (wins & LAST)
         overflow |= plain_run & playing
-        cards = capped_sum(cards, (paid + 1) & playing)
+        counted = (paid + 1) & playing
         playing &= ~(other_bare & (other_gap == 0))
 
         # Find the layer's next court card; the pile is searched last, and counts only if won.
@@ -127,7 +127,7 @@ def play_round(state: Bytes, layout: Layout) -> tuple[Lanes, Lanes, Lanes, Lanes
         # A won trick is followed by open play; otherwise the other lays next.
         opening, other_lays = open_play(gap, other_gap)
         opening &= wins
-        cards = capped_sum(cards, opening & playing)
+        cards = capped_sum(cards, counted + (opening & playing))
         tricks -= wins & playing
         plain_run = opening | (paid & ~wins)
         other_gap += gap - opening

@@ -39,8 +39,10 @@ from cardlab.runs.streams import Key
 
 
 @helper
-def rows(layout: Layout) -> int:
-    return SEATS + len(layout.hand_sizes) * SEAT_ROWS + len(layout.court_cards) * CARD_ROWS
+def rows(layout: Layout) -> tuple[int, int]:
+    """How many of the first rows a deal fills, and how many there are."""
+    count = SEATS + len(layout.hand_sizes) * SEAT_ROWS + len(layout.court_cards) * CARD_ROWS
+    return count, count
 
 
 @helper
