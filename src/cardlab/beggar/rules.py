@@ -4,9 +4,9 @@ A hand is a string with its top card at the left. Only a card's penalty matters,
 cards are written alike.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal, Self, TypeVar
+from typing import Literal, NamedTuple, Self, TypeVar
 
 from cardlab.beggar.decks import NAMED, PENALTY, PLAIN, Deck, read_deck
 from cardlab.core.errors import RuleError
@@ -16,7 +16,8 @@ from cardlab.core.values import Json
 
 MAX_PLAYERS = 10
 
-AnyCard = TypeVar("AnyCard")
+# Cards in standard form, or each told apart by a number.
+Pile = TypeVar("Pile", str, list[int])
 
 
 @documented
@@ -128,8 +129,7 @@ class Position:
         return "/".join(self.hands)
 
 
-@dataclass(frozen=True, slots=True)
-class Trick:
+class Trick(NamedTuple):
     """`pile` is the cards in the order laid, `seats` who laid each, and `debts` what was then owed.
 
     The last trick of a game is not `finished` if a player went out before it was paid for.
@@ -146,7 +146,7 @@ class Trick:
 def play_trick(position: Position, rules: Rules = STANDARD) -> Trick:
     hands = list(position.hands)
     # The players who are still in, in turn order; the first is the one to lay.
-    turn = [seat for seat in range(len(hands)) if hands[seat]]
+    turn = [seat for seat, hand in enumerate(hands) if hand]
     while turn[0] != position.leader:
         turn.append(turn.pop(0))
     pile, seats, debts = "", [], []
@@ -175,12 +175,12 @@ def play_trick(position: Position, rules: Rules = STANDARD) -> Trick:
 
     paid_to = None if owed else challenger
     winner = turn[0] if paid_to is None else paid_to
-    hands[winner] += "".join(picked_up(pile, rules))
+    hands[winner] += picked_up(pile, rules)
     after = Position(tuple(hands), winner)
     return Trick(pile, tuple(seats), winner, paid_to is not None, after, tuple(debts))
 
 
-def picked_up(pile: Sequence[AnyCard], rules: Rules) -> Sequence[AnyCard]:
+def picked_up(pile: Pile, rules: Rules) -> Pile:
     """A won pile, in the order in which it goes under the winner's hand."""
     return pile[::-1] if rules.pile == "reversed" else pile
 
