@@ -5,7 +5,7 @@ import time
 import pytest
 
 from cardlab.runs import chunks
-from cardlab.runs.chunks import in_order, local_workers, run_chunks, spans
+from cardlab.runs.chunks import in_order, local_workers, paced_size, run_chunks, spans
 
 
 class Numbers(tuple):
@@ -43,3 +43,20 @@ def test_without_threads_chunks_run_in_the_caller(monkeypatch):
 def test_a_failing_chunk_is_not_swallowed():
     with pytest.raises(ZeroDivisionError):
         run_chunks(lambda numbers: Numbers(1 / (n - 9) for n in numbers), 20, size=3)
+
+
+@pytest.mark.parametrize(
+    ("a_call", "a_game", "least", "most"),
+    [(0, 1e-6, 140_000, 160_000), (0.025, 1e-7, 500_000, 1_500_000), (0, 0.03, 4, 6), (0, 9, 1, 1)],
+)
+def test_pacing_sees_through_compilation_and_the_cost_of_a_call(
+    monkeypatch, a_call, a_game, least, most
+):
+    def work(numbers):
+        compiling = 5 if len(numbers) not in sizes_seen else 0
+        sizes_seen.add(len(numbers))
+        spent.append(compiling + a_call + a_game * len(numbers))
+
+    spent, sizes_seen = [], set()
+    monkeypatch.setattr(chunks, "_work_clock", lambda: sum(spent))
+    assert least <= paced_size(work, 10**12) <= most

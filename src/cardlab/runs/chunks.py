@@ -26,6 +26,8 @@ CHUNK_SECONDS = 0.15
 
 # Python in a browser has none.
 _HAS_THREADS = sys.platform != "emscripten"
+# By the wall clock, a busy machine would make a few games look like a whole chunk.
+_work_clock = time.thread_time if _HAS_THREADS else time.perf_counter
 
 
 class Mergeable(Protocol):
@@ -90,22 +92,27 @@ def spans(start: int, stop: int, size: int) -> Iterator[range]:
 def paced_size(work: Callable[[range], object], games: int, seconds: float = CHUNK_SECONDS) -> int:
     """A chunk size that takes about `seconds`, for work whose cost a game is not known."""
     work(range(0))
-    size = 1
-    while True:
-        taken = _seconds_for(work, size)
-        if taken > CHUNK_SECONDS / 8:  # again, in case that was a compilation or a passing stall
-            taken = min(taken, _seconds_for(work, size))
-        if taken > CHUNK_SECONDS / 8:
-            return max(1, round(size * seconds / taken))
+    size, taken = 1, _seconds_for(work, 1)
+    # A trial must be long enough to time, and to outweigh what every call costs.
+    enough = min(max(CHUNK_SECONDS / 8, 4 * taken), CHUNK_SECONDS)
+    while taken < enough:
         if 8 * size >= games:
             return 4 * size
-        size *= 8 if taken < CHUNK_SECONDS / 50 else 2
+        size *= 8 if taken < enough / 6 else 2
+        taken = _seconds_for(work, size)
+    return max(1, round(size * seconds / taken))
 
 
 def _seconds_for(work: Callable[[range], object], games: int) -> float:
-    started = time.perf_counter()
-    work(range(games))
-    return time.perf_counter() - started
+    """A slow trial is repeated, in case it met a compilation."""
+    times = []
+    for _ in range(2):
+        started = _work_clock()
+        work(range(games))
+        times.append(_work_clock() - started)
+        if times[-1] < CHUNK_SECONDS / 50:
+            break
+    return min(times)
 
 
 def in_order(
