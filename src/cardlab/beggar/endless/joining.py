@@ -64,6 +64,9 @@ class PieceIndex:
         if len(self._counts) < len(self._by_counts):
             self._counts = np.array(list(self._by_counts))
 
+    def __len__(self) -> int:
+        return sum(map(len, self._by_peak.values()))
+
     @property
     def peaks(self) -> list[int]:
         return list(self._by_peak)

@@ -26,6 +26,7 @@ _CARDS_A_STEP = 5_000_000
 _MUTANTS_A_STEP = 100_000
 _JOINS_A_STEP = 32
 _SCREENED_JOINS_A_STEP = 256
+_WORTH_OF_PIECE = 0.03
 _NEWCOMERS_A_STEP = 32
 _MOST_WAITING = 20_000
 
@@ -91,14 +92,17 @@ class Joins(Method[list[Piece]]):
         return functools.partial(self._breeder.breed, _MUTANTS_A_STEP)
 
     def finds(self, output: list[Piece]) -> list[str]:
+        before = len(self.index)
         self.index.add(output)
+        # Other methods may be first to the cycles that new pieces make possible.
+        self.assumed_worth = _WORTH_OF_PIECE * (len(self.index) - before)
         return list(filter(None, (self.index.join(self._chance) for _ in range(_JOINS_A_STEP))))
 
 
-class ScreenedJoins(Method[tuple[int, list[Candidate]]]):
+class ScreenedJoins(Method[dict[int, list[Candidate]]]):
     """Many more joins of the same pieces, of which only those with deals are replayed.
 
-    Each step starts its joins from one peak, chosen by the cycles that it has lately given.
+    Each step tries every peak, and most often those that have just given new cycles.
     """
 
     is_serial = False
@@ -107,25 +111,29 @@ class ScreenedJoins(Method[tuple[int, list[Candidate]]]):
         super().__init__(quota)
         self._index, self._cycles = index, cycles
         self._chance = random.Random(seed_key(seed, "beggar-forge-screened-joins")[0])
-        self._last_yields: dict[int, int] = {}
+        self._last_yields: Counter[int] = Counter()
         self._digests: set[int] = set()
 
-    def next_work(self) -> Callable[[], tuple[int, list[Candidate]]]:
+    def next_work(self) -> Callable[[], dict[int, list[Candidate]]]:
         peaks = self._index.peaks
-        weights = [peak**2 * (1 + self._last_yields.get(peak, 0)) for peak in peaks]
-        [peak] = self._chance.choices(peaks, weights)
-        tries = (self._index.join(self._chance, peak) for _ in range(_SCREENED_JOINS_A_STEP))
-        positions = list(dict.fromkeys(filter(None, tries)))
-        return lambda: (peak, cycles_reached(self._cycles.deck, positions))
+        weights = [peak**2 * (1 + self._last_yields[peak]) for peak in peaks]
+        joins: dict[int, list[str]] = {}
+        for peak in self._chance.choices(peaks, weights, k=_SCREENED_JOINS_A_STEP):
+            if position := self._index.join(self._chance, peak):
+                joins.setdefault(peak, []).append(position)
+        return lambda: {peak: cycles_reached(self._cycles.deck, joins[peak]) for peak in joins}
 
-    def finds(self, output: tuple[int, list[Candidate]]) -> Iterator[str]:
-        peak, candidates = output
-        new = [each for each in candidates if each.has_deals and each.digest not in self._digests]
-        self._last_yields[peak] = len(new)
-        for candidate in new:
-            if self._cycles.may_keep(self.quota, candidate.period_tricks, has_deals=True):
+    def finds(self, output: dict[int, list[Candidate]]) -> Iterator[str]:
+        self._last_yields.clear()
+        for peak, candidates in output.items():
+            for candidate in filter(self._is_wanted, candidates):
                 self._digests.add(candidate.digest)
+                self._last_yields[peak] += 1
                 yield candidate.position
+
+    def _is_wanted(self, candidate: Candidate) -> bool:
+        is_new = candidate.has_deals and candidate.digest not in self._digests
+        return is_new and self._cycles.may_keep(self.quota, candidate.period_tricks, has_deals=True)
 
 
 class WholePositions(Method[Generation]):
