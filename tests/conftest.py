@@ -62,10 +62,15 @@ def site_folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def site_url(site_folder):
-    """The exported site, in a subfolder of a plain file server."""
+def file_server(site_folder):
     files = functools.partial(QuietFiles, directory=site_folder.parents[1])
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), files) as host:
         threading.Thread(target=host.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{host.server_port}/maths/cards/"
+        yield host
         host.shutdown()
+
+
+@pytest.fixture(scope="session")
+def site_url(file_server):
+    """The exported site, in a subfolder of a plain file server."""
+    return f"http://127.0.0.1:{file_server.server_port}/maths/cards/"

@@ -65,7 +65,7 @@ def test_each_pages_first_figures_show_before_python_has_loaded(page):
         expect(page.locator(".results .notice")).to_have_count(0)
 
 
-def test_python_loads_once_and_then_all_works_with_the_network_off(page):
+def test_python_loads_once_and_then_all_works_with_the_network_off(page, file_server, monkeypatch):
     started = []
     page.on("worker", lambda worker: started.append(worker.url))
     visit(page, "bus/?seed=3")
@@ -79,9 +79,8 @@ def test_python_loads_once_and_then_all_works_with_the_network_off(page):
     page.close()
 
     context.set_offline(True)
-    context.route(
-        "**", lambda route: route.abort() if route.request.service_worker else route.fallback()
-    )
+    # The browser's switch may not reach a service worker, so the server hangs up too.
+    monkeypatch.setattr(file_server, "verify_request", lambda *request: False)
     page = context.new_page()
     visit(page, "bus/")
     assert page.locator(".felt").inner_text() == table
