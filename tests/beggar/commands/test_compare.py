@@ -38,3 +38,8 @@ def test_a_swept_number_is_plotted_against_the_mean():
     across, up = figure.axes[0].lines[0].get_data()
     assert list(across) == [2, 3, 4, 5]
     assert list(up) == pytest.approx([each.cards.mean() for each in result.results])
+
+
+def test_the_report_names_the_rules_that_every_row_shares():
+    report = str(beggar.compare(deck="8,2", pile="reversed", players=[2, 3, 4, 5]))
+    assert "8,2, 2 players, pile reversed" in report

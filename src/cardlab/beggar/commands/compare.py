@@ -4,6 +4,7 @@ import functools
 from collections.abc import Mapping, Sequence
 
 from cardlab.beggar.commands.odds import Odds, odds, read_position
+from cardlab.beggar.lengths import table_text
 from cardlab.beggar.loops import DEFAULT_MAX_CARDS
 from cardlab.beggar.notation.deal import DealLike
 from cardlab.beggar.rules import RULE_BOOK, Rules, RulesSource
@@ -47,7 +48,9 @@ class Comparison(comparison.Comparison[Odds]):
         return [result.cards]
 
     def _facts(self, result: Odds) -> Sequence[tuple[str, str]]:
-        facts = [("Deal", result.deal)] if result.deal else []
+        facts = [("Deck", table_text(result.rules))]
+        if result.deal:
+            facts.append(("Deal", result.deal))
         if result.seed is not None:
             facts += [("Sampled", counted(result.games, "game")), ("Seed", str(result.seed))]
         elif result.exact:
