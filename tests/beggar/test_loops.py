@@ -37,15 +37,17 @@ def first_repeat_by_memory(deal, told_apart, pile_order):
 
 
 @pytest.mark.parametrize("distinct", [False, True])
-@pytest.mark.parametrize(("cards", "pile"), [("8,4", "played"), ("7,2,1", "reversed")])
-def test_loops_match_a_search_that_remembers_everything(distinct, cards, pile):
+@pytest.mark.parametrize(
+    ("cards", "pile", "endless"), [("8,4", "played", 38), ("12,1,1", "reversed", 4)]
+)
+def test_loops_match_a_search_that_remembers_everything(distinct, cards, pile, endless):
     deck, loops = read_deck(cards), 0
     for rank in range(deck.deals):
         game = beggar.play(ranked_deal(deck, rank), deck=deck, distinct=distinct, pile=pile)
         found = game.loop and (game.loop.lead_in.cards, game.cards, game.tricks)
         assert found == first_repeat_by_memory(game.deal, distinct, pile)
         loops += bool(found)
-    assert loops == 38 if pile == "played" else loops > 0
+    assert loops == endless
 
 
 @pytest.mark.parametrize(
