@@ -85,6 +85,7 @@ def test_a_census_resumes_only_under_its_own_rules(cli, tmp_path):
         outcome = cli("beggar", "census", "--deck", "6,3", "--ledger", path, *flags.split())
         assert outcome.status == 2
         assert cause in outcome.err
+    assert "the deck 6,3, not" in cli("beggar", "census", "--ledger", path, "--players", 3).err
     assert path.read_bytes() == before
     assert beggar.census(ledger=path) == first
     assert beggar.ledger.verify(path, chunks="all").holds
@@ -102,7 +103,8 @@ def test_endless_deals_that_are_left_out_are_mentioned_and_offered(cli, tmp_path
     deals = {game["deal"] for game in shape["endless"] if game["outcome"] == "loop"}
     assert (len(deals), shape["endless_complete"]) == (455, True)
     assert saved.read_text().count(",loop,") == 455
-    assert cli("beggar", "check", saved, "--deck", "20,4").status == 0
+    checked = cli("beggar", "check", saved)
+    assert (checked.status, checked.err) == (0, "")
     assert deals <= set(cli(*command).out.split())
 
 

@@ -124,8 +124,6 @@ def census(
         **house_rules: Changes to `rules`, such as `players=3`. `Rules` lists them.
     """
     given = given_rules(rules, deck, house_rules)
-    if given:
-        _check_size(given.deck)
     file = None if ledger is None else Ledger(ledger)
     with file.exclusively() if file else contextlib.nullcontext():
         resumed = _stored_run(file, given, all_endless) if file and not file.is_new() else None
@@ -163,6 +161,7 @@ def _check_size(deck: Deck) -> None:
 def _new_job(rules: Rules | None, all_endless: bool) -> Job:
     if not rules:
         raise InputError("A census needs a small deck, such as 14,2,2,2, or a ledger to resume.")
+    _check_size(rules.deck)
     job = Job(rules, None)
     return replace(job, kept_endless=MAX_KEPT_ENDLESS) if all_endless else job
 

@@ -19,7 +19,8 @@ class LedgerResult(Lengths):
 
         These are the columns that `--leaderboard` saves, and `check` reads back.
         """
-        return games_columns(dict.fromkeys(self.longest + self.most_tricks + self.endless))
+        games = dict.fromkeys(self.longest + self.most_tricks + self.endless)
+        return games_columns(games) | {"deck": [self.deck] * len(games)}
 
     def to_json(self) -> Json:
         overlap = self.overlapping_games
