@@ -1,5 +1,6 @@
 """This game's part of `cardlab bench`. Importing this loads Numba."""
 
+from cardlab.beggar.decks import Deck
 from cardlab.beggar.engines import compiled
 from cardlab.beggar.engines.baseline import cards_played, cards_played_by
 from cardlab.beggar.engines.job import Job
@@ -13,8 +14,8 @@ _BASELINE_GAMES = 250_000
 # The wide kernel's rows: a name, the rules, and the games to play.
 _WIDE = [
     ("four players", Rules(players=4), 1_000_000),
-    ("jokers", Rules(deck="36,4,4,4,4,2"), 1_500_000),
-    ("two packs", Rules(deck="72,8,8,8,8"), 300_000),
+    ("jokers", Rules(deck=Deck((36, 4, 4, 4, 4, 2))), 1_500_000),
+    ("two packs", Rules(deck=Deck((72, 8, 8, 8, 8))), 300_000),
 ]
 _WIDE_GAMES_A_BASELINE_GAME = 20
 
