@@ -47,8 +47,36 @@ def browser():
         )
 
 
+def new_context(browser, app_url):
+    context = browser.new_context(base_url=app_url, reduced_motion="reduce")
+    context.set_default_timeout(1000 * PATIENCE_SECONDS)
+    return context
+
+
+# A window takes longer to open than most tests take to run.
+@pytest.fixture(scope="module")
+def blank_tab(browser, app_url):
+    with new_context(browser, app_url) as context:
+        yield context.new_page()
+
+
 @pytest.fixture
-def page(browser, app_url):
+def context(browser, app_url, request):
+    """With nothing stored. The site also leaves a service worker, so its tests share no window."""
+    if request.node.get_closest_marker("site"):
+        with new_context(browser, app_url) as context:
+            yield context
+        return
+    blank = request.getfixturevalue("blank_tab")
+    yield blank.context
+    for tab in blank.context.pages[1:]:
+        tab.close()
+    stored = {"origin": app_url, "storageTypes": "local_storage"}
+    blank.context.new_cdp_session(blank).send("Storage.clearDataForOrigin", stored)
+
+
+@pytest.fixture
+def page(context, app_url):
     errors = []
 
     def note_line(line):
@@ -61,13 +89,16 @@ def page(browser, app_url):
         if not request.url.startswith((app_url, "blob:")):
             errors.append(f"loaded {request.url}")
 
-    context = browser.new_context(base_url=app_url, reduced_motion="reduce")
-    context.set_default_timeout(1000 * PATIENCE_SECONDS)
-    context.on("console", note_line)
-    context.on("weberror", lambda failure: errors.append(str(failure.error)))
-    context.on("request", note_request)
+    listeners = {
+        "console": note_line,
+        "weberror": lambda failure: errors.append(str(failure.error)),
+        "request": note_request,
+    }
+    for event, listener in listeners.items():
+        context.on(event, listener)
     yield context.new_page()
-    context.close()
+    for event, listener in listeners.items():
+        context.remove_listener(event, listener)
     assert errors == []
 
 
