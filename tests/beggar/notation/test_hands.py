@@ -130,3 +130,26 @@ def test_any_text_is_refused_or_read_stably(text):
         deal = read_deal(text)
         assert re.fullmatch(r"[-JQKA5-9]+(/[-JQKA5-9]+){1,9}", deal)
         assert read_deal(deal, beggar.decks.Deck.of(deal)) == deal
+
+
+def listed(hand, mark):
+    cards = ranks(hand).split()
+    return "\n".join(f"{mark.format(at)} {card}" for at, card in enumerate(cards, 1))
+
+
+@pytest.mark.parametrize("mark", ["-", "*", "•", "{}.", " {})"])
+@pytest.mark.parametrize("layout", ["{}\n\n{}", "Mum:\n{}\nTom:\n{}\n"])
+def test_real_cards_may_be_a_list_with_bullets_or_numbers(mark, layout):
+    assert read_deal(layout.format(listed(A, mark), listed(B, mark))) == f"{A}/{B}"
+
+
+def test_a_list_whose_numbers_are_out_of_order_is_refused_there():
+    text = f"{listed(A, '{}.')}\n\n{listed(B, '{}.')}".replace("\n4. ", "\n6. ", 1)
+    with pytest.raises(InputError, match=r"line 4, character 1 .* out of order"):
+        read_deal(text)
+
+
+def test_a_name_without_its_colon_is_told_to_have_one():
+    with pytest.raises(InputError, match="put a colon after it"):
+        read_deal(f"Mum\n{ranks(A)}\nTom\n{ranks(B)}")
+    assert read_deal(f"Mum:\n{ranks(A)}\nTom:\n{ranks(B)}") == f"{A}/{B}"

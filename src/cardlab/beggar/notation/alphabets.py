@@ -147,6 +147,9 @@ def _real_cards(word: Word, typed: str, deck: Deck | None) -> list[str]:
             word.start, f"a dash cannot stand among real cards. Remove it. {HOW_TO_DIVIDE}"
         )
     offset, cause = why_no_card(typed[word.start : word.start + len(phrase)])
+    starts_a_line = not typed[: word.start].rpartition("\n")[2].strip()
+    if starts_a_line and phrase.isalpha() and len(phrase) > 2:
+        cause += " If it names a hand, put a colon after it."
     raise UnreadableError(word.start + offset, cause)
 
 

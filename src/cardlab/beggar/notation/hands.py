@@ -9,6 +9,7 @@ from cardlab.beggar.notation.alphabets import (
     FROM_DIGITS,
     choose_alphabet,
     read_words,
+    real_cards_in,
     refuse_runs_among_single_cards,
 )
 from cardlab.beggar.notation.expected import Expected
@@ -39,6 +40,7 @@ _USUAL_FORMS = re.compile(
     r"|(?:[Pp]layer |[Pp])1: *([-JQKA]+)\s+(?:[Pp]layer |[Pp])2: *([-JQKA]+)"
     r"|(?=\d*00)([0-4]+)[-/\s,;]([0-4]+)"
 )
+_LIST_ITEM = re.compile(r"(?m)^(?P<mark> *(?:[-*•]|(?P<number>\d{1,3})[.)])[ \t]+)(?P<card>.*\S)")
 _LABEL_OF_A_DEAL = re.compile("(MY |THE )?(DEAL|HANDS|CARDS|DECK|GAME|POSITION)")
 
 
@@ -91,7 +93,7 @@ def _if_not_dealt(expected: Expected) -> tuple[str, ...]:
 
 
 def _read(typed: str, expected: Expected) -> Hands:
-    labels = labels_in(text := tidied(typed))
+    labels = labels_in(text := tidied(_without_list_marks(typed)))
     text = without_labels(text, labels)
     if not text.strip(" \t\n\f,;/|"):
         raise InputError("The deal is empty.")
@@ -118,6 +120,21 @@ def _read(typed: str, expected: Expected) -> Hands:
     if len(labels) == 1:
         warnings += _if_not_read(labels[0], typed)
     return Hands("/".join(hands), tuple(warnings), layout.names)
+
+
+def _without_list_marks(typed: str) -> str:
+    """Bullets or numbers before a real card to a line become spaces, so that places are kept."""
+    items = [item for item in _LIST_ITEM.finditer(typed) if len(real_cards_in(item["card"])) == 1]
+    lines = [line for line in typed.splitlines() if line.strip() and not line.strip().endswith(":")]
+    # A few lines such as `- J` could be as many hands of two cards.
+    if not MAX_PLAYERS < len(items) == len(lines):
+        return typed
+    previous = 0
+    for item in items:
+        if item["number"] and int(item["number"]) not in (1, previous + 1):
+            raise UnreadableError(item.start("number"), "this is out of order. Renumber the cards.")
+        previous = int(item["number"] or 0)
+    return _LIST_ITEM.sub(lambda item: " " * len(item["mark"]) + item["card"], typed)
 
 
 def _refuse_empty_hands(words: Sequence[Word], text: str, labels: Sequence[Label]) -> None:
@@ -162,9 +179,13 @@ def _check_size(deal: str, expected: Expected) -> None:
     hands = deal.count("/") + 1
     if hands > MAX_PLAYERS:
         raise InputError(
-            f"This reads as {hands} hands, and at most {MAX_PLAYERS} can play. {HOW_TO_DIVIDE}"
+            f"This reads as {hands} hands, and at most {MAX_PLAYERS} can play. Write one whole "
+            "hand after the other, with a / between the hands and nowhere else."
         )
     if expected.players not in (None, hands):
-        raise InputError(f"This deal has {hands} hands, not {expected.players}. {HOW_TO_DIVIDE}")
+        raise InputError(
+            f"This deal has {hands} hands, not {expected.players}. Correct the number of players, "
+            "or put a / between the hands and nowhere else."
+        )
     if (size := len(deal) - hands + 1) > MAX_DECK_CARDS:
         raise InputError(f"A deal may have {MAX_DECK_CARDS:,} cards, and this has {size:,}.")
