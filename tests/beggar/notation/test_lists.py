@@ -314,3 +314,24 @@ def test_any_file_is_read_or_refused(words):
     with contextlib.suppress(InputError):
         for listed in lists.read_deal_list("".join(words), "list", Expected()).deals:
             assert re.fullmatch("[-JQKA5-9]+(/[-JQKA5-9]+)+", listed.hands.deal)
+
+
+def test_a_count_that_an_unquoted_comma_pushes_along_is_still_named():
+    result = check(f"deal,cards,tricks,winner\n{N},8,344,1165")
+    assert (claims(result), unread(result)) == ([(8344, True)], [(2, "1165")])
+
+
+@pytest.mark.parametrize("winner", ["winner: 0", "player 0 wins"])
+def test_a_winner_of_zero_is_no_count_of_cards(winner):
+    result = check(f"{N} {winner}")
+    assert (claims(result), unread(result)) == ([None], [(1, "winner 0")])
+
+
+def test_the_sign_for_infinity_claims_an_endless_game():
+    assert claims(check(f"{N} ∞\ncasella-2024 ∞")) == [(None, False), (None, True)]
+
+
+def test_a_new_line_inside_a_quoted_cell_parts_the_hands():
+    cards = (FIRST + SECOND).replace("-", "2")
+    result = check(f'deal,note\n"{" ".join(cards[:29])}\n{" ".join(cards[29:])}","on\ntwo lines"')
+    assert [len(hand) for hand in result.deals[0].game.deal.split("/")] == [29, 23]

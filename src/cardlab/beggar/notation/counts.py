@@ -29,12 +29,12 @@ _STATEMENT = re.compile(
         | winner[:=](?P<winner_close>\w+)
         | (?P<winner_first>(?:player[ ])?\w+)[ ](?:wins|won)\b(?![ ]by)
         | (?:outcome["*]*[ ]?[:=]?[\s"*]*)(?P<outcome>finished|loop|undecided)\b
-        | (?P<endless>never[ ]ends)
+        | (?P<endless>never[ ]ends|∞)
     )""",
     re.IGNORECASE | re.VERBOSE,
 )
 # Every statement has one of these, which are far quicker to look for.
-_KEYWORD = re.compile("(?i)card|turn|trick|win|won|outcome|never")
+_KEYWORD = re.compile("(?i)card|turn|trick|win|won|outcome|never|∞")
 _TOKEN = re.compile(rf"{DEAL}|\d{{1,3}}(?:,\d{{3}})+(?!\d)|[^\s,;|\"()\[\]{{}}`*/{DEAL}]+")
 _SEAT = re.compile(r"(?:player|hand|p)? ?(\d\d?)(?:\.0)?")
 _BEFORE_AN_INDEX = re.compile(r"(game|deal|no|number|id|index|seed|run|line|rank)\W?", re.I)
@@ -141,7 +141,7 @@ def _claim_in(match: re.Match[str], part: str, names: Sequence[str]) -> tuple[st
     if match["outcome"] or match["endless"]:
         return "outcome", (match["outcome"] or "loop").lower()
     seat = read_winner(match["winner"] or match["winner_close"] or match["winner_first"], names)
-    return ("winner", seat) if seat else None
+    return None if seat is None else ("winner", seat)
 
 
 def _tokens(text: str) -> list[str]:

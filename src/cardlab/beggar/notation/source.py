@@ -71,7 +71,7 @@ class Source:
         if line.count('"') % 2 == 0 or not re.search(rf'(^|{re.escape(delimiter)}) *"', line):
             return line
         for index in range(self.line, min(self.line + _MOST_LINES_A_ROW, len(self._lines))):
-            line += " " + self._lines[index]
+            line += "\n" + self._lines[index]
             if line.count('"') % 2 == 0:
                 self.line = index + 1
                 return line

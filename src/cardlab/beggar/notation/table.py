@@ -93,19 +93,21 @@ class Header:
             if claimed[name] is None:
                 unread += words_of(text)
         reading = Reading(Counts(**claimed), tuple(unread))
-        return (reading, *self._with_thousands(row, claimed))
+        return (reading, *self._with_thousands(row, claimed, reading.unread))
 
     def _cell(self, row: Sequence[str], name: str) -> str:
         column = self.columns[name]
         return row[column].lower().lstrip("'") if column < len(row) else ""
 
-    def _with_thousands(self, row: Sequence[str], claimed: dict[str, Any]) -> Iterator[Reading]:
+    def _with_thousands(
+        self, row: Sequence[str], claimed: dict[str, Any], unread: tuple[str, ...]
+    ) -> Iterator[Reading]:
         """An unquoted 8,344 spills into the next cell."""
         if "cards" in claimed and self.delimiter in ", ":
             start = self.columns["cards"]
             if re.fullmatch(r"\d{1,3},\d{3}", joined := ",".join(row[start : start + 2])):
                 kept = {name: claimed[name] for name in claimed if self.columns[name] != start + 1}
-                yield Reading(Counts(**{**kept, "cards": read_count(joined)}))
+                yield Reading(Counts(**{**kept, "cards": read_count(joined)}), unread)
 
 
 def _read_cell(name: str, text: str) -> int | str | None:

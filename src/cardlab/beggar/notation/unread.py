@@ -15,6 +15,7 @@ _FILLERS = {
     "with",
 }  # fmt: skip
 _HOW_TO_NAME = "name it cards, tricks or winner"
+_HOW_TO_COUNT = "Write a count as in 245 cards or 34 tricks, and not after a #."
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +44,7 @@ class Unread:
             return "A winner is 0, so no winner in the file was tested. Count players from 1."
         if self.kind == "line":
             return f"{phrase} holds no deal, and was skipped."
-        advice = " Write a count as in 245 cards or 34 tricks." if re.search(r"\d", phrase) else ""
+        advice = f" {_HOW_TO_COUNT}" if re.search(r"\d", phrase) else ""
         return f"{phrase} was not read.{advice}"
 
     @property
