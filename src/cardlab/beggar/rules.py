@@ -85,7 +85,7 @@ class Rules(HouseRules):
         """The rules that differ from the standard ones, apart from the deck and the players."""
         return {
             name: getattr(self, name)
-            for name in _RULES_OF_PLAY
+            for name in RULES_OF_PLAY
             if getattr(self, name) != getattr(STANDARD, name)
         }
 
@@ -95,7 +95,7 @@ class Rules(HouseRules):
             raise RuleError(f"{purpose} needs the standard rules, not <{name}> {value}.", name)
 
 
-_RULES_OF_PLAY = [name for name in declarations(Rules) if name not in ("deck", "players")]
+RULES_OF_PLAY = [name for name in declarations(Rules) if name not in ("deck", "players")]
 STANDARD = Rules(name="standard")
 
 RULE_BOOK = RuleBook(
@@ -107,6 +107,15 @@ RULE_BOOK = RuleBook(
 
 # What a caller may pass for the rules: a preset's name, a TOML file or the rules themselves.
 RulesSource = Rules | FilePath | None
+
+
+def unusual_rules(rules: Rules) -> dict[str, str]:
+    """Those that differ from the standard ones, as a file or a flag would state them."""
+    return {
+        name: str(getattr(rules, name))
+        for name in RULE_BOOK.rules
+        if getattr(rules, name) != getattr(STANDARD, name)
+    }
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ import pickle
 import numpy as np
 import pytest
 
-from cardlab import beggar
+from cardlab import InputError, beggar
 from cardlab.beggar.commands import check as checking
 from cardlab.beggar.dealer import numbered_deal
 from cardlab.beggar.decks import NAMED
@@ -61,3 +61,34 @@ def test_warnings_of_one_kind_are_summed_up_and_all_are_in_the_json(caplog):
     assert "'nice'" in caplog.messages[-2]
     assert caplog.messages[-1].startswith("45 more like these")
     assert result.to_json()["unread"][49] == {"line": 50, "text": "seed 49"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [f"deal,cards,pile\n{N},243,reversed", f"# mine\n/beggar/?deal={N}&pile=reversed 243 cards"],
+)
+def test_a_claim_that_holds_only_under_a_files_own_rules_says_so(text):
+    result = check(text)
+    assert result.holds
+    assert str(result).splitlines()[-1].split() == ["pile", "reversed", "1", "2"]
+    assert not beggar.check(io.StringIO(text), rules="standard").holds
+
+
+def test_standard_games_get_no_table_of_other_rules():
+    assert "Not the standard game" not in str(check(f"{N} 8344"))
+    assert "deck camicia" in str(check(f"{N} 8344\nn1k06-2026 4663"))
+
+
+def test_the_claims_in_a_mapping_or_a_data_frame_are_not_dropped():
+    class Frame:
+        iterrows = None
+
+        def __iter__(self):
+            return iter(["deal", "cards"])
+
+        def to_csv(self, index):
+            return f"deal,cards\n{N},9000\n"
+
+    assert not beggar.check(Frame()).holds
+    with pytest.raises(InputError, match="values would not be checked"):
+        beggar.check({N: 9000})

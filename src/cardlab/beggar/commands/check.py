@@ -3,7 +3,7 @@
 import logging
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import IO, TYPE_CHECKING, Any
 
@@ -17,8 +17,8 @@ from cardlab.beggar.notation.expected import Expected
 from cardlab.beggar.notation.lists import DealList, Listed, read_deal_list
 from cardlab.beggar.notation.source import MAX_FILE_BYTES
 from cardlab.beggar.notation.unread import Unread, as_phrase
-from cardlab.beggar.rules import Rules, RulesSource, hand_sizes
-from cardlab.core.errors import Interrupted, listed
+from cardlab.beggar.rules import Rules, RulesSource, hand_sizes, unusual_rules
+from cardlab.core.errors import InputError, Interrupted, listed
 from cardlab.core.files import FilePath, read_stream, read_text
 from cardlab.core.values import Count, Json, counted
 from cardlab.display.report import Report, Table
@@ -33,6 +33,7 @@ _MOST_WARNINGS_OF_A_KIND, _MOST_KINDS = 5, 30
 # With fewer deals in all, or fewer of one shape in a block, the plain rules are quicker.
 _WORTH_COMPILING, _WORTH_A_BATCH = 5000, 10
 _BLOCK = 1000
+_LINES_SHOWN = 5
 _log = logging.getLogger("cardlab")
 
 
@@ -108,7 +109,24 @@ class Check(Result):
             for checked in self.deals
         ]
         table = Table(["Line", "Outcome", "Cards", "Tricks", "Claim"], rows, align="rlrrl")
-        return Report(self._title(), [table, self._what_was_not_read()])
+        return Report(self._title(), [table, self._other_games(), self._what_was_not_read()])
+
+    def _other_games(self) -> Table | None:
+        """A file may state its own rules, and a claim that holds under those is no record."""
+        lines = defaultdict(list)
+        for checked in self.deals:
+            lines[checked.game.rules].append(checked.line)
+        rows = [
+            [
+                ", ".join(f"{name} {value}" for name, value in unusual.items()),
+                f"{len(own):,}",
+                ", ".join(map(str, own[:_LINES_SHOWN])) + ", ..." * (len(own) > _LINES_SHOWN),
+            ]
+            for rules, own in lines.items()
+            if (unusual := unusual_rules(rules))
+        ]
+        headings = ["Not the standard game", "Deals", "Lines"]
+        return Table(headings, rows, align="lrl") if rows else None
 
     def _what_was_not_read(self) -> str | None:
         parts = []
@@ -146,7 +164,8 @@ def check(
     Whatever is neither a deal nor a claim is named in a warning, and in the result's `unread`.
 
     Args:
-        file: A text or CSV file, by its path or open; or a list of deals or of a file's lines.
+        file: A text or CSV file, by its path or open; a list of deals or of a file's lines;
+            or a pandas DataFrame, which is read as its CSV would be.
         deck: The deck to expect.
         max_cards: Call a longer game undecided, and leave its claim unchecked.
         progress: True for a bar, or a function that takes the deals done and their total.
@@ -174,6 +193,13 @@ def check(
 
 
 def _read(file: Any, expected: Expected) -> DealList:
+    if hasattr(file, "iterrows"):  # a pandas table, whose header is line 1
+        return read_deal_list(file.to_csv(index=False), "The table", expected)
+    if isinstance(file, Mapping):
+        raise InputError(
+            "A mapping's values would not be checked. Pass a list of lines such as "
+            "'DEAL 245 cards', or a pandas DataFrame."
+        )
     if hasattr(file, "read"):
         name = "Standard input" if getattr(file, "name", "") == "<stdin>" else "The input"
         return read_deal_list(read_stream(file, name, MAX_FILE_BYTES), name, expected)

@@ -6,7 +6,14 @@ from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 from cardlab.beggar.decks import USUAL, Deck, deck_warning
-from cardlab.beggar.rules import RULE_BOOK, STANDARD, Rules, RulesSource
+from cardlab.beggar.rules import (
+    RULE_BOOK,
+    RULES_OF_PLAY,
+    STANDARD,
+    Rules,
+    RulesSource,
+    unusual_rules,
+)
 from cardlab.core.values import choice
 
 Dealt = Literal["blocks", "alternate"]
@@ -30,10 +37,10 @@ class Expected:
         named = {
             RULE_BOOK.rule_named(key) for key, value in house_rules.items() if value is not None
         }
-        changed = {
-            name for name in RULE_BOOK.rules if getattr(resolved, name) != getattr(STANDARD, name)
-        }
-        return cls(resolved, frozenset(named | changed), choice(dealt, "dealt", DEALT))
+        # A whole set of rules settles how to play, even where it is the standard way.
+        settled = RULES_OF_PLAY if rules is not None else []
+        given = frozenset({*named, *settled, *unusual_rules(resolved)})
+        return cls(resolved, given, choice(dealt, "dealt", DEALT))
 
     @property
     def deck(self) -> Deck | None:

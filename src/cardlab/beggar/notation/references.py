@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl
 from cardlab.beggar.catalogue import entries_by_name
 from cardlab.beggar.notation.expected import DEALT, Expected
 from cardlab.beggar.notation.hands import Hands, read_hands
-from cardlab.beggar.rules import RULE_BOOK
+from cardlab.beggar.rules import RULE_BOOK, unusual_rules
 from cardlab.core.errors import InputError, listed, quoted, suggestion
 from cardlab.core.values import choice, spelt_plainly
 
@@ -52,8 +52,7 @@ def _follow(link: str, expected: Expected) -> tuple[Hands, Expected]:
     stated = {name: query.pop(name) for name in RULE_BOOK.rules if name in query}
     if "rules" in query:
         preset = RULE_BOOK.presets[choice(query.pop("rules"), "A link's rules", RULE_BOOK.presets)]
-        changed = Expected.of(preset, {}).given
-        stated = {name: str(getattr(preset, name)) for name in changed} | stated
+        stated = unusual_rules(preset) | stated
     expected = expected.with_stated(stated)
     if "dealt" in query:
         expected = replace(expected, dealt=choice(query.pop("dealt"), "dealt", DEALT))
