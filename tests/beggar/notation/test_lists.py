@@ -335,3 +335,8 @@ def test_a_new_line_inside_a_quoted_cell_parts_the_hands():
     cards = (FIRST + SECOND).replace("-", "2")
     result = check(f'deal,note\n"{" ".join(cards[:29])}\n{" ".join(cards[29:])}","on\ntwo lines"')
     assert [len(hand) for hand in result.deals[0].game.deal.split("/")] == [29, 23]
+
+
+def test_a_count_after_the_last_hand_alone_is_a_claim_even_if_it_is_that_hands_size():
+    assert claims(check(f"A: {FIRST}\nB: {SECOND} 26 cards")) == [(26, False)]
+    assert claims(check(f"A: {FIRST} 26 cards\nB: {SECOND} 26 cards")) == [None]

@@ -227,12 +227,17 @@ def _block(parts: Sequence[_Part], expected: Expected) -> Block:
             for above, part in itertools.pairwise(parts)
         )
         before = " ".join(part.found.before for part in parts)
-        around = before + DEAL + "\n".join(map(_after_hand, parts))
+        around = before + DEAL + "\n".join(_after_hands(parts))
     remarks = [part.remark for part in parts]
     return Block(first.line, written, *read_written(written, expected), around, remarks)
 
 
-def _after_hand(part: _Part) -> str:
-    """`(26 cards)` after a hand of 26 is its size, and no claim about the game."""
+def _after_hands(parts: Sequence[_Part]) -> list[str]:
+    """`(26 cards)` after a hand of 26 is its size. After the last hand alone it is a claim."""
+    typed, trimmed = [part.found.after for part in parts], list(map(_without_size, parts))
+    return typed if typed[:-1] == trimmed[:-1] else trimmed
+
+
+def _without_size(part: _Part) -> str:
     after = part.found.after
     return re.sub(rf"(?<![\d,]){part.size} cards", "", after) if "cards" in after else after
