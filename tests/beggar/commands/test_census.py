@@ -125,3 +125,11 @@ def test_a_census_needs_no_numba_sqlite_or_ssl():
 
 def test_a_census_needs_a_deck(cli):
     assert "needs a small deck" in cli("beggar", "census").err
+
+
+def test_the_refusal_of_other_rules_says_how_to_resume_and_that_works(tmp_path):
+    file = tmp_path / "c.db"
+    first = beggar.census("8,2", pile="reversed", ledger=file)
+    with pytest.raises(InputError, match="name no deck and no rule"):
+        beggar.census(pile="reversed", ledger=file)
+    assert beggar.census(ledger=file).rules == first.rules

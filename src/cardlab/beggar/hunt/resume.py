@@ -31,7 +31,10 @@ def matching_runs(ledger: Ledger, kind: str, rules: Rules | None) -> list[SeedRu
     if kind_of(job) != kind:
         raise InputError(f"{ledger.path} holds a {kind_of(job)}, not a {kind}.")
     if rules and (difference := rule_difference(job.rules, rules)):
-        raise InputError(f"{ledger.path} is for {difference}. Use a new ledger for that.")
+        raise InputError(
+            f"{ledger.path} is for {difference}. Use a new ledger for that, or name no deck and "
+            "no rule to resume this one."
+        )
     return runs
 
 
