@@ -102,7 +102,11 @@ def read_deck(deck: DeckLike, name: str = "deck") -> Deck:
 
 def deck_warning(deal: str, expected: Deck | None = None) -> str | None:
     """How a deal differs from `expected`, or else from a named deck that it is close to."""
-    return _difference(Deck.of(deal), expected)
+    warning = _difference(Deck.of(deal), expected)
+    count = warning and re.search(r"^\d+|\d+$", deal)
+    if count and not _difference(Deck.of(deal.replace(count[0], "", 1)), expected):
+        return f"{warning} {count[0]} is dealt as cards; if it is a count, set it off with a space."
+    return warning
 
 
 @functools.lru_cache(maxsize=1000)

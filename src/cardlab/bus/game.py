@@ -48,7 +48,7 @@ class PoorGuess:
 
 @dataclass(frozen=True)
 class Summary(Result):
-    """`odds` is the yardstick: the dumb player's exact odds, from a full deck for each attempt."""
+    """`odds` holds the dumb player's exact odds, from a full deck for each attempt."""
 
     rules: Rules
     outcome: str | None

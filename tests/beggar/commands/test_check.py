@@ -92,3 +92,9 @@ def test_the_claims_in_a_mapping_or_a_data_frame_are_not_dropped():
     assert not beggar.check(Frame()).holds
     with pytest.raises(InputError, match="values would not be checked"):
         beggar.check({N: 9000})
+
+
+@pytest.mark.parametrize("line", ["{}99", "{}/99", "99{}"])
+def test_a_count_that_touches_its_deal_is_named(line, caplog):
+    beggar.check([line.format(beggar.play("casella-2024").deal)])
+    assert "99 is dealt as cards" in caplog.text
