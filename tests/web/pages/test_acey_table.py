@@ -105,6 +105,16 @@ def test_every_rule_can_be_set_and_applies_to_the_next_game(page):
     assert query(page) == {"rules": "in-between", "bankroll": "250", "seed": "5"}
 
 
+def test_a_seed_that_would_repeat_the_cards_is_told_and_can_be_dropped(page):
+    visit(page, "acey/?seed=5")
+    warning = page.get_by_text("New game deals the same cards again")
+    expect(warning).to_be_visible()
+    click(page, "Use new cards")
+    click(page, "New game")
+    expect(warning).to_be_hidden()
+    assert query(page) == {}
+
+
 def test_a_bad_rule_is_shown_at_its_field_under_its_label(page):
     visit(page, "acey/?post=0")
     expect(error_beside(page, "A match costs")).to_contain_text("“A match costs” must be from 1")

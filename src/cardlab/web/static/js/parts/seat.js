@@ -23,7 +23,14 @@ const sorted = (values) => Object.entries(values).sort();
 export function seat(game, visit, { table, form, fieldsOf = (options) => options, draw, refuse }) {
   const notice = notices();
   const [name, sentences, pending] = [el("p.print"), el("p.rules"), el("p.small")];
-  const nextGamePanel = panel("The next game", pending);
+  // A link's seed is folded away on the form, and would repeat its cards unnoticed.
+  const seeded = el(
+    "div",
+    { hidden: true },
+    el("p.small", "A seed is set, so New game deals the same cards again."),
+    el("button.plain", { onclick: dropSeed }, "Use new cards"),
+  );
+  const nextGamePanel = panel("The next game", pending, seeded);
   const ask = (path, body) => request(`${game}/games${path}`, body, { signal: visit });
   // `chosen` is the settings with which the game on the table was started.
   let settings, state, chosen, running;
@@ -47,6 +54,12 @@ export function seat(game, visit, { table, form, fieldsOf = (options) => options
     pending.textContent = isChanged
       ? "The game on the table keeps its rules. New game starts one with these."
       : "Changes here apply to the next game, not to this one.";
+    seeded.hidden = !settings.chosen().seed || settings.chosen().seed !== chosen?.seed;
+  }
+
+  function dropSeed() {
+    settings.choose({ seed: "" });
+    showPending();
   }
 
   /** One request at a time. A press during another is dropped: it answers cards not yet seen. */
