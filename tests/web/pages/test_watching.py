@@ -90,9 +90,11 @@ def test_a_house_rule_applies_at_once_and_travels_in_the_link(page):
     choose(page, "A won pile goes under", "reversed")
     page.reload()
     expect(page.locator(".about")).to_contain_text("Player 1 winsLength141 cards, 21 tricks")
-    expect(page.locator(".about")).not_to_contain_text("casella")
+    expect(page.locator(".about")).to_contain_text("casella-2024, but its record holds only")
     click(page, "End")
     expect(page.locator(".counter")).to_contain_text("Card 141 of 141")
+    click(page, "Shuffle")
+    expect(page.locator(".about")).to_contain_text("lists no games under these rules")
 
 
 def test_the_verdict_and_the_warning_are_on_a_phones_screen(phone):

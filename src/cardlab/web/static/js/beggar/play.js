@@ -34,8 +34,16 @@ function catalogueOptions({ records, cycles }) {
   };
 }
 
-function provenance({ outcome, known, deal }, entries) {
+function underOtherRules(deal, entries) {
+  const same = entries.find((entry) => entry.deal === deal);
+  return same
+    ? `This is the deal of ${same.name}, but its record holds only under the usual rules of play.`
+    : "The catalogue lists no games under these rules of play.";
+}
+
+function provenance({ outcome, known, deal, usual_play: isUsual }, entries) {
   if (outcome === "undecided") return "The command line can follow it further.";
+  if (!isUsual) return underOtherRules(deal, entries);
   const shared = outcome === "loop" ? "cycle" : "ending";
   const same = entries.find((entry) => entry.deal === deal && known.includes(entry.name));
   if (same)
