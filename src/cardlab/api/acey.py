@@ -47,7 +47,7 @@ def odds(request: Request) -> Computation:
 def plan(request: Request) -> Computation:
     """The best chance of the goal within `deals`, as `cardlab acey plan --json`."""
     deals = request.values.count("deals", limits.MAX_ACEY_DEALS)
-    rules = _read_rules(request.values)
+    rules = _read_rules_for_play(request.values)
     if rules.goal:
         most = limits.MAX_ACEY_PLAN_WORK // rules.goal**2
         check_limit(deals, most, "deals in a plan for this goal", "deals")
@@ -71,7 +71,7 @@ def simulate(request: Request) -> Computation:
 
 
 def _start(values: Values) -> Playable:
-    rules, players = _read_rules(values), None
+    rules, players = _read_rules_for_play(values), None
     if values["players"] is not None:
         rules, players = _read_players(values, "players", people=True)
     deals = None if values["deals"] is None else values.count("deals", limits.MAX_ACEY_DEALS)
@@ -83,6 +83,12 @@ def _start(values: Values) -> Playable:
 def _read_rules(values: Values) -> Rules:
     rules = read_open_rules(*preset_and_changes(values, RULE_BOOK))
     check_limit(rules.decks, limits.MAX_DECKS, "decks", "decks")
+    return rules
+
+
+def _read_rules_for_play(values: Values) -> Rules:
+    """The money is limited only here, since the odds of one deal do not depend on it."""
+    rules = _read_rules(values)
     check_limit(rules.goal, limits.MAX_ACEY_GOAL, "dollars", "goal")
     check_limit(rules.bankroll, limits.MAX_ACEY_GOAL, "dollars", "bankroll")
     return rules
@@ -91,7 +97,7 @@ def _read_rules(values: Values) -> Rules:
 def _read_players(values: Values, field: str, *, people: bool = False) -> tuple[Rules, list[str]]:
     """Several players may set the number of seats, so the rules come back with them."""
     preset, changes = preset_and_changes(values, RULE_BOOK)
-    _read_rules(values)
+    _read_rules_for_play(values)
     rules, given = read_seating(values[field], preset.name, changes)
     with errors_at(field):
         names = [player.name for player in read_players(given, None, rules, people=people)]

@@ -53,6 +53,7 @@ def test_the_buss_odds_follow_the_settings(page):
     choose(page, "Player", "smart")
     expect(field(page, "Shuffle")).to_have_value("empty")
     expect(results(page)).to_contain_text("200 simulated games")
+    expect(results(page).get_by_text("On a running deck")).to_have_count(1)
     enter(page, "Decks", "many")
     expect(error_beside(page, "Decks")).to_contain_text("whole number")
 
@@ -112,6 +113,19 @@ def test_one_panel_past_its_limit_leaves_the_others_and_says_what_fits(page):
     expect(button(page, f"Use {limits.MAX_ACEY_GAMES:,}").last).to_be_visible()
 
 
+def test_a_goal_past_its_limit_leaves_the_odds_of_one_deal(page):
+    visit(page, f"acey/odds/?goal={limits.MAX_ACEY_GOAL + 1}")
+    expect(results(page)).to_contain_text("The shaded spreads favour the player")
+    expect(button(page, f"Use {limits.MAX_ACEY_GOAL:,}").first).to_be_visible()
+
+
+@pytest.mark.parametrize("rules", ["in-between", "red-dog"])
+def test_the_working_fits_a_phone(phone, rules):
+    visit(phone, f"acey/odds/?rules={rules}&deals=1&games=1&goal=none")
+    working = phone.get_by_role("group", name="The shaded spreads favour the player")
+    assert working.evaluate("table => table.scrollWidth - table.clientWidth") == 0
+
+
 def test_work_it_out_asks_once(page, served):
     visit(page, "beggar/odds/?games=200")
     asked = []
@@ -152,5 +166,7 @@ def test_beggar_odds_from_unknown_cards_and_by_jacks(page):
     expect(results(page)).to_contain_text("by jacks held")
     enter(page, "A deal with unknown cards", "J??/?")
     expect(results(page)).to_contain_text("all 5")
+    enter(page, "A deal with unknown cards", "J-/?")
+    expect(results(page)).to_contain_text("Player 1 holds 2 cards: J-Player 2 holds 4 cards: ????")
     enter(page, "A deal with unknown cards", "JJJ/?")
     expect(error_beside(page, "A deal with unknown cards")).to_be_visible()

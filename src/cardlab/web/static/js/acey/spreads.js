@@ -7,8 +7,11 @@ import { percent, signed, whole } from "../parts/format.js";
 function sum({ wins, misses, posts, payout, worst, cards }) {
   const weighed = (count, stakes) => (stakes > 1 ? `${count}×${stakes}` : count);
   const losses = worst > 1 ? `${misses} − ${weighed(posts, worst)}` : misses + posts;
-  return `(${weighed(wins, payout)} − ${losses}) / ${cards}`;
+  return `(${weighed(wins, payout)} − ${losses})/${cards}`;
 }
+
+/** A narrow table breaks the line before the equals sign, and not after it. */
+const worked = (working, result) => [el("span.small", working), " =\u00a0", result];
 
 export function spreadsPanel({ spreads, ways, rules, win, favourable, house_edge: edge }) {
   const good = spreads.filter(({ ev }) => ev.value > 0);
@@ -17,22 +20,13 @@ export function spreadsPanel({ spreads, ways, rules, win, favourable, house_edge
     cells: [
       row.label,
       whole(row.ways),
-      `${row.working.wins}/${row.working.cards}`,
-      percent(row.win.value),
-      sum(row.working),
-      signed(row.ev.value, 3),
-      row.kelly.value && !rules.ante ? percent(row.kelly.value) : "",
+      worked(`${row.working.wins}/${row.working.cards}`, percent(row.win.value)),
+      worked(sum(row.working), signed(row.ev.value, 3)),
+      ...(rules.ante ? [] : [row.kelly.value ? percent(row.kelly.value) : ""]),
     ],
   }));
-  const headings = [
-    "Ranks between",
-    "Ways",
-    "Winners",
-    "Chance",
-    "Won − lost",
-    "Per dollar",
-    "Kelly stake",
-  ];
+  const headings = ["Ranks between", "Ways", "Chance", "Won − lost, per dollar"];
+  if (!rules.ante) headings.push("Kelly stake");
   const unit = rules.decks ? "cards" : "ranks";
   return panel(
     "The working, spread by spread",
@@ -40,7 +34,7 @@ export function spreadsPanel({ spreads, ways, rules, win, favourable, house_edge
       "p",
       `There are ${whole(ways)} equally likely ways to deal two ${unit} that are played. For each, count the third ${unit} that win and those that lose.`,
     ),
-    table("The shaded spreads favour the player", headings, rows),
+    table("The shaded spreads favour the player", headings, rows, { wrap: true }),
     el(
       "p.small",
       rules.ante

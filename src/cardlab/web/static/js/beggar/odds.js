@@ -28,10 +28,17 @@ function withSmallDecks(book) {
 
 function dealsInWords({ deal, counts, distinct_deals: distinct }) {
   const ways = whole(BigInt(distinct));
-  if (deal) return `The deal was read as ${deal}. Ways to fill in its unknown cards: ${ways}.`;
+  if (deal) return `Ways to fill in the deal's unknown cards: ${ways}.`;
   const size = counts.reduce((a, b) => a + b);
   const alike = counts.filter(Boolean).map((count) => `${count}!`);
   return `Cards with the same penalty play alike, so the deck has ${size}! / (${alike.join(" × ")}) = ${ways} different deals.`;
+}
+
+/** Above the figures, since part of a hand is easily taken for the top of a full one. */
+function readingPanel(deal) {
+  const hand = (cards, seat) =>
+    el("p", `Player ${seat + 1} holds ${counted(cards.length, "card")}: `, el("span.deal", cards));
+  return panel("The deal, as it was read", deal.split("/").map(hand));
 }
 
 function workingPanel(odds) {
@@ -98,6 +105,7 @@ async function figures({ counts, sent, options: { deal }, sample }) {
   }));
   const endless = odds.endless.filter(({ loop }) => loop);
   return [
+    odds.deal && readingPanel(odds.deal),
     tiles(
       odds.cards && ["Mean cards in a game", asAmount(odds.cards.mean)],
       ["Player 1 wins", asChance(odds.first_player_wins)],

@@ -8,6 +8,9 @@ import { labelsOf } from "../parts/settings.js";
 import { usualShuffle } from "./advice.js";
 import { QUESTIONS } from "./route.js";
 
+const WHY_SIMULATED =
+  "On a running deck one attempt affects the next, so there is no exact answer.";
+
 function stagesPanel({ stages }) {
   const meter = (chance, stage) => ({
     name: QUESTIONS[stage],
@@ -100,10 +103,8 @@ async function figures({ options: { player }, sample }) {
   return [
     headline(odds),
     odds.notes.map((note) => el("p.notice", note)),
-    odds.seed && [
-      el("p.small", "On a running deck one attempt affects the next, so there is no exact answer."),
-      sampleNote(odds),
-    ],
+    odds.seed && !odds.notes.length && el("p.small", WHY_SIMULATED),
+    odds.seed && sampleNote(odds),
     stagesPanel(odds),
     odds.rules.payouts
       ? casinoPanel(first)
