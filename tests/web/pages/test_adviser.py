@@ -95,6 +95,7 @@ def test_rules_that_do_not_fit_the_count_do_not_lose_it(page):
     page.locator("form summary").click()
     enter(page, "Ranks", "8")
     expect(page.get_by_text("2♥ is not in this deck")).to_be_in_viewport()
+    expect(page.get_by_text("or choose “Start from a full deck”")).to_be_visible()
     click(page, "Undo my changes")
     expect(seen(page)).to_have_text(["2♥"])
 

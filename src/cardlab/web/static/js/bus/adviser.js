@@ -33,6 +33,12 @@ function lastTurnInWords({ turns }) {
   ];
 }
 
+/** New rules may not fit cards that were counted earlier, perhaps on another day. */
+function withWayOut({ field, message }) {
+  if (!["table", "seen", "turns"].includes(field)) return { field, message };
+  return { message: `${message} Change the rules back, or choose “Start from a full deck”.` };
+}
+
 function guessChoices({ options, best }, restored) {
   const guesses = options.map(({ guess }) => guess).filter((guess) => guess !== CASH_OUT);
   const ticked = [restored, best, guesses[0]].find((guess) => guesses.includes(guess));
@@ -117,7 +123,7 @@ export async function show(frame, visit) {
 
   function onRefusal(refusal, steps) {
     const [{ isTyped, isRules }] = steps;
-    if (isRules) return settings.complain(refusal);
+    if (isRules) return settings.complain(withWayOut(refusal));
     if (isTyped && refusal.field === "turns") return typed.complain(refusal.message);
     const lost = steps.map(({ card }) => card).filter(Boolean);
     const retry = refusal.status !== 422 && button("Try again", () => steps.forEach(enqueue));
