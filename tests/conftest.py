@@ -1,10 +1,10 @@
 import functools
 import http.server
 import io
-import threading
 import json
 import signal
 import sys
+import threading
 from dataclasses import dataclass
 
 import pytest
