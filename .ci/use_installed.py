@@ -9,10 +9,8 @@ import sys
 import urllib.request
 from pathlib import Path
 
-import typer
-
 import cardlab
-from cardlab.cli.app import app, main
+from cardlab.cli.app import command_line, main
 from cardlab.site import pyodide
 
 COMMANDS = """
@@ -62,7 +60,7 @@ def command_names(command, name=""):
 
 
 def use_commands():
-    for name in command_names(typer.main.get_command(app)):
+    for name in command_names(command_line()):
         assert any(f"{line} ".startswith(name) for line in COMMANDS), f"{name}is never tried"
     sys.stdin = io.StringIO()
     # Empty files stand in for Pyodide, which the export only copies.

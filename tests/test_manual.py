@@ -12,9 +12,8 @@ import shlex
 from pathlib import Path
 
 import pytest
-import typer
 
-from cardlab.cli.app import app
+from cardlab.cli.app import command_line
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -26,7 +25,7 @@ def blocks(page):
 
 
 def check_flags(words):
-    command = typer.main.get_command(app)
+    command = command_line()
     while words and hasattr(command, "commands") and not words[0].startswith("-"):
         command = command.commands[words.pop(0)]
     known = {"--help", *(flag for param in command.params for flag in param.opts)}

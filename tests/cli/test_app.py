@@ -9,15 +9,14 @@ import time
 from types import SimpleNamespace
 
 import pytest
-import typer
 
 import cardlab
 from cardlab import __main__, beggar
-from cardlab.cli.app import app
+from cardlab.cli.app import command_line
 
 
 def commands(command=None, words=()):
-    command = command or typer.main.get_command(app)
+    command = command or command_line()
     yield words
     for name, subcommand in getattr(command, "commands", {}).items():
         yield from commands(subcommand, (*words, name))

@@ -27,6 +27,6 @@ def test_the_last_of_a_repeated_flag_wins_with_a_warning(cli):
 
 def test_a_rule_is_named_as_it_was_typed(cli, tmp_path):
     assert "--pair-post must be from 1 to 10" in cli("acey", "odds", "--pair-post", "0").err
-    assert "Set --decks to a number, or --shuffle" in cli("acey", "odds", "--shuffle", "empty").err
+    assert "Set --shuffle to deal, or --decks" in cli("acey", "odds", "--shuffle", "empty").err
     (file := tmp_path / "ours.toml").write_text("pair_post = 0")
     assert "line 1: pair_post must be" in cli("acey", "odds", "--rules", file).err

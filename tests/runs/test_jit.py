@@ -86,7 +86,7 @@ def test_another_processor_has_other_files_and_a_full_disk_none(package):
     outcome = subprocess.run(
         [sys.executable, "-c", program],
         cwd=package.parent,
-        env=os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": ""},
+        env=os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": "", "PYTHONSAFEPATH": ""},
         capture_output=True,
         text=True,
     )

@@ -7,13 +7,12 @@ import inspect
 import tempfile
 from pathlib import Path
 
-import typer
 from surface import samples
 
 from cardlab import acey, beggar, benchmark, bus
 from cardlab.api.open_games import OpenGames
 from cardlab.api.routes import ROUTES, answer
-from cardlab.cli.app import app
+from cardlab.cli.app import command_line
 from cardlab.core.rules import declarations
 from cardlab.web.pages import PAGES
 
@@ -22,7 +21,7 @@ RULES = {game.__name__[8:]: list(declarations(game.Rules)) for game in (acey, be
 
 
 def offered():
-    parts = [python_names(), flags(typer.main.get_command(app)), results(), requests(), answers()]
+    parts = [python_names(), flags(command_line()), results(), requests(), answers()]
     pairs = {pair for part in parts for pair in part}
     return pairs | {(subject, "") for subject, _ in pairs}
 

@@ -234,6 +234,6 @@ def _pot_ending(accounts: Accounts, names: Sequence[str]) -> str:
         "too-few-players": ", because fewer than two players had money",
     }.get(str(accounts.outcome), "")
     return (
-        f"The game is over after {counted(accounts.deals, 'deal')}{cause}. "
+        f"Play stops after {counted(accounts.deals, 'deal')}{cause}. "
         f"{listed(richest)} finished with the most: {dollars(most)}."
     )

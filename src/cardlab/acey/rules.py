@@ -62,7 +62,7 @@ def _payouts_in_words(rules: "Rules") -> str:
     *narrow, wide = rules.payouts
     if not narrow:
         return f"A win pays {'even money' if wide == 1 else f'{wide} to 1'}."
-    by_spread = (f"{pays} to 1 for {between}" for between, pays in enumerate(narrow, 1))
+    by_spread = (f"{pays} to 1 for {counted(n, 'rank')}" for n, pays in enumerate(narrow, 1))
     return (
         "What a win pays depends on how many ranks lie between the two cards: "
         f"{', '.join(by_spread)}, and {wide} to 1 for more."
@@ -80,7 +80,8 @@ class Rules(HouseRules):
         label="Bankroll",
         help="Dollars to start with.",
         sentence=lambda rules: (
-            "Two cards are dealt face up, and you may bet that a third will fall between them. "
+            f"Two cards are dealt face up, and you {'bet' if rules.ante else 'may bet'} that a "
+            "third will fall between them. "
             f"{'Everyone starts' if rules.seats else 'You start'} with {dollars(rules.bankroll)}."
         ),
     )

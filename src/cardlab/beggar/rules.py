@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Self, TypeVar
 
-from cardlab.beggar.decks import NAMED, PENALTY, PLAIN, Deck, read_deck
-from cardlab.core.errors import RuleError
+from cardlab.beggar.decks import CARDS, NAMED, PENALTY, PLAIN, Deck, read_deck
+from cardlab.core.errors import RuleError, listed
 from cardlab.core.files import FilePath
 from cardlab.core.rules import HouseRules, RuleBook, declarations, documented, number_from, rule
 from cardlab.core.values import Json
@@ -18,6 +18,18 @@ MAX_PLAYERS = 10
 
 # Cards in standard form, or each told apart by a number.
 Pile = TypeVar("Pile", str, list[int])
+
+
+def _deck_in_words(rules: "Rules") -> str:
+    held = zip(CARDS[1:], rules.deck.counts[1:], strict=False)
+    debts = [f"{PENALTY[card]} for {card}" for card, count in held if count]
+    size = f"The deck has {rules.deck.size:,} cards."
+    if not debts:
+        return size
+    return (
+        f"{size} Some make the next player pay cards: {listed(debts)}. Paying with one of those "
+        "passes a new debt on; otherwise whoever is paid wins the pile."
+    )
 
 
 @documented
@@ -33,10 +45,7 @@ class Rules(HouseRules):
         metavar="DECK",
         help=f"{', '.join(NAMED)}, or counts: plain cards, then penalty 1, 2, ... (36,4,4,4,4).",
         brief=lambda rules: f"deck {rules.deck}",
-        sentence=lambda rules: (
-            f"The deck has {rules.deck.size:,} cards, "
-            f"{rules.deck.size - rules.deck.counts[0]:,} of which make the next player pay."
-        ),
+        sentence=_deck_in_words,
     )
     players: int = rule(
         2,

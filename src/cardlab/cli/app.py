@@ -1,14 +1,15 @@
 """The `cardlab` command, and the one place where failures become messages and exit codes."""
 
+import importlib
 import logging
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperArgument
 
-from cardlab.cli import acey, beggar, bench, bus, screen, serve, site
+from cardlab.cli import bench, screen, serve, site
 from cardlab.cli.options import CommandGroup, examples
 from cardlab.cli.output import BAD_INPUT, INTERRUPTED
 from cardlab.cli.rule_flags import flag
@@ -17,20 +18,25 @@ from cardlab.core.files import reason
 from cardlab.core.version import VERSION
 
 _HELP_FLAGS = ["--help", "-h"]
+_GAMES = ("beggar", "bus", "acey")
 
-app = typer.Typer(
-    cls=CommandGroup,
-    help="Play, simulate and solve Beggar-my-neighbour, Ride the Bus and Acey Ducey.",
-    epilog=examples("beggar simulate --games 1e8", "bus odds", "acey play"),
-    no_args_is_help=True,
-    context_settings={"help_option_names": _HELP_FLAGS},
-)
-app.add_typer(beggar.app, name="beggar")
-app.add_typer(bus.app, name="bus")
-app.add_typer(acey.app, name="acey")
-app.command(epilog=serve.EXAMPLES)(serve.serve)
-app.command(epilog=examples("site public"))(site.site)
-app.command(epilog=examples("bench --cluster"))(bench.bench)
+
+def command_line(games: Iterable[str] = _GAMES) -> Any:
+    """The `cardlab` command, with the subcommands of these games."""
+    app = typer.Typer(
+        cls=CommandGroup,
+        help="Play, simulate and solve Beggar-my-neighbour, Ride the Bus and Acey Ducey.",
+        epilog=examples("beggar simulate --games 1e8", "bus odds", "acey play"),
+        no_args_is_help=True,
+        context_settings={"help_option_names": _HELP_FLAGS},
+    )
+    app.callback()(_options)
+    for game in games:
+        app.add_typer(importlib.import_module(f"cardlab.cli.{game}").app, name=game)
+    app.command(epilog=serve.EXAMPLES)(serve.serve)
+    app.command(epilog=examples("site public"))(site.site)
+    app.command(epilog=examples("bench --cluster"))(bench.bench)
+    return typer.main.get_command(app)
 
 
 def _print_version(wanted: bool) -> None:
@@ -39,7 +45,6 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: Annotated[
         bool,
@@ -66,14 +71,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
     log.addHandler(messages)
     try:
         with screen.prepared_streams():
-            return _run(arguments)
+            return _run(sys.argv[1:] if arguments is None else arguments)
     finally:
         log.removeHandler(messages)
 
 
-def _run(arguments: Sequence[str] | None) -> int:
+def _run(arguments: Sequence[str]) -> int:
     try:
-        command = typer.main.get_command(app)
+        # Loading only the game that is asked for starts sooner.
+        command = command_line(arguments[:1] if set(arguments[:1]) & set(_GAMES) else _GAMES)
         _omit_python_types(command)
         return command.main(arguments, prog_name="cardlab", standalone_mode=False) or 0
     except InputError as error:
