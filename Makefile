@@ -1,7 +1,8 @@
 PYTHON ?= python3
+SITE_TESTS ?= tests/web/pages
 BIN := .venv/bin
 
-.PHONY: run test lint site site-test browser-check lowest-test wheel-test clean
+.PHONY: run test lint site slow-test site-test browser-check lowest-test wheel-test clean
 
 run: .venv/installed
 	$(BIN)/cardlab beggar simulate --games 1e8
@@ -18,8 +19,11 @@ lint: .venv/installed-dev
 site: .venv/installed
 	$(BIN)/cardlab site build/site
 
+slow-test: .venv/installed-dev
+	$(BIN)/pytest -m slow -n 2
+
 site-test: .venv/installed-dev
-	$(BIN)/pytest -m site -n 2 --dist loadfile tests/web/pages
+	$(BIN)/pytest -m site -n 2 --dist loadfile $(SITE_TESTS)
 
 browser-check: .venv/installed-dev
 	npm install --silent --no-save --prefix build axe-core

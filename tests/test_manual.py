@@ -32,7 +32,12 @@ def check_flags(words):
     assert {word for word in words if re.fullmatch(r"--[a-z][a-z-]+", word)} <= known
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page",
+    # The page on bots trains one.
+    [pytest.param(page, marks=[pytest.mark.slow] * (page.name == "bots.md")) for page in PAGES],
+    ids=lambda page: page.name,
+)
 def test_examples(page, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("MPLBACKEND", "Agg")

@@ -39,6 +39,7 @@ def assert_as_if_unbroken(path):
     assert beggar.ledger.verify(path, chunks=3).holds
 
 
+@pytest.mark.slow
 def test_kill_9_at_random_moments(tmp_path):
     path, rng, games = tmp_path / "hunt.db", random.Random(1), 0
     for _ in range(6):

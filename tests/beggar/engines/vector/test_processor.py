@@ -63,18 +63,21 @@ def test_the_widest_instructions_are_chosen(triple, features, width, name):
     assert instruction_set(triple, features)[:2] == (width, name)
 
 
+@pytest.mark.slow
 def test_a_processor_without_wide_vectors_gets_the_same_results(tmp_path):
     check = "assert processor.WIDTH == 16"
     plainest = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
     assert printed_by(tmp_path, PRINT_RESULTS, check, **plainest) == expected_results()
 
 
+@pytest.mark.slow
 def test_as_many_lanes_as_avx512_has_get_the_same_results(tmp_path):
     change = "processor.WIDTH, processor.TABLE_LOOK_UP = 64, None"
     assert printed_by(tmp_path, PRINT_RESULTS, change) == expected_results()
 
 
 @pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="It compiles for x86.")
+@pytest.mark.slow
 def test_the_kernels_compile_for_avx512(tmp_path):
     target = {"NUMBA_CPU_NAME": "skylake-avx512", "NUMBA_CPU_FEATURES": "+avx512f,+avx512bw"}
     for code in printed_by(tmp_path, PRINT_CODE, **target):
