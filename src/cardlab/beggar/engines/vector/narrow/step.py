@@ -46,34 +46,38 @@ def open_play(leader_gap: Lanes, follower_gap: Lanes) -> tuple[Lanes, Lanes]:
 
 
 @helper
+def _move_up(
+    state: Bytes, last: int, slots: int, moving: Lanes, behind: Lanes
+) -> tuple[Lanes, Lanes]:
+    """Where `moving` has its bit, give each of the `slots` up to `last` the card behind it.
+
+    Returns the XOR of their new cards, and the old card of the first.
+    """
+    checksum = every(0)
+    # With nothing else in it, LLVM unrolls this loop for every processor.
+    for turn in range(slots):
+        card = load(state, last - turn)
+        moved = where(moving < 0, behind, card)
+        store(state, last - turn, moved)
+        checksum ^= moved
+        behind, moving = card, moving + moving
+    return checksum, behind
+
+
+@helper
 def _cycle_queue(state: Bytes, laid: Lanes, low: Lanes, high: Lanes) -> tuple[Lanes, Lanes, Lanes]:
     """Put `laid` at the back, and take out the first card of a set of slots, or else `laid`.
 
-    Returns that card and what is left of the set, with the new back slot in it.
+    Returns the XOR of the new queue, and what is left of the set, with the new back slot in it.
     """
-    low_empty = low == 0
-    low_less_one, high_less_one = low - 1, high + low_empty
-    # Ones up to the set's first slot, shifted into the range of a signed comparison.
-    low_span, high_span = low ^ low_less_one ^ 0x80, high ^ high_less_one ^ 0x80
-    found = ~(low_empty & (high == 0))
-    taken = behind = laid
-    for slot in range(SLOTS - 1, -1, -1):
-        if slot == SLOTS - 1:
-            moves = found
-        elif slot >= LOW_SLOTS:
-            moves = high_span < (2 << (slot - LOW_SLOTS)) - 0x80
-        elif slot == LOW_SLOTS - 1:
-            moves = ~low_empty
-        else:
-            moves = low_span < (2 << (slot - LOW_SLOTS + 8)) - 0x80
-        card = load(state, slot)
-        change = (behind - card) & moves
-        store(state, slot, card + change)
-        taken -= change  # the changes telescope down to the card that was overwritten
-        behind = card
+    low_less_one, high_less_one = low - 1, high + (low == 0)
+    # The set's first slot, and all behind it.
+    low_moving, high_moving = low | ~low_less_one, high | ~high_less_one
+    high_sum, behind = _move_up(state, SLOTS - 1, SLOTS - LOW_SLOTS, high_moving, laid)
+    low_sum, _ = _move_up(state, LOW_SLOTS - 1, LOW_SLOTS, low_moving, behind)
+    low, high = low & low_less_one, high & high_less_one
     # Averaging with a mask shifts a byte right and brings the mask's bit in at the top.
-    high &= high_less_one
-    return taken, average(low & low_less_one, (high & 1) == 1), average(high, found)
+    return high_sum ^ low_sum, average(low, (high & 1) == 1), average(high, high_moving < 0)
 
 
 @helper
@@ -96,6 +100,9 @@ def play_round(state: Bytes, layout: Layout) -> tuple[Lanes, Lanes, Lanes, Lanes
     overflow, playing = every(0), ~load(state, OVER)
     # A new game's first trick has begun, with the open play that staging worked out.
     cards, tricks = plain_run & ~load(state, STARTED), load(state, STARTED) + 1
+    checksum = every(0)
+    for slot in range(SLOTS):
+        checksum ^= load(state, slot)
 
     for _ in range(layout.steps):
         # The layer lays, and the other pays until the penalty or the plain cards run out.
@@ -116,9 +123,11 @@ def play_round(state: Bytes, layout: Layout) -> tuple[Lanes, Lanes, Lanes, Lanes
         # winner makes the game notice, should it last until that card's turn.
         collects = wins & ~other_bare
         bare = ((own_low | own_high) == 0) & ~collects
-        card, own_low, own_high = _cycle_queue(
+        card = checksum ^ laid
+        checksum, own_low, own_high = _cycle_queue(
             state, laid, own_low | pile_low, own_high | pile_high
         )
+        card ^= checksum  # all else cancels out, which is cheaper than picking the card
         gap += card & GAP & ~bare
         overflow |= bare & other_bare & playing
         pile_low = average(pile_low, pile_high == 0xFF) & ~collects
