@@ -16,7 +16,7 @@ TABLES = [
     (BUS_ID, {"rules": "schedule-1"}),
     (BUS_ID, {"ranks": 8, "decks": 2, "ties": "redraw", "memory": 3}),
     *((ACEY_ID, {"rules": preset, "deals": 30}) for preset in ACEY.presets),
-    (ACEY_ID, {"rules": "pot", "seats": 3, "players": "bold", "bet_steps": 3}),
+    (ACEY_ID, {"rules": "pot", "seats": 3, "player": "bold", "bet_steps": 3}),
 ]
 
 

@@ -135,7 +135,7 @@ class AceyDucey(_Environment[acey.Game]):
         rules: A preset's name, a TOML file or an `acey.Rules`.
         deals: The most in an episode, for all seats together.
         bet_steps: A bet is 0, 1, ... or this many parts in this many of the largest legal bet.
-        players: The bot, or a betting function, that takes the other seats at a pot.
+        player: The bot, or a betting function, that takes the other seats at a pot.
         **house_rules: Changes to `rules`.
     """
 
@@ -145,15 +145,15 @@ class AceyDucey(_Environment[acey.Game]):
         *,
         deals: Count = 100,
         bet_steps: Count = 20,
-        players: PlayersSource | None = None,
+        player: PlayersSource | None = None,
         **house_rules: Any,
     ) -> None:
-        game = acey.start(rules, seed=0, deals=deals, players=players, **house_rules)
+        game = acey.start(rules, seed=0, deals=deals, player=player, **house_rules)
         if game.outcome:
             raise InputError("Under these rules the game is over before the first deal.")
         if game.view.people[1:].count(True) or not game.view.people[0]:
             raise InputError("The agent takes the first seat, and bots must take the others.")
-        self.rules, self._deals, self._players = game.rules, deals, players
+        self.rules, self._deals, self._player = game.rules, deals, player
         self._bet_steps = whole_number(bet_steps, "bet_steps", 1, MAX_BET_STEPS)
         bets = (f"bet {parts}/{self._bet_steps}" for parts in range(self._bet_steps + 1))
         self._actions = (*bets, "deal", *ACE_CALLS, *PAIR_CALLS)
@@ -195,7 +195,7 @@ class AceyDucey(_Environment[acey.Game]):
         }
 
     def _start(self, seed: int) -> acey.Game:
-        return acey.start(self.rules, seed=seed, deals=self._deals, players=self._players)
+        return acey.start(self.rules, seed=seed, deals=self._deals, player=self._player)
 
     def _legal_moves(self) -> Mapping[int, Move]:
         view, steps = self._game.view, self._bet_steps

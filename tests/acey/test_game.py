@@ -50,7 +50,7 @@ def test_every_preset_plays_to_an_end_and_accounts_for_each_dollar(preset):
 @pytest.mark.parametrize("seed", range(12))
 def test_a_pots_events_account_for_every_dollar_on_every_deal(seed):
     players = ["human", "bold", "human", "kelly"]
-    game = acey.start("pot", seed=seed, players=players, bankroll=12, pot_ante=2, deals=40)
+    game = acey.start("pot", seed=seed, player=players, bankroll=12, pot_ante=2, deals=40)
     held = [10] * 4
     for events in random_play(game):
         for event in events:
@@ -67,7 +67,7 @@ def test_a_pots_events_account_for_every_dollar_on_every_deal(seed):
 
 
 def test_one_move_plays_a_bots_whole_deal():
-    game = acey.start("pot", seed=1, players="flat, human", stake=2)
+    game = acey.start("pot", seed=1, player="flat, human", stake=2)
     assert [seat["name"] for seat in game.to_json()["seats"]] == ["Seat 1 (flat $2)", "You"]
     assert game.play("deal")[-1].text.startswith("Seat 1 (flat $2) ")
     assert (game.view.seat, game.view.deals, game.moves) == (1, 1, ("deal",))
@@ -78,13 +78,13 @@ def test_one_move_plays_a_bots_whole_deal():
     [(None, "human kelly kelly"), ("bold", "human bold bold"), (["Human"], "human human human")],
 )
 def test_one_name_takes_every_seat_but_the_first(players, seated):
-    seats = acey.start("pot", players=players, seats=3).to_json()["seats"]
+    seats = acey.start("pot", player=players, seats=3).to_json()["seats"]
     assert [seat["player"] for seat in seats] == seated.split()
 
 
 def test_bots_need_a_pot():
     with pytest.raises(InputError, match="need a pot"):
-        acey.start(players="bold")
+        acey.start(player="bold")
 
 
 @pytest.mark.parametrize(
@@ -229,7 +229,7 @@ def test_a_person_may_bet_the_pot_if_they_can_cover_it():
 
 
 def test_a_pass_at_a_pot_names_its_seat():
-    [passed] = game_at("bet", "pot", players=["human", "human"]).play("pass")
+    [passed] = game_at("bet", "pot", player=["human", "human"]).play("pass")
     assert passed.text == "Seat 1 passes."
 
 

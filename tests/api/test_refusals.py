@@ -18,7 +18,7 @@ BAD_FIELDS = [
     ("acey/games", {"bankroll": 6000}, "bankroll", "already at the goal"),
     ("acey/odds", {"decks": limits.MAX_DECKS + 1}, "decks", "takes up to"),
     ("acey/games", {"shuffle": "empty"}, "shuffle", "never empty"),
-    ("acey/games", {"rules": "pot", "players": "human,wise"}, "players", "kelly"),
+    ("acey/games", {"rules": "pot", "player": "human,wise"}, "player", "kelly"),
     ("acey/odds", {"decks": True}, "decks", "cannot be"),
     ("acey/plan", {}, "deals", "missing"),
     ("acey/plan", {"deals": limits.MAX_ACEY_DEALS + 1}, "deals", "takes up to"),

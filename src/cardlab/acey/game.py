@@ -298,7 +298,7 @@ def start(
     rules: RulesSource = None,
     *,
     seed: Count | None = None,
-    players: PlayersSource | None = None,
+    player: PlayersSource | None = None,
     stake: Count | None = None,
     deals: Count | None = None,
     number: Count = 0,
@@ -312,15 +312,15 @@ def start(
     Args:
         rules: A preset's name, a TOML file or a `Rules`.
         seed: Fixes the cards. By default one is drawn.
-        players: Who sits at a pot: for each seat "human", a built-in player's name or a betting
+        player: Who sits at a pot: for each seat "human", a built-in player's name or a betting
             function. Just one takes every seat but yours, the first. By default that is "kelly".
         stake: The bet of any "flat" player. By default $1.
         deals: End the game after this many in all. By default 100 at a pot, or else no limit.
         number: Which of the seed's games to deal. It has the cards of that game in `simulate`.
         **house_rules: Single rules to change, as in `bankroll=20`.
     """
-    house, given = read_seating("kelly" if players is None else players, rules, house_rules)
-    if not house.seats and players is not None and given != [HUMAN]:
+    house, given = read_seating("kelly" if player is None else player, rules, house_rules)
+    if not house.seats and player is not None and given != [HUMAN]:
         raise RuleError("Other players need a pot. Use the rules 'pot', or set <seats>.", "seats")
     if len(given) == 1:
         given = [HUMAN, *given * ((house.seats or 1) - 1)]

@@ -21,7 +21,7 @@ STAKE = Field(AMOUNT, "The bet of the player `flat`.")
 GAME = RULES.extended(
     "AceyGame",
     seed=SEED,
-    players=Field(TEXT, "At a pot, `human` or a betting system for each seat.", is_list=True),
+    player=Field(TEXT, "At a pot, `human` or a betting system for each seat.", is_list=True),
     stake=STAKE,
     deals=Field(AMOUNT, "The deals after which the game ends."),
 )
@@ -72,12 +72,10 @@ def simulate(request: Request) -> Computation:
 
 def _start(values: Values) -> Playable:
     rules, players = _read_rules_for_play(values), None
-    if values["players"] is not None:
-        rules, players = _read_players(values, "players", people=True)
+    if values["player"] is not None:
+        rules, players = _read_players(values, people=True)
     deals = None if values["deals"] is None else values.count("deals", limits.MAX_ACEY_DEALS)
-    return acey.start(
-        rules, seed=values.seed(), players=players, stake=values["stake"], deals=deals
-    )
+    return acey.start(rules, seed=values.seed(), player=players, stake=values["stake"], deals=deals)
 
 
 def _read_rules(values: Values) -> Rules:
@@ -94,12 +92,12 @@ def _read_rules_for_play(values: Values) -> Rules:
     return rules
 
 
-def _read_players(values: Values, field: str, *, people: bool = False) -> tuple[Rules, list[str]]:
+def _read_players(values: Values, *, people: bool = False) -> tuple[Rules, list[str]]:
     """Several players may set the number of seats, so the rules come back with them."""
     preset, changes = preset_and_changes(values, RULE_BOOK)
     _read_rules_for_play(values)
-    rules, given = read_seating(values[field], preset.name, changes)
-    with errors_at(field):
+    rules, given = read_seating(values["player"], preset.name, changes)
+    with errors_at("player"):
         names = [player.name for player in read_players(given, None, rules, people=people)]
     with errors_at("stake"):
         read_players(names, values["stake"], rules, people=people)
@@ -108,7 +106,7 @@ def _read_players(values: Values, field: str, *, people: bool = False) -> tuple[
 
 def _system_arguments(values: Values) -> dict[str, Any]:
     deals = values.count("deals", limits.MAX_ACEY_DEALS)
-    rules, names = _read_players(values, "player")
+    rules, names = _read_players(values)
     player = names if len(names) > 1 else names[0]
     return {"rules": rules, "deals": deals, "player": player, "stake": values["stake"]}
 
@@ -125,7 +123,7 @@ def _require_compiler(work: str) -> None:
 PLAYABLE = PlayableKind("acey", RULE_BOOK, GAME, _start)
 PAGE_FORM = page_form(RULE_BOOK) | {
     "players": {name: _described(line) for name, line in PLAYERS.items()},
-    "most_seats": MAX_SEATS,
+    "max_seats": MAX_SEATS,
 }
 ROUTES = [
     *PLAYABLE.routes,

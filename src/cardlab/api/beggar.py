@@ -55,7 +55,7 @@ def play(request: Request) -> Computation:
     """A game trick by trick, as `cardlab beggar play --tricks --json`.
 
     It adds `known`, as from `identify`, `rules_in_words`, and `notes`, such as a warning about an
-    unusual deck. `usual_play` is false under rules of play that the catalogue does not cover.
+    unusual deck. `standard_play` is false under rules of play that the catalogue does not cover.
     """
     _read_rules(request.values)
     return Computation(partial(_replay, request.values["deal"], *_expected(request.values)))
@@ -99,12 +99,12 @@ def _replay(typed: str, preset: str | None, changes: Json) -> Json:
         read = read_deal_under(typed, preset, changes)
     _check_size(read.rules)
     game = replay(read.deal, limits.MAX_BEGGAR_REPLAY_CARDS, read.rules, listed=True)
-    is_usual = not read.rules.changes_to_play
-    is_catalogued = game.outcome != "undecided" and is_usual
+    is_standard = not read.rules.changes_to_play
+    is_catalogued = game.outcome != "undecided" and is_standard
     return {
         **game.to_json(),
         "known": list(beggar.identify(read.deal).known) if is_catalogued else [],
-        "usual_play": is_usual,
+        "standard_play": is_standard,
         "notes": list(read.warnings),
         "rules_in_words": in_words(read.rules, RULE_BOOK),
     }

@@ -4,8 +4,8 @@ from cardlab.beggar import ledger
 from cardlab.beggar.commands.census import Census, census
 from cardlab.beggar.commands.check import Check, check
 from cardlab.beggar.commands.compare import Comparison, compare
-from cardlab.beggar.commands.forge import Forged, forge
-from cardlab.beggar.commands.identify import Identified, identify
+from cardlab.beggar.commands.forge import Forge, forge
+from cardlab.beggar.commands.identify import Identification, identify
 from cardlab.beggar.commands.ledger import Verification
 from cardlab.beggar.commands.narrate import Narration, narrate
 from cardlab.beggar.commands.odds import Holding, Odds, odds
@@ -14,7 +14,7 @@ from cardlab.beggar.commands.predecessors import predecessors
 from cardlab.beggar.commands.records import Catalogue, records
 from cardlab.beggar.commands.relatives import Relatives, relatives
 from cardlab.beggar.commands.sample import Sample, sample
-from cardlab.beggar.commands.search import Hunt, search
+from cardlab.beggar.commands.search import Search, search
 from cardlab.beggar.commands.simulate import Simulation, simulate
 from cardlab.beggar.endless.cycle import Cycle
 from cardlab.beggar.game import Game
@@ -26,16 +26,16 @@ __all__ = [
     "Check",
     "Comparison",
     "Cycle",
-    "Forged",
+    "Forge",
     "Game",
     "Holding",
-    "Hunt",
-    "Identified",
+    "Identification",
     "Narration",
     "Odds",
     "Relatives",
     "Rules",
     "Sample",
+    "Search",
     "Simulation",
     "Verification",
     "census",

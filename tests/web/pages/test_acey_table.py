@@ -196,7 +196,7 @@ def test_the_page_says_when_its_game_has_gone(page, served, monkeypatch):
 
 def test_people_and_bots_take_turns_round_a_pot(page):
     players = ["human", "bold", "human"]
-    twin = acey.start("pot", seed=2, players=players, deals=3)
+    twin = acey.start("pot", seed=2, player=players, deals=3)
     visit(page, "acey/?rules=pot&seats=3&seat_2=bold&seat_3=human&deals=3&seed=2")
     while twin.moves:
         state, move = twin.to_json(), twin.hint().move

@@ -64,7 +64,7 @@ class Simulation(Result):
         bankroll: The dollars held at the end.
         largest_pot: The most that the pot held in a game, or None against the bank.
         seats: How each seat did, or None against the bank.
-        is_rounded: Whether there were so many different amounts that they are kept to 4 digits.
+        rounded: Whether there were so many different amounts that they are kept to 4 digits.
     """
 
     rules: Rules
@@ -82,7 +82,7 @@ class Simulation(Result):
     bankroll: Distribution
     largest_pot: Distribution | None
     seats: tuple[Seat, ...] | None
-    is_rounded: bool
+    rounded: bool
 
     def to_json(self) -> Json:
         return {
@@ -102,7 +102,7 @@ class Simulation(Result):
             "bankroll": self.bankroll.to_json(),
             "largest_pot": distribution_json(self.largest_pot),
             "seats": self.seats and [seat.to_json() for seat in self.seats],
-            "is_rounded": self.is_rounded,
+            "rounded": self.rounded,
         }
 
     def columns(self) -> dict[str, list[Any]]:
@@ -113,7 +113,7 @@ class Simulation(Result):
 
     def _report(self) -> Report:
         blocks = self._pot_blocks(self.seats) if self.seats else self._bank_blocks()
-        rounding = f"Amounts are rounded to {ROUNDED_DIGITS} digits. " if self.is_rounded else ""
+        rounding = f"Amounts are rounded to {ROUNDED_DIGITS} digits. " if self.rounded else ""
         speed = f"{self.games_per_second:,.0f} games a second"
         note = f"{rounding}Seed {self.seed}; {speed}. Rules {self.rules}."
         return Report(self._title, [*blocks, note])
@@ -222,7 +222,7 @@ def _simulation(job: Job, run: Run[Tally]) -> Simulation:
         bankroll=Distribution.from_counts(tally.bankrolls[0].games, "final bankroll"),
         largest_pot=played(pots.games, "largest pot"),
         seats=tuple(_seat(job, run, seat) for seat in range(rules.seats or 0)) or None,
-        is_rounded=any(amounts.is_rounded for amounts in (*tally.bankrolls, pots)),
+        rounded=any(amounts.is_rounded for amounts in (*tally.bankrolls, pots)),
     )
 
 

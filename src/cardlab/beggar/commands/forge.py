@@ -36,7 +36,7 @@ _MAY_MISS = (
 
 
 @dataclass(frozen=True)
-class Forged(Result):
+class Forge(Result):
     """What a run of the forge found, and why it `stopped`.
 
     `cycles` with evenly split deals come first, and then shorter periods. With `longest_first`
@@ -152,7 +152,7 @@ def forge(
     progress: Progress = False,
     rules: RulesSource = None,
     **house_rules: object,
-) -> Forged:
+) -> Forge:
     """Build two-player games that never end, and find the evenly split deals that reach them.
 
     Ctrl-C raises `Interrupted`, with the finds so far.
@@ -187,7 +187,7 @@ def forge(
         seconds = clock.monotonic() - started
     order = _by_longest_period if longest_first else _by_deals_and_shortest_period
     cycles = tuple(sorted(found.by_position.values(), key=order))
-    forged = Forged(deck, seed, bool(from_scratch), seconds, stopped, cycles, bool(longest_first))
+    forged = Forge(deck, seed, bool(from_scratch), seconds, stopped, cycles, bool(longest_first))
     if stopped == "interrupted":
         raise Interrupted(forged)
     return forged

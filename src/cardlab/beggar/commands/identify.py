@@ -14,7 +14,7 @@ from cardlab.display.report import Report, Table
 
 
 @dataclass(frozen=True)
-class Identified(Game):
+class Identification(Game):
     """`known` names the catalogue's games with the same cycle or ending, longest first."""
 
     known: tuple[str, ...] = ()
@@ -55,7 +55,7 @@ def identify(
     dealt: str = "blocks",
     rules: RulesSource = None,
     **house_rules: object,
-) -> Identified:
+) -> Identification:
     """Play a deal, and look for its cycle or its ending in the catalogue.
 
     Args:
@@ -73,4 +73,4 @@ def identify(
     names = catalogued(played_by.deck)
     known = names.get(meeting_point(game), ()) if names else ()
     played = {field.name: getattr(game, field.name) for field in fields(game)}
-    return Identified(**played, known=known)
+    return Identification(**played, known=known)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from cardlab.beggar.commands.census import Census, census_of
-from cardlab.beggar.commands.search import Hunt, hunt_of
+from cardlab.beggar.commands.search import Search, search_of
 from cardlab.beggar.hunt.merge import longest_runs
 from cardlab.beggar.hunt.stored import SeedRun, read_runs, write_runs
 from cardlab.beggar.hunt.verify import check_runs
@@ -21,7 +21,7 @@ from cardlab.runs.progress import Progress, watching
 class Verification(Result):
     """`contents` is what `show` gives, or None if the ledger is too damaged to read."""
 
-    contents: Hunt | Census | None
+    contents: Search | Census | None
     games_replayed: int
     chunks_recomputed: int
     mismatches: tuple[str, ...]
@@ -67,7 +67,7 @@ class Verification(Result):
         )
 
 
-def show(ledger: FilePath) -> Hunt | Census:
+def show(ledger: FilePath) -> Search | Census:
     """What a ledger holds. This works while a search is writing to it.
 
     Args:
@@ -109,7 +109,7 @@ def _read_chunks(chunks: Count) -> int:
         raise InputError(f"{error} It may also be 'all'.") from None
 
 
-def merge(out: FilePath, *ledgers: FilePath) -> Hunt | Census:
+def merge(out: FilePath, *ledgers: FilePath) -> Search | Census:
     """Pool ledgers, keeping the longest run of each seed, so that nothing counts twice.
 
     Merging one ledger copies it, which is safe even while a search is writing to it.
@@ -133,5 +133,5 @@ def merge(out: FilePath, *ledgers: FilePath) -> Hunt | Census:
     return replace(_contents(runs), overlapping_games=overlapping)
 
 
-def _contents(runs: list[SeedRun]) -> Hunt | Census:
-    return census_of(runs[0]) if runs[0].job.seed is None else hunt_of(runs)
+def _contents(runs: list[SeedRun]) -> Search | Census:
+    return census_of(runs[0]) if runs[0].job.seed is None else search_of(runs)

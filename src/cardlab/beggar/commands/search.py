@@ -36,7 +36,7 @@ _GAMES_SHOWN = 5
 
 
 @dataclass(frozen=True, repr=False)
-class Hunt(LedgerResult):
+class Search(LedgerResult):
     """A ledger's searches, pooled. The leaderboards include relatives; the distributions do not.
 
     `seconds` is the time that all its runs have taken.
@@ -178,9 +178,9 @@ def _best_text(deck: Deck, cards: int) -> str:
     return f"{cards:,} cards, {place}" if records else f"{cards:,} cards"
 
 
-def hunt_of(runs: list[SeedRun], games_per_second: float | None = None) -> Hunt:
+def search_of(runs: list[SeedRun], games_per_second: float | None = None) -> Search:
     """The speed defaults to the average over all that the runs have done."""
-    return Hunt(
+    return Search(
         runs[0].job,
         pooled(runs),
         games_per_second or average_speed(runs),
@@ -201,7 +201,7 @@ def search(
     progress: Progress = False,
     rules: RulesSource = None,
     **house_rules: object,
-) -> Hunt:
+) -> Search:
     """Start or resume a hunt for long games. Ctrl-C saves it, and raises `Interrupted`.
 
     Args:
@@ -248,7 +248,7 @@ def search(
                     deadline=clock.monotonic() + seconds,
                 )
     runs = [longer if run is stored else run for run in runs]
-    return added.deliver(hunt_of(runs, added.games_per_second))
+    return added.deliver(search_of(runs, added.games_per_second))
 
 
 @contextlib.contextmanager

@@ -42,7 +42,7 @@ const form = (book) => ({
 
 function fieldsOf(options) {
   const { seed, deals, stake } = options;
-  return { seed, deals, stake, players: seated(options) };
+  return { seed, deals, stake, player: seated(options) };
 }
 
 function scores({ bankroll, pot, rules, deals, deals_left: left, cards_left: inShoe }) {

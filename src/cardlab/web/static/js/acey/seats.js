@@ -12,7 +12,7 @@ export const hasPot = ({ seats }) => Number(seats) > 0;
 export function seatOptions(book, { people } = {}) {
   const options = { ...(people && { [HUMAN]: "A person" }), ...labelsOf(book.players) };
   const [usual] = Object.keys(book.players);
-  const menus = range(book.most_seats).map((place) => ({
+  const menus = range(book.max_seats).map((place) => ({
     name: `seat_${place + 1}`,
     label: `Seat ${place + 1}`,
     options,

@@ -41,9 +41,9 @@ function underOtherRules(deal, entries) {
     : "The catalogue lists no games under these rules of play.";
 }
 
-function provenance({ outcome, known, deal, usual_play: isUsual }, entries) {
+function provenance({ outcome, known, deal, standard_play: isStandard }, entries) {
   if (outcome === "undecided") return "The command line can follow it further.";
-  if (!isUsual) return underOtherRules(deal, entries);
+  if (!isStandard) return underOtherRules(deal, entries);
   const shared = outcome === "loop" ? "cycle" : "ending";
   const same = entries.find((entry) => entry.deal === deal && known.includes(entry.name));
   if (same)
