@@ -10,6 +10,7 @@ from cardlab.beggar.decks import PLAIN, UNKNOWN
 from cardlab.beggar.engines import deals, general, plain
 from cardlab.beggar.engines.job import Job
 from cardlab.beggar.engines.tally import UNPLAYED
+from cardlab.beggar.engines.vector import dealing
 from cardlab.beggar.engines.vector.choice import choose_kernel
 from cardlab.beggar.rows import (
     Bytes,
@@ -27,7 +28,7 @@ from cardlab.runs.streams import stream_key
 _BATCH_GAMES = 1 << 18
 # Dealing goes over the places many times, so they should stay in the cache.
 _BATCH_PLACES = 1 << 19
-# Vector kernels read past the last game. The odd half keeps the rows in different cache sets.
+# Kernels read and write past the last game. The odd half keeps the rows in different cache sets.
 _PADDING = 64 + 32
 # In a short job, the most that plain Python deals of a chunk, and plays of a batch.
 _FEW_DEALS, _FEW_GAMES, _FEW_CARDS = 300, 24, 5000
@@ -74,11 +75,14 @@ class BatchPlayer:
         if self._kernel_deals:
             return self._play(numbers.start, None, games)
         places = self._room_for(games)
-        if self.job.seed is not None:
-            self._shuffle(places, np.arange(numbers.start, numbers.stop))
+        cards = self._unknown
+        if self.job.seed is None:
+            first = arranged(cards, numbers.start if numbers else 0)
+            deals.arrange(places, games, _places_in(first), cards.size)
+        elif self._vector_kernel:
+            dealing.shuffle(places, self._key, numbers, penalties(cards.cards), cards.counts[0])
         else:
-            first = arranged(self._unknown, numbers.start if numbers else 0)
-            deals.arrange(places, games, _places_in(first), self._unknown.size)
+            self._shuffle(places, np.arange(numbers.start, numbers.stop))
         self._complete(places, games)
         return self._play(numbers.start, places, games)
 
@@ -108,9 +112,8 @@ class BatchPlayer:
         return deal_texts(self.rows(batch, games), self.job.hand_sizes)
 
     def _room_for(self, games: int) -> Places:
-        """Every column past `games` holds some deal of the deck."""
         if self._places.shape[1] < games + _PADDING:
-            self._places = np.repeat(places_of(self._deck[None]), games + _PADDING, axis=1)
+            self._places = np.zeros((self._courts, games + _PADDING), np.uint16)
         return self._places
 
     def _shuffle(self, places: Places, numbers: Numbers) -> None:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from cardlab.beggar.dealer import REDRAW_STRIDE
+from cardlab.beggar.engines.vector.lanes import SERIES, store_series
 from cardlab.beggar.rows import PLACE_PENALTY, PLACE_SHIFT, Bytes, Numbers, Places
 from cardlab.runs.jit import helper, kernel
 from cardlab.runs.streams import GAMMA, Key, mix, start_stream
@@ -57,21 +58,25 @@ def _insert(places: Places, courts: int, carried: Places, push: np.uint16) -> No
 
 @kernel
 def arrange(places: Places, games: int, deal: Places, size: int) -> None:
-    """`dealer.arranged` for consecutive ranks, from that of `deal`, which this changes."""
-    game, last = 0, len(deal) - 1
+    """`dealer.arranged` for consecutive ranks, from that of `deal`, which this changes.
+
+    `places` needs `SERIES` spare columns.
+    """
+    game, last, columns = 0, len(deal) - 1, places.shape[1]
     while game < games and last >= 0:
         if game:
             _next_in_order(deal, size)
         # Most deals differ from the one before only by the last court card's step to the front.
-        free = (deal[last - 1] >> PLACE_SHIFT) + 1 if last else 0
+        free = np.int64(deal[last - 1] >> PLACE_SHIFT) + 1 if last else 0
         stop = min(games, game + 1 + (deal[last] >> PLACE_SHIFT) - free)
-        for column in range(np.uint64(game), np.uint64(stop)):
+        while game < stop:
             for court in range(last):
-                places[court, column] = deal[court]
-            places[last, column] = deal[last]
-            deal[last] -= _ONE_POSITION
+                store_series(places, court * columns + game, deal[court], 0)
+            store_series(places, last * columns + game, deal[last], -_ONE_POSITION)
+            written = min(SERIES, stop - game)
+            deal[last] -= written * _ONE_POSITION
+            game += written
         deal[last] += _ONE_POSITION
-        game = stop
 
 
 @helper

@@ -14,10 +14,13 @@ from cardlab.beggar.engines.vector.lanes import (
     narrowed,
     quarters,
     store,
+    store_from,
     where,
+    word_matrix,
 )
-from cardlab.beggar.rows import Bytes
-from cardlab.runs.jit import helper
+from cardlab.beggar.engines.vector.processor import WIDTH
+from cardlab.beggar.rows import PLACE_SHIFT, Bytes, Places
+from cardlab.runs.jit import helper, kernel
 from cardlab.runs.streams import GAMMA, Key, mix
 
 
@@ -55,3 +58,31 @@ def insert_card(places: Bytes | Words, courts: int, position: Lanes, code: int, 
         store(places, row, lesser(place, carried))
         carried = greater(place, carried)
     store(places, courts, carried)
+
+
+@helper
+def draw_places(places: Words, key: Key, first: int, court_cards: Bytes, plain: int) -> None:
+    """A vector of deals, as the `places` of rows.py."""
+    streams = start_streams(key, first)
+    for court in range(len(court_cards)):
+        position = draw_below(streams, court + 1, plain + court + 1)
+        insert_card(places, court, position, court_cards[court], 1 << PLACE_SHIFT)
+
+
+def shuffle(places: Places, key: Key, numbers: range, sorted_deck: Bytes, plain: int) -> None:
+    """As `deals.shuffle`, for a deck of up to 256 cards. `places` needs 67 spare columns."""
+    court_cards, early = sorted_deck[plain:], numbers.start % 4
+    first, games = numbers.start - early, len(numbers) + early
+    _shuffle(places, word_matrix(len(court_cards)), key, first, games, court_cards, plain)
+    if early:
+        places[:, : len(numbers)] = places[:, early:games]
+
+
+@kernel
+def _shuffle(
+    places: Places, drawn: Words, key: Key, first: int, games: int, court_cards: Bytes, plain: int
+) -> None:
+    for column in range(0, games, WIDTH):
+        draw_places(drawn, key, first + column, court_cards, plain)
+        for court in range(len(court_cards)):
+            store_from(places, court * places.shape[1] + column, load(drawn, court))

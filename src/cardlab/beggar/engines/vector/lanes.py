@@ -37,6 +37,8 @@ Words = NDArray[np.uint16]
 
 # The most bytes that `spread` can hand out at once.
 SPREAD = 16
+# The elements that `store_series` writes.
+SERIES = 16
 
 _CACHE_LINE = 64
 
@@ -71,6 +73,23 @@ def load_from(builder: Any, array: Any, start: Any) -> Any:
 def store(builder: Any, matrix: Any, row: Any, value: Any) -> Any:
     builder.store(value, _pointer(builder, matrix, builder.mul(row, row.type(WIDTH))), align=1)
     return cgutils.voidptr_t(None)  # Numba's None
+
+
+@primitive(types.none)
+def store_from(builder: Any, array: Any, start: Any, value: Any) -> Any:
+    """The reverse of `load_from`."""
+    builder.store(value, _pointer(builder, array, start), align=1)
+    return cgutils.voidptr_t(None)
+
+
+@primitive(types.none)
+def store_series(builder: Any, array: Any, start: Any, first: Any, step: Any) -> Any:
+    """Write `first`, `first + step` and so on to `SERIES` elements from number `start`."""
+    vector = ir.VectorType(array.type.pointee, SERIES)
+    steps = builder.mul(as_vector(builder, step, vector), vector(list(range(SERIES))))
+    series = builder.add(as_vector(builder, first, vector), steps)
+    builder.store(series, _pointer(builder, array, start, SERIES), align=1)
+    return cgutils.voidptr_t(None)
 
 
 @intrinsic  # type: ignore[untyped-decorator]

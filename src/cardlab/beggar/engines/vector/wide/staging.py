@@ -3,7 +3,7 @@
 On the way a deal is its `places`, as in rows.py: a row of words for each court card, in order.
 """
 
-from cardlab.beggar.engines.vector.dealing import draw_below, insert_card, start_streams
+from cardlab.beggar.engines.vector import dealing
 from cardlab.beggar.engines.vector.lanes import (
     Lanes,
     Words,
@@ -47,10 +47,7 @@ def rows(layout: Layout) -> tuple[int, int]:
 
 @helper
 def draw_places(places: Words, layout: Layout, key: Key, first: int) -> None:
-    streams = start_streams(key, first)
-    for court in range(len(layout.court_cards)):
-        position = draw_below(streams, court + 1, layout.plain + court + 1)
-        insert_card(places, court, position, layout.court_cards[court], 1 << PLACE_SHIFT)
+    dealing.draw_places(places, key, first, layout.court_cards, layout.plain)
 
 
 @helper
