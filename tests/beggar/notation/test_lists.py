@@ -203,6 +203,15 @@ PLACES = [
 ]
 
 
+@pytest.mark.parametrize("counts", ["8345/1164", "  86 / 9", "1. 1300/45", "- 467 59", "- 1,358"])
+@pytest.mark.parametrize(("layout", "line"), [("{}\n{deal}", 1), ("{deal}\n{}", 2)])
+def test_counts_on_their_own_line_are_named_and_are_not_dealt(counts, layout, line):
+    result = check(layout.format(counts, deal=f"{FIRST} {SECOND}"))
+    assert [each.game.deal for each in result.deals] == [N]
+    [(number, text)] = unread(result)
+    assert (number, re.findall(r"\d+", text)) == (line, re.findall(r"\d+", counts))
+
+
 @pytest.mark.parametrize("place", PLACES)
 def test_a_false_count_never_passes_without_a_warning_that_names_it(place, caplog):
     chance = random.Random(place)

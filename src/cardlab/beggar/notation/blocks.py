@@ -23,6 +23,8 @@ from cardlab.core.errors import InputError
 # Lines without labels are one deal only if they come this close to a whole deck.
 _MOST_SLIPS = 2
 _HARDLY_CARDS = re.compile(r"[-\d\s,;]{0,5}|\d{0,15}")
+_BULLET = re.compile(r"-( \W*[1-9],\d{3})?")
+_CARDS_AND_TRICKS = re.compile(r"([1-9]\d{0,4}) ?/ ?([1-9]\d{0,3})")
 # Numbers on a line by themselves are cards only as a part of a longer deal.
 _RANKS_ALONE = re.compile(r"[\s,;]*((10|\d|/)[\s,;]+)*(10|\d|/)[\s,;]*")
 
@@ -102,10 +104,10 @@ def _cards_of(phrase: str) -> Sequence[str]:
 
 def take_block(line: str, source: Source, expected: Expected) -> Block | None:
     """The deal that starts on this line, if one does. Its further lines are taken too."""
-    if STANDARD_FORM.fullmatch(line):
+    if STANDARD_FORM.fullmatch(line) and not line[0].isdigit():
         return Block(source.line, line, *read_written(line, expected))
     first = _part(source.line, line, expected)
-    if first is None:
+    if first is None or _is_only_counts(first.found, source):
         return None
     # A title such as `Results:`, a ruler or a lone number may be no part of any deal.
     is_doubtful = is_ruler(line) or _HARDLY_CARDS.fullmatch(first.found.cards)
@@ -123,6 +125,16 @@ def take_block(line: str, source: Source, expected: Expected) -> Block | None:
     if failure and not is_doubtful:
         raise failure
     return None
+
+
+def _is_only_counts(found: Found, source: Source) -> bool:
+    """As in `- 245` after a bullet, or in `245/34` beside deals in dashes."""
+    if _BULLET.fullmatch(found.cards):
+        return bool(re.search(r"\d", found.cards + found.after))
+    pair = _CARDS_AND_TRICKS.search(found.before + found.cards + found.after)
+    if pair is None or not found.cards or found.cards not in pair[0]:
+        return False
+    return int(pair[1]) > int(pair[2]) and source.has_dashes
 
 
 def _part(number: int, line: str, expected: Expected) -> _Part | None:

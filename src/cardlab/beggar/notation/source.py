@@ -1,5 +1,6 @@
 """The lines of a file of deals, held to their limits before any is read."""
 
+import functools
 import itertools
 import re
 from collections.abc import Iterator
@@ -20,6 +21,7 @@ _REMARK = re.compile(r"""[\s,;"'(]*(#(?!\d)|sep=|```)""")
 _SLASH = re.compile(r"/(?:(?<=[-JQKA]/)| ?[-JQKA]).*")
 _NAME = re.compile(r"(?m)^[a-z]\w*-[a-z-]*\d.*")
 _RUNS = re.compile(r"([-JQKAC0-4jqka]{20,})(.{1,15}?[-JQKAC0-4jqka]{20})?.*")
+_IN_DASHES = re.compile(r"(?i)[JQKA](--|CC)|(--|CC)[JQKA]")
 _LONGEST_HAND = 30
 _MOST_LINES_A_ROW = 100
 
@@ -36,6 +38,11 @@ class Source:
                 raise InputError(
                     f"{name}, line {number}: a line may have {MAX_LINE_CHARACTERS:,} characters."
                 )
+
+    @functools.cached_property
+    def has_dashes(self) -> bool:
+        """Whether any deal is written in letters, with a dash or a `C` for a plain card."""
+        return any(map(_IN_DASHES.search, self._lines))
 
     def take(self) -> str | None:
         """The next line that is not blank."""
