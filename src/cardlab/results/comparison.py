@@ -97,7 +97,7 @@ class Comparison(Result, Generic[Answer]):
             by_label.setdefault(label, {})[value] = None
         for label, values in by_label.items():
             if len(values) > _MOST_VALUES_OF_A_FACT:
-                yield f"{label} of the first", next(iter(values))
+                yield label, f"{next(iter(values))} (in the first row)"
             else:
                 yield from ((label, value) for value in values)
 

@@ -21,7 +21,7 @@ from cardlab.runs.seeds import read_seed
 class Comparison(comparison.Comparison[Odds]):
     """`results` has the `Odds` under each set of rules, and `labels` says what tells them apart."""
 
-    title = "Beggar-my-neighbour, compared"
+    title = "Beggar-my-neighbour: comparison"
 
     def _measures(self, result: Odds) -> Sequence[Measure]:
         cards, tricks, tail = result.cards, result.tricks, result.tail
