@@ -70,7 +70,7 @@ def test_without_pyodide_it_says_both_ways_to_get_it(cli, tmp_path, runtime, mon
     for flags, cause in [([], "npm is not installed"), (["--pyodide", runtime], "asm.wasm")]:
         outcome = cli("site", tmp_path / "site", *flags)
         assert outcome.status == 2
-        assert all(words in outcome.err for words in (cause, "Node.js", "--pyodide"))
+        assert all(words in outcome.err for words in (cause, "npm", "--pyodide"))
     assert not (tmp_path / "site").exists()
 
 

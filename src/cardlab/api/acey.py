@@ -51,14 +51,14 @@ def plan(request: Request) -> Computation:
     if rules.goal:
         most = limits.MAX_ACEY_PLAN_WORK // rules.goal**2
         check_limit(deals, most, "deals in a plan for this goal", "deals")
-    _require_compiler("The best plan")
+    _require_compiler("the best plan")
     return Computation(partial(acey.plan, rules=rules, deals=deals), "deals", deals)
 
 
 def outlook(request: Request) -> Computation:
     """A betting system's computed chances, as `cardlab acey outlook --json`."""
     arguments = _system_arguments(request.values)
-    _require_compiler("Computing a system's chances")
+    _require_compiler("a system's chances")
     return Computation(partial(acey.outlook, **arguments), "deals", arguments["deals"])
 
 
@@ -117,7 +117,7 @@ def _described(line: str) -> Json:
 
 def _require_compiler(work: str) -> None:
     if not has_compiler():
-        raise LimitError(f"{work} needs a compiler, which Python in a browser does not have.")
+        raise LimitError(f"A browser cannot compute {work} for these settings.")
 
 
 PLAYABLE = PlayableKind("acey", RULE_BOOK, GAME, _start)

@@ -27,10 +27,10 @@ FILES = (
 # Of the npm package, as `npm view pyodide@VERSION dist.integrity` gives it.
 _SHA512 = "74Wq1kXOC+CCEzAfxuRAO701nAcCMLjf8NrwvWpu8S41dVMXwXmLQ05dYB+F4e46AdnGo0oq7YHSVUpHsoarLQ=="
 _NPM_SECONDS = 300
+_RELEASE = f"pyodide-core-{VERSION}.tar.bz2 from Pyodide's releases"
 _WAYS_TO_GET_IT = (
-    f"Either install Node.js, which brings npm, and run this again with a network connection; or "
-    f"unpack pyodide-core-{VERSION}.tar.bz2 from Pyodide's releases, and name its folder with "
-    "--pyodide."
+    "Either install Node.js, which brings npm, and run this again with a network connection; or "
+    f"unpack {_RELEASE}, and name its folder with --pyodide."
 )
 _log = logging.getLogger("cardlab")
 
@@ -54,9 +54,12 @@ def _checked(folder: Path) -> Path:
     inner = (folder / name for name in ("", "package", "pyodide", "node_modules/pyodide"))
     found = next((each for each in inner if not _missing_from(each)), None)
     if found is None:
+        cause = (
+            f"it lacks {listed(_missing_from(folder))}" if folder.is_dir() else "it is no folder"
+        )
         raise InputError(
-            f"{folder} does not hold Pyodide {VERSION}: it lacks {listed(_missing_from(folder))}. "
-            + _WAYS_TO_GET_IT
+            f"{folder} does not hold Pyodide {VERSION}: {cause}. Name the folder in which you "
+            f"unpacked {_RELEASE}, or leave out --pyodide to get it with npm."
         )
     if (version := version_in(found)) != VERSION:
         _log.warning("The site is tested with Pyodide %s, and %s has %s.", VERSION, found, version)

@@ -146,6 +146,25 @@ def test_long_work_shows_its_progress_and_can_be_stopped(page):
     expect(results(page)).to_contain_text("exactly")
 
 
+def test_a_pinned_simulation_gets_its_seed_into_the_link(page):
+    visit(page, "bus/odds/?pin=player%3Dsmart%26games%3D50")
+    assert "seed=" in query(page)["pin"]
+    pinned = page.locator(".pinned .tiles").first.inner_text()
+    visit(page, page.url)
+    assert page.locator(".pinned .tiles").first.inner_text() == pinned
+
+
+def test_on_a_phone_a_link_opens_at_its_figures(phone):
+    visit(phone, "bus/odds/?ranks=8")
+    expect(phone.locator(".tiles").first).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("address", ["bus/odds/", "bus/", "bus/adviser/", "beggar/"])
+def test_a_mistyped_name_in_a_link_is_named(page, address):
+    visit(page, f"{address}?rank=8&utm_source=mail")
+    expect(page.locator("form .notice")).to_contain_text("no setting “rank”, so")
+
+
 def test_a_pinned_result_stays_beside_the_next_and_in_the_link(page):
     visit(page, "bus/odds/")
     click(page, "Pin this result")

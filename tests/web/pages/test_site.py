@@ -86,12 +86,42 @@ def test_python_loads_once_and_then_all_works_with_the_network_off(page, file_se
     assert page.locator(".felt").inner_text() == table
     visit(page, "bus/odds?ranks=8&ties=lose,inside")
     expect(page.locator("main")).to_contain_text("23/372")
+    visit(page, "bus/oods/")
+    follow(page, "Go to the front page")
+    expect(page.locator("h1")).to_contain_text("Three card games")
 
 
 def test_what_needs_a_compiler_gives_its_command(page):
     visit(page, "acey/odds/?post=2")
     expect(page.locator(".command").last).to_contain_text("cardlab acey plan --rules=deck --post=2")
-    expect(page.locator("main")).to_contain_text("Games that went broke")
+    chances = page.locator(".panel", has_text="cardlab acey outlook")
+    expect(chances).to_contain_text(re.compile(r"Reaches the goal\d+.*% *± "))
+
+
+def test_while_python_loads_a_table_has_its_rules_and_the_adviser_marks_each_tap(phone):
+    phone.context.route("**/pyodide.mjs", lambda route: None)  # never answered
+    for address, rule in (("acey/", "Passing is free"), ("bus/", "Ties lose")):
+        phone.goto(address)
+        expect(phone.locator(".rules")).to_contain_text(rule)
+    visit(phone, "bus/adviser/")
+    cards = phone.locator(".picker button")
+    cards.first.click()
+    expect(cards.first).to_have_css("background-color", "rgb(255, 238, 184)")
+    cards.last.click()
+    expect(cards.first).to_have_css("background-color", "rgb(255, 238, 184)")
+    last, banner = cards.last.bounding_box(), phone.locator(".banner").bounding_box()
+    assert last["y"] + last["height"] <= banner["y"]
+
+
+@pytest.mark.parametrize("name", ["pyodide.asm.wasm", "python_stdlib.zip", "cardlab.zip"])
+def test_a_failed_download_is_told_and_can_be_tried_again(context, name):
+    page = context.new_page()
+    context.route(f"**/{name}", lambda route: route.fulfill(status=503))
+    page.goto("bus/")
+    expect(page.locator(".banner")).to_contain_text("Python could not be loaded")
+    context.unroute(f"**/{name}")
+    button(page, "Try again").click()
+    expect(button(page, "Red")).to_be_enabled()
 
 
 def test_stop_frees_python_for_the_next_request(page):
@@ -110,9 +140,12 @@ def test_a_new_export_replaces_the_cached_one(page, site_folder, monkeypatch):
     monkeypatch.setattr(export, "stored_answers", lambda progress: answers | {"new.json": b"7"})
     export.export_site(site_folder)
     page.evaluate("async () => { await (await navigator.serviceWorker.ready).update(); }")
-    with page.expect_navigation():
-        button(page, "Reload").click()
+    expect(button(page, "Reload")).to_be_visible()
+    # Any link loads the new pages afresh, as the button does.
+    with page.expect_event("load"):
+        page.get_by_role("link", name="Ride the Bus", exact=True).click()
     settle(page)
+    expect(button(page, "Reload")).to_have_count(0)
     page.wait_for_function("() => navigator.serviceWorker.controller.state === 'activated'")
     after = page.evaluate("caches.keys()")
     assert len(after) == len(before) == 1

@@ -1,7 +1,7 @@
 // Keeps a whole copy of the site, for use offline. The export puts VERSION and FILES above this.
 //
-// A new export is fetched into a cache of its own, and waits until a page asks for it, so that no
-// page ever mixes the files of two.
+// A new export is fetched into a cache of its own, and takes over only when it is whole.
+// offline.js then keeps the open pages from mixing the files of two.
 
 // Other copies of the site may share the origin, and so its caches.
 const PREFIX = `cardlab ${registration.scope} `;
@@ -10,6 +10,7 @@ const CACHE = PREFIX + VERSION;
 async function install() {
   const cache = await caches.open(CACHE);
   await cache.addAll(FILES.map((name) => new Request(addressOf(name), { cache: "no-cache" })));
+  skipWaiting();
 }
 
 /** A page is kept under its folder's address, since some hosts redirect its own to that. */
@@ -28,12 +29,20 @@ async function respond(request) {
   if (kept) return kept;
   const folder = `${origin}${pathname}/`;
   if (await cache.match(folder, { ignoreVary: true })) return Response.redirect(folder + search);
-  return fetch(request);
+  if (request.mode !== "navigate") return fetch(request);
+  const hosted = await fetch(request).catch(() => undefined);
+  return hosted && hosted.status !== 404 ? hosted : missingPage(cache);
+}
+
+/** The front page's file shows that an address is wrong, once it knows where the site begins. */
+async function missingPage(cache) {
+  const front = await cache.match(registration.scope, { ignoreVary: true });
+  const html = (await front.text()).replace('href="./"', () => `href="${registration.scope}"`);
+  return new Response(html, { status: 404, headers: { "Content-Type": "text/html" } });
 }
 
 addEventListener("install", (event) => event.waitUntil(install()));
 addEventListener("activate", (event) => event.waitUntil(activate()));
-addEventListener("message", () => skipWaiting());
 addEventListener("fetch", (event) => {
   const { request } = event;
   if (request.method === "GET" && request.url.startsWith(registration.scope)) {

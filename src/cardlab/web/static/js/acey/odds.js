@@ -4,8 +4,9 @@ import { explorer, sampling } from "../parts/explorer.js";
 import { tiles } from "../parts/figures.js";
 import { asChance } from "../parts/format.js";
 import { labelsOf } from "../parts/settings.js";
+import { hasCompiler } from "../parts/transport.js";
 import { potPanels } from "./pot.js";
-import { computedRace, gamesPanel, planPanel, sampledRace } from "./race.js";
+import { computedRace, estimatedRace, gamesPanel, planPanel, sampledRace } from "./race.js";
 import { hasPot, seated, seatOptions } from "./seats.js";
 import { spreadsPanel } from "./spreads.js";
 
@@ -34,8 +35,15 @@ function explore(inquiry, { players }) {
     return [oneDeal, ["Round the pot", async () => potPanels(await run(), players)], working];
   }
   const isShoe = rules.shuffle === "empty";
-  const race = async () =>
-    isShoe ? sampledRace(inquiry, players, await run()) : computedRace(await outlook(), players);
+  async function race() {
+    if (isShoe) return sampledRace(inquiry, players, await run());
+    try {
+      return computedRace(await outlook(), players);
+    } catch (refusal) {
+      if (hasCompiler() || !refusal.command) throw refusal;
+      return estimatedRace(await run(), players, refusal.command);
+    }
+  }
   const plan = async () =>
     planPanel(await ask("acey/plan", { deals }), await outlook().catch(() => null), players);
   return [

@@ -2,7 +2,7 @@
 
 import { chart } from "../parts/chart.js";
 import { el, range } from "../parts/dom.js";
-import { CHANCE_AXIS, panel, sampleNote, tiles } from "../parts/figures.js";
+import { CHANCE_AXIS, commandFor, panel, sampleNote, tiles } from "../parts/figures.js";
 import { asChance, brief, counted, dollars, percent } from "../parts/format.js";
 
 const SAMPLED_HORIZONS = 6;
@@ -45,21 +45,25 @@ function curvesChart(curves, deals) {
 
 const within = ({ deals }) => `within ${counted(deals, "deal")}`;
 
-/** `players` has each system's { label, help }, and `pointsOf(key)` gives one of its curves. */
-function racePanel(race, players, pointsOf, method) {
-  const player = players[race.player];
-  const { rules, deals, chance, ruin } = race;
+/** `pointsOf(key)` gives one of the curves. */
+function raceChart({ chance, deals }, pointsOf) {
   const curves = [
     chance && { kind: "first", name: "Reaches the goal", points: pointsOf("chance") },
     { kind: "loss", name: "Goes broke", points: pointsOf("ruin") },
-  ].filter(Boolean);
+  ];
+  return curvesChart(curves.filter(Boolean), deals);
+}
+
+/** `players` has each system's { label, help }. */
+function racePanel(race, players, ...details) {
+  const player = players[race.player];
+  const { rules, chance, ruin } = race;
   const aim = rules.goal ? `${dollars(rules.bankroll)} to ${dollars(rules.goal)}` : "going broke";
   return panel(
     `${player.label}: ${aim} ${within(race)}`,
     el("p", player.help),
     tiles(chance && ["Reaches the goal", asChance(chance)], ["Goes broke", asChance(ruin)]),
-    curvesChart(curves, deals),
-    el("p.small", method),
+    details,
   );
 }
 
@@ -71,8 +75,12 @@ export function computedRace(outlook, players) {
     "Computed, not sampled: the chance of each bankroll is carried forward deal by deal.",
     outlook.error > 0 && ` A chance may be too low by ${percent(outlook.error, 4)}.`,
   ];
-  return racePanel(outlook, players, pointsOf, method);
+  return racePanel(outlook, players, raceChart(outlook, pointsOf), el("p.small", method));
 }
+
+/** In place of `computedRace`, where only a `command` can compute it. */
+export const estimatedRace = (run, players, command) =>
+  racePanel(run, players, sampleNote(run), commandFor("these chances with no error", command));
 
 export async function sampledRace({ sample, options: { player, stake } }, players, fullRun) {
   const horizons = range(SAMPLED_HORIZONS).map((step) =>
@@ -88,7 +96,7 @@ export async function sampledRace({ sample, options: { player, stake } }, player
   ];
   const method =
     "A shoe's odds depend on every card left in it, so each point is simulated. Its bar is one standard error.";
-  return racePanel(fullRun, players, pointsOf, method);
+  return racePanel(fullRun, players, raceChart(fullRun, pointsOf), el("p.small", method));
 }
 
 /** The player's own curve goes beside it, if there is an `outlook`. */

@@ -182,7 +182,7 @@ export async function show(frame, visit) {
   chooser.lastChild.before(record.element);
   rules.append(settings.element);
   const { deal = OPENING_DEAL, ...linked } = linkedValues();
-  settings.set(linked);
+  settings.followLink(linked);
   pasted.set(history.state?.typed ?? (written = deal));
   chooser.inert = false;
   await open({ deal });

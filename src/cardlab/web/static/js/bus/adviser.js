@@ -215,7 +215,7 @@ export async function show(frame, visit) {
   const usual = (values) => usualShuffle(book, values, "empty");
   const settings = settingsForm(book, { usual, onSubmit: onRules, onChange: onRules });
   rules.append(settings.element);
-  settings.set(location.search ? linkedValues() : (kept?.chosen ?? {}));
+  settings.followLink(location.search ? linkedValues() : (kept?.chosen ?? {}));
   allTabs.watch("adviser", followOtherTab, visit);
   entry.inert = false;
   await onRules();

@@ -28,7 +28,9 @@ export function picker(onPick) {
         // Quick taps on two neighbours also count as a double click.
         const isDoubled = detail > 1 && name === lastPicked;
         lastPicked = name;
-        if (!isDoubled && currentTarget.getAttribute("aria-disabled") !== "true") onPick(name);
+        if (isDoubled || currentTarget.getAttribute("aria-disabled") === "true") return;
+        currentTarget.classList.add("queued");
+        onPick(name);
       }
       // The face is a picture of the card, drawn by the style sheet. Its name is in words.
       const attributes = { type: "button", "aria-label": spoken(name), "data-face": name, onclick };
@@ -51,6 +53,7 @@ export function picker(onPick) {
   function show({ pack, gone, rules }) {
     if (String(pack) !== String([...buttons.keys()])) lay(pack);
     for (const [name, button] of buttons) {
+      button.classList.remove("queued");
       button.setAttribute(
         "aria-disabled",
         gone.filter((each) => each === name).length >= rules.decks,

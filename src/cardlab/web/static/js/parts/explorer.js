@@ -68,7 +68,7 @@ export async function explorer(frame, visit, game, { form, explore, extend = (bo
   const [nextSignal, nextPinSignal] = [successiveSignals(visit), successiveSignals(visit)];
   // The query of the figures that are shown or on their way, and that of the pinned ones.
   let asked;
-  let { pin } = linkedValues();
+  let { pin, ...linked } = linkedValues();
 
   function drawFrame() {
     const isPinned = pin !== undefined;
@@ -125,10 +125,21 @@ export async function explorer(frame, visit, game, { form, explore, extend = (bo
     );
   }
 
-  /** On a phone the figures are below the form, out of sight. */
+  /** On a phone they are below the form, out of sight. */
+  function showFigures() {
+    if (figures.offsetTop > box.offsetTop) figures.scrollIntoView();
+  }
+
+  /** A link is sent for its figures. A visitor who has begun to look around is left alone. */
+  function showLinkedFigures() {
+    const isUntouched = scrollY === 0 && !box.contains(document.activeElement);
+    const hasMessage = box.querySelector(".error:not(:empty), .notice:not([hidden])");
+    if (isUntouched && !hasMessage) showFigures();
+  }
+
   function submit() {
     update();
-    if (figures.offsetTop > box.offsetTop) figures.scrollIntoView();
+    showFigures();
   }
 
   function stop() {
@@ -142,10 +153,12 @@ export async function explorer(frame, visit, game, { form, explore, extend = (bo
     const signal = nextPinSignal();
     drawFrame();
     if (pin === undefined) return;
+    // A result that was pinned before it arrived has no seed yet.
+    const onSample = (sample) => (pin &&= queryOf({ ...valuesIn(pin), ...sample }));
     pinned.element.setAttribute("aria-busy", "true");
     await attempt(
       signal,
-      () => pinned.show(settings.question(valuesIn(pin)), signal),
+      () => pinned.show(settings.question(valuesIn(pin)), signal, { onSample }),
       (refusal) => fill(pinned.element, el("p.notice", refusal.message)),
     );
     pinned.element.setAttribute("aria-busy", "false");
@@ -165,10 +178,10 @@ export async function explorer(frame, visit, game, { form, explore, extend = (bo
   const pinButton = el("button", { onclick: togglePin });
   const resample = el("button", { onclick: drawNewSeed }, "New seed");
   const pinnedColumn = el("div.column.pinned", el("p.caption", "Pinned"), pinned.element);
-  settings.set(linkedValues());
+  settings.followLink(linked);
   box.append(settings.element);
   fill(tools, pinButton, resample);
   fill(columns, pinnedColumn, el("div.column", el("p.caption", "Now"), current.element));
-  update();
+  update().then(() => Object.keys(linked).some(settings.has) && showLinkedFigures());
   showPinned();
 }

@@ -117,3 +117,13 @@ export const sampleNote = ({ games, seed }) =>
     "p.small",
     `From ${counted(games, "simulated game")}, with seed ${seed}. Each ± is one standard error.`,
   );
+
+/** Each word is kept whole, so that a line never breaks after a flag's dashes. */
+export const commandFor = (what, command) => [
+  el("p.small", `With cardlab installed, this command in a terminal gives ${what}:`),
+  el(
+    "pre.command",
+    { tabindex: 0 },
+    command.split(/( )/).map((word) => (word === " " ? word : el("span", word))),
+  ),
+];

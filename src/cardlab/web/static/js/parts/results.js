@@ -1,7 +1,7 @@
 // One column of figures on an odds page. Each section waits, and fails, by itself.
 
 import { el, fill } from "./dom.js";
-import { panel } from "./figures.js";
+import { commandFor, panel } from "./figures.js";
 import { whole } from "./format.js";
 import { gameName } from "./settings.js";
 import { attempt } from "./tasks.js";
@@ -14,10 +14,7 @@ function refusalPanel(title, { message, field, fits, command }, onFits) {
     fits &&
       onFits &&
       el("p", el("button", { onclick: () => onFits(field, fits) }, `Use ${whole(fits)}`)),
-    command && [
-      el("p.small", "This command gives the answer:"),
-      el("pre.command", { tabindex: 0 }, command),
-    ],
+    command && commandFor("the answer", command),
   );
 }
 

@@ -10,7 +10,7 @@ import { allTabs, thisTab } from "./memory.js";
 import { confirmed, notices } from "./notices.js";
 import { gameName, ruleBook, SEED, settingsForm } from "./settings.js";
 import { attempt } from "./tasks.js";
-import { request } from "./transport.js";
+import { hasCompiler, request } from "./transport.js";
 
 const [GONE, ALREADY_PLAYED] = [404, 409];
 
@@ -38,13 +38,24 @@ export function seat(game, visit, { table, form, fieldsOf = (options) => options
   const isInProgress = () => state?.turn > 0 && state.game.moves.length > 0;
   const differs = (values) => queryOf(sorted(values)) !== queryOf(sorted(chosen ?? {}));
 
+  function showRules(words) {
+    fill(name, gameName(words));
+    fill(sentences, words.sentences.join(" "));
+  }
+
+  /** On the site they can be read while Python loads. A refusal is left to the game's request. */
+  async function previewRules() {
+    const asked = request(`${game}/rules`, settings.question().rules, { signal: visit });
+    const words = await asked.catch(() => undefined);
+    if (words && !state) showRules(words);
+  }
+
   function show(next) {
     state = next;
     for (const memory of [thisTab, allTabs]) {
       memory.remember(game, { id: state.id, turn: state.turn, chosen });
     }
-    fill(name, gameName(state.rules_in_words));
-    fill(sentences, state.rules_in_words.sentences.join(" "));
+    showRules(state.rules_in_words);
     draw(state);
   }
 
@@ -151,8 +162,9 @@ export function seat(game, visit, { table, form, fieldsOf = (options) => options
   }
 
   async function resume() {
-    settings.set(linkedValues());
+    settings.followLink(linkedValues());
     const linked = settings.chosen();
+    if (!hasCompiler()) previewRules();
     const last = await findAgain();
     const hasLink = Object.keys(linked).length > 0;
     if (!hasLink) settings.set(last);

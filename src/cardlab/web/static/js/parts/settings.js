@@ -9,6 +9,8 @@ import { request } from "./transport.js";
 
 // Longer choices do not fit half of the form's width.
 const LONGEST_NARROW_CHOICE = 15;
+// What mail and social media add to a link.
+const TRACKING = /^utm_|(cl|sh)id$/;
 
 export const SEED = {
   name: "seed",
@@ -101,9 +103,11 @@ export function settingsForm(book, config) {
   const general = el("p.error", { role: "alert" });
   const reset = el("button.plain", { type: "button", onclick: undoChanges }, "Undo my changes");
   const buttons = el("div.row", submit && el("button", submit), reset);
-  const element = el("form", group(false), folder, general, buttons);
+  const stray = el("p.notice", { hidden: true });
+  const element = el("form", stray, group(false), folder, general, buttons);
   let chosen = {};
 
+  const has = (name) => specs.some((spec) => spec.name === name);
   const changedFields = () => fields.filter(({ name, quiet }) => !quiet && isChange(chosen, name));
 
   function draw() {
@@ -129,12 +133,17 @@ export function settingsForm(book, config) {
 
   /** Replace all the chosen values, and open to view any that are changes. */
   function set(values) {
-    chosen = kept(
-      values,
-      (name, value) => value !== "" && specs.some((spec) => spec.name === name),
-    );
+    chosen = kept(values, (name, value) => value !== "" && has(name));
     draw();
     if (changedFields().some(({ folded }) => folded)) folder.open = true;
+  }
+
+  /** As `set`, and name any of the link's values that the form has no place for. */
+  function followLink(values) {
+    set(values);
+    const unknown = Object.keys(values).filter((name) => !has(name) && !TRACKING.test(name));
+    stray.textContent = `This page has no setting “${unknown.join("” or “")}”, so the link's was left out.`;
+    stray.hidden = !unknown.length;
   }
 
   function undoChanges() {
@@ -175,6 +184,7 @@ export function settingsForm(book, config) {
   return {
     element,
     set,
+    followLink,
     complain,
     chosen: () => applying(chosen, valuesOf(chosen)),
     choose(values) {
@@ -182,7 +192,7 @@ export function settingsForm(book, config) {
       draw();
     },
     compare,
-    has: (name) => specs.some((spec) => spec.name === name),
+    has,
     question: (values = chosen) => question(values),
   };
 }

@@ -34,7 +34,7 @@ async function load() {
   } catch {
     worker?.terminate();
     started = undefined;
-    showBanner(NOT_LOADED, "Try again", startPython);
+    showBanner(NOT_LOADED, "Try again", () => location.reload());
   }
   return isReady;
 }

@@ -2,12 +2,20 @@
 
 let browser;
 
+/** Pyodide only logs a failure to fetch or compile its WebAssembly, and would then wait for ever. */
+function failureOfWebAssembly() {
+  const instantiate = WebAssembly.instantiateStreaming;
+  return new Promise((_, reject) => {
+    WebAssembly.instantiateStreaming = (...given) => instantiate(...given).catch(reject);
+  });
+}
+
 async function start(base) {
   const at = (path) => new URL(path, base).href;
-  postMessage({ progress: "Python, which is about 7 MB on a first visit" });
+  postMessage({ progress: "Python (7 MB on a first visit)" });
   const [python, code] = await Promise.all([
     import(at("pyodide/pyodide.mjs")).then(({ loadPyodide }) =>
-      loadPyodide({ indexURL: at("pyodide/") }),
+      Promise.race([failureOfWebAssembly(), loadPyodide({ indexURL: at("pyodide/") })]),
     ),
     fetch(at("cardlab.zip")).then((response) => response.arrayBuffer()),
   ]);
