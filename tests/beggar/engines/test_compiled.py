@@ -75,6 +75,11 @@ def test_games_too_long_for_the_dense_histogram_are_counted():
     assert max(tally.cards) > 2**14
 
 
+def test_a_long_game_and_a_short_one_may_have_the_same_tricks():
+    job = Job(Rules(deck="180,20,20,20,20", players=6), 7)
+    assert compiled.play(job, range(3001)).tricks.total() == 3001
+
+
 @pytest.mark.parametrize("deck", ["standard", "8,4", "14,2,2,2"])
 @pytest.mark.parametrize("backward", [None, Backward(60, 10, 1000)])
 def test_how_the_deals_are_cut_up_changes_nothing(deck, backward):

@@ -69,6 +69,7 @@ FORGERIES = {
     "not from its deck": first_changed("longest", deal="J/-"),
     "kept as endless": lambda tally: {"endless": tally["longest"]},
     "do not add up": lambda tally: {"loops": 1},
+    "counts do not add": lambda tally: {"tricks": tally["tricks"][1:]},
     "malformed": lambda tally: {"cards": 5},
 }
 
@@ -135,3 +136,15 @@ def test_a_mismatch_exits_with_1(verify, cli, tmp_path):
     outcome = cli("beggar", "ledger", "verify", tmp_path / "forged.db", "--threads", "1")
     assert outcome.status == 1
     assert outcome.out.startswith("Not verified: 1 mismatch")
+
+
+def test_a_ledger_from_which_the_first_release_lost_tricks_opens_and_resumes(tmp_path, caplog):
+    beggar.search(tmp_path / "whole.db", games=40, deck="216,24,24,24,24", seed=1)
+    job, (row,) = Ledger(tmp_path / "whole.db").read()
+    (_, lost), *tricks = row.tally["tricks"]
+    Ledger(tmp_path / "old.db").create(job, [replace(row, tally=row.tally | {"tricks": tricks})])
+    resumed = beggar.search(tmp_path / "old.db", games=50)
+    assert sum(resumed.cards.counts.values()) == sum(resumed.tricks.counts.values()) + lost == 50
+    assert f"lacks {lost} game" in caplog.text
+    sampled = beggar.ledger.verify(tmp_path / "old.db", chunks=1)
+    assert "tricks lacks some games" in " ".join(sampled.mismatches)

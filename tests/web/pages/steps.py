@@ -19,6 +19,11 @@ def visit(page, address):
     settle(page)
 
 
+def wait_until_kept(page):
+    """Until the site has its copy for use offline."""
+    page.wait_for_function("() => navigator.serviceWorker.controller")
+
+
 def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 

@@ -14,6 +14,7 @@ from web.pages.steps import (
     query,
     settle,
     visit,
+    wait_until_kept,
 )
 
 from cardlab import acey
@@ -155,8 +156,10 @@ def test_a_push_says_why(page):
     assert "between" in events[-1].text or "djacent" in events[-1].text
 
 
-def test_a_duplicated_tab_shares_the_game_and_neither_loses_it(page):
+def test_a_duplicated_tab_shares_the_game_and_neither_loses_it(page, host):
     visit(page, "acey/?seed=5")
+    if host == "site":
+        wait_until_kept(page)  # a service worker that starts later empties the back/forward cache
     press(page, "d", "7", "Enter", "d")
     bankroll = page.locator(".bankroll").inner_text()
     page.evaluate("window.wasCached = true")

@@ -162,7 +162,7 @@ def test_on_a_phone_a_link_opens_at_its_figures(phone):
 @pytest.mark.parametrize("address", ["bus/odds/", "bus/", "bus/adviser/", "beggar/"])
 def test_a_mistyped_name_in_a_link_is_named(page, address):
     visit(page, f"{address}?rank=8&utm_source=mail")
-    expect(page.locator("form .notice")).to_contain_text("no setting “rank”, so")
+    expect(page.locator("form .notice")).to_contain_text("has no setting “rank”.")
 
 
 def test_a_pinned_result_stays_beside_the_next_and_in_the_link(page):

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 from surface.samples import REQUESTS
-from web.pages.steps import button, click, follow, press, settle, visit
+from web.pages.steps import button, click, follow, press, settle, visit, wait_until_kept
 
 from cardlab.api.open_games import OpenGames
 from cardlab.api.routes import answer
@@ -22,10 +22,6 @@ ASK = """async ([path, body]) => {
 @pytest.fixture(scope="module")
 def app_url(site_url):
     return site_url
-
-
-def wait_until_kept(page):
-    page.wait_for_function("() => navigator.serviceWorker.controller")
 
 
 def comparable(shape):

@@ -17,13 +17,15 @@ from cardlab.beggar.engines.tally import Find, Tally, empty_tally
 from cardlab.beggar.loops import read_max_cards
 from cardlab.beggar.rules import RULE_BOOK, STANDARD, Rules, dealt
 from cardlab.core.errors import InputError, RuleError
-from cardlab.core.values import Json, whole_number
+from cardlab.core.values import Json, counted, whole_number
 from cardlab.runs.chunks import MAX_GAMES
 from cardlab.runs.ledger import DamagedError, Ledger, Row
 from cardlab.runs.seeds import MAX_SEED
 
 MAX_KEPT_ENDLESS = 100_000
 
+# Beside a game of so many cards, cardlab 1.0 lost the count of shorter ones with the same tricks.
+_LONG_IN_FIRST_RELEASE = 2**14
 _HISTOGRAMS = ("cards", "tricks", "gains")
 _LISTS = ("longest", "most_tricks", "endless")
 _log = logging.getLogger("cardlab")
@@ -113,7 +115,18 @@ def read_runs(ledger: Ledger) -> list[SeedRun]:
         raise DamagedError(ledger.path, how) from error
     if any(row.seconds is None for row in rows):
         _log.warning("A run's time in %s is damaged, and is left out of the speed.", ledger.path)
+    if lost := sum(_games_without_tricks(run.tally) for run in runs):
+        _log.warning(
+            "The histogram of tricks in %s lacks %s, through a fault in cardlab 1.0. "
+            "The other counts are whole. Only a new ledger can mend it.",
+            ledger.path,
+            counted(lost, "game"),
+        )
     return runs
+
+
+def _games_without_tricks(tally: Tally) -> int:
+    return tally.cards.total() - tally.tricks.total()
 
 
 def _from_newer_release(settings: Json) -> str | None:
@@ -152,7 +165,9 @@ def _read_run(job: Job, row: Row) -> SeedRun:
         raise InputError("a seed is malformed")
     tally = _read_tally(row, job)
     finished = tally.games - tally.loops - tally.undecided
-    if not finished == sum(tally.wins) == tally.cards.total() == tally.tricks.total():
+    lost, longest = _games_without_tricks(tally), max(tally.cards, default=0)
+    tricks_add_up = lost == 0 or (lost > 0 and longest >= _LONG_IN_FIRST_RELEASE)
+    if not (finished == sum(tally.wins) == tally.cards.total() and tricks_add_up):
         raise InputError("its counts do not add up")
     bounds = [_count(bound) for start, stop, _ in row.audits for bound in (start, stop)]
     if any(one > other for one, other in itertools.pairwise([*bounds, row.games])):

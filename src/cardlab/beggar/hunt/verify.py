@@ -140,6 +140,8 @@ def _inconsistencies(run: SeedRun) -> Iterator[str]:
     tally, backward = run.tally, run.job.backward
     if run.row.seconds is None:
         yield "The time that the run took is damaged."
+    if tally.tricks.total() < tally.cards.total():
+        yield "The histogram of tricks lacks some games."
     numbers = [find.number for find in tally.endless]
     if len(numbers) != min(tally.loops, tally.kept_endless) or numbers != sorted(set(numbers)):
         yield f"The list of endless deals does not go with their count, {tally.loops:,}."

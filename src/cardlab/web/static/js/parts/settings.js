@@ -142,7 +142,7 @@ export function settingsForm(book, config) {
   function followLink(values) {
     set(values);
     const unknown = Object.keys(values).filter((name) => !has(name) && !TRACKING.test(name));
-    stray.textContent = `This page has no setting “${unknown.join("” or “")}”, so the link's was left out.`;
+    stray.textContent = `Part of the link was not used: this page has no setting “${unknown.join("” or “")}”.`;
     stray.hidden = !unknown.length;
   }
 
