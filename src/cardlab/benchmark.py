@@ -17,6 +17,8 @@ from cardlab.runs.progress import Progress, watching
 from cardlab.runs.timing import Workload, signature
 
 _GAMES_A_THREAD = 12_000_000
+# A cluster's chunks are longer, and in a short run the wait for the last would count for too much.
+_GAMES_A_WORKER = 60_000_000
 _MOST_ROUNDS = 100
 # Users compare the overall signature between versions, so rows that are added stay out of it.
 _SIGNED_KERNELS = 5
@@ -160,7 +162,7 @@ def _long_runs(cluster: bool) -> Iterator[dict[str, Callable[[], float | None]]]
     from cardlab.runs.cluster import loopback_cluster
 
     threads = read_threads(None)
-    games = threads * _GAMES_A_THREAD
+    games = threads * (_GAMES_A_WORKER if cluster else _GAMES_A_THREAD)
 
     def hunt(scheduler: str | None = None) -> float | None:
         with tempfile.TemporaryDirectory() as folder:
