@@ -28,6 +28,7 @@ site-test: .venv/installed-dev
 browser-check: .venv/installed-dev
 	npm install --silent --no-save --prefix build axe-core
 	xvfb-run $(BIN)/pytest tests/web/pages/check_*.py
+	xvfb-run --auto-servernum $(BIN)/pytest -m site tests/web/pages/check_browsers.py
 
 lowest-test:
 	PYTHON=$(PYTHON) .ci/lowest-test

@@ -61,6 +61,11 @@ def test_partial_deals(deal, by, seed):
     assert_engines_agree(job, range(max(0, total - 400), total))
 
 
+@pytest.mark.parametrize("first", range(4))
+def test_listed_games_may_start_within_a_group_of_four_deals(first):
+    assert_engines_agree(Job(Rules(), 3, by="J", lists_games=True), range(first, first + 130))
+
+
 @pytest.mark.parametrize("seed", [None, 4])
 def test_a_chunk_of_many_batches(seed, monkeypatch):
     monkeypatch.setattr(batches, "_BATCH_GAMES", 100)
