@@ -85,7 +85,7 @@ def play(
 ) -> None:
     """Play in the terminal."""
     chosen_seed = read_seed(seed)
-    arguments = {"players": player, "stake": stake, "deals": deals, **house_rules}
+    arguments = {"player": player, "stake": stake, "deals": deals, **house_rules}
     acey_play.play(
         lambda number: acey.start(seed=chosen_seed, number=number, **arguments),
         chosen_seed,

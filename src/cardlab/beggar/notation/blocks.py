@@ -104,7 +104,7 @@ def _cards_of(phrase: str) -> Sequence[str]:
 
 def take_block(line: str, source: Source, expected: Expected) -> Block | None:
     """The deal that starts on this line, if one does. Its further lines are taken too."""
-    if STANDARD_FORM.fullmatch(line) and not line[0].isdigit():
+    if STANDARD_FORM.fullmatch(line) and not _CARDS_AND_TRICKS.fullmatch(line):
         return Block(source.line, line, *read_written(line, expected))
     first = _part(source.line, line, expected)
     if first is None or _is_only_counts(first.found, source):
