@@ -67,10 +67,14 @@ def test_without_pyodide_it_says_both_ways_to_get_it(cli, tmp_path, runtime, mon
     monkeypatch.setattr(pyodide.platformdirs, "user_cache_path", lambda name: tmp_path / name)
     monkeypatch.setattr(shutil, "which", lambda name: None)
     (runtime / "pyodide.asm.wasm").unlink()
-    for flags, cause in [([], "npm is not installed"), (["--pyodide", runtime], "asm.wasm")]:
+    for flags, cause, way in [
+        ([], "npm is not installed", "install Node.js"),
+        (["--pyodide", runtime], "asm.wasm", "leave out --pyodide"),
+        (["--pyodide", tmp_path / "none"], "it is no folder", "leave out --pyodide"),
+    ]:
         outcome = cli("site", tmp_path / "site", *flags)
         assert outcome.status == 2
-        assert all(words in outcome.err for words in (cause, "npm", "--pyodide"))
+        assert all(words in outcome.err for words in (cause, way, "unpack", "--pyodide"))
     assert not (tmp_path / "site").exists()
 
 

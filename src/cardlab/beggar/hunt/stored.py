@@ -115,7 +115,7 @@ def read_runs(ledger: Ledger) -> list[SeedRun]:
         raise DamagedError(ledger.path, how) from error
     if any(row.seconds is None for row in rows):
         _log.warning("A run's time in %s is damaged, and is left out of the speed.", ledger.path)
-    if lost := sum(_games_without_tricks(run.tally) for run in runs):
+    if lost := sum(games_without_tricks(run.tally) for run in runs):
         _log.warning(
             "The histogram of tricks in %s lacks %s, through a fault in cardlab 1.0. "
             "The other counts are whole. Only a new ledger can mend it.",
@@ -125,7 +125,7 @@ def read_runs(ledger: Ledger) -> list[SeedRun]:
     return runs
 
 
-def _games_without_tricks(tally: Tally) -> int:
+def games_without_tricks(tally: Tally) -> int:
     return tally.cards.total() - tally.tricks.total()
 
 
@@ -165,7 +165,7 @@ def _read_run(job: Job, row: Row) -> SeedRun:
         raise InputError("a seed is malformed")
     tally = _read_tally(row, job)
     finished = tally.games - tally.loops - tally.undecided
-    lost, longest = _games_without_tricks(tally), max(tally.cards, default=0)
+    lost, longest = games_without_tricks(tally), max(tally.cards, default=0)
     tricks_add_up = lost == 0 or (lost > 0 and longest >= _LONG_IN_FIRST_RELEASE)
     if not (finished == sum(tally.wins) == tally.cards.total() and tricks_add_up):
         raise InputError("its counts do not add up")

@@ -11,7 +11,7 @@ from cardlab.beggar.dealer import numbered_deal, ranked_deal
 from cardlab.beggar.engines.choice import choose_engine
 from cardlab.beggar.engines.tally import Find, Tally, empty_tally
 from cardlab.beggar.game import Game, replay
-from cardlab.beggar.hunt.stored import SeedRun, tally_json
+from cardlab.beggar.hunt.stored import SeedRun, games_without_tricks, tally_json
 from cardlab.runs.chunks import Run, extend, paced_size
 from cardlab.runs.ledger import digest
 from cardlab.runs.progress import Listener
@@ -140,7 +140,7 @@ def _inconsistencies(run: SeedRun) -> Iterator[str]:
     tally, backward = run.tally, run.job.backward
     if run.row.seconds is None:
         yield "The time that the run took is damaged."
-    if tally.tricks.total() < tally.cards.total():
+    if games_without_tricks(tally):
         yield "The histogram of tricks lacks some games."
     numbers = [find.number for find in tally.endless]
     if len(numbers) != min(tally.loops, tally.kept_endless) or numbers != sorted(set(numbers)):
