@@ -6,11 +6,12 @@ import csv
 import io
 import itertools
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import IO, Any, BinaryIO
+from typing import IO, Any
 
 from cardlab.core.errors import InputError, quoted
 
@@ -36,7 +37,10 @@ _NOT_TEXT = {
 }
 _CSV_BATCH_ROWS = 10_000
 _CSV_BYTES_IN_MEMORY = 1 << 23
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_FORMULA_STARTS = ("=", "+", "-", "@")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+# These name a file that the process has open, which must stay the same file.
+_OPEN_FILES = ("/dev/std", "/dev/fd/", "/proc/")
 
 
 def as_path(path: FilePath) -> Path:
@@ -102,14 +106,50 @@ def check_writable(path: Path) -> None:
 
 
 @contextlib.contextmanager
-def writing(path: Path) -> Iterator[BinaryIO]:
-    """A buffer that reaches `path` only once it is whole, so a failed drawing spoils no file."""
-    buffer = io.BytesIO()
-    yield buffer
+def writing(path: Path) -> Iterator[IO[bytes]]:
+    """A file whose bytes reach `path` only once all are written, so a failure spoils nothing.
+
+    They go to a draft beside the file, which then takes its place and its permissions.
+    What cannot be replaced, such as a pipe, gets a copy of the finished draft instead.
+    """
     try:
-        path.write_bytes(buffer.getvalue())
+        with _replacing(path.resolve()) if _can_replace(path) else _copying_to(path) as draft:
+            yield draft
     except OSError as error:
         raise InputError(f"Cannot write {path}: {reason(error)}.") from error
+
+
+def _can_replace(path: Path) -> bool:
+    if str(path).startswith(_OPEN_FILES) or not os.access(path.resolve().parent, os.W_OK):
+        return False
+    if not path.exists():
+        return True
+    # A new file would lose the other names of a hard link.
+    return path.is_file() and path.stat().st_nlink == 1 and os.access(path, os.W_OK)
+
+
+@contextlib.contextmanager
+def _replacing(target: Path) -> Iterator[IO[bytes]]:
+    draft = target.with_name(f".cardlab-{os.urandom(6).hex()}.tmp")
+    try:
+        with draft.open("xb") as file:
+            with contextlib.suppress(OSError):  # a new file, or a disk without permissions
+                shutil.copymode(target, draft)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextlib.contextmanager
+def _copying_to(path: Path) -> Iterator[IO[bytes]]:
+    with tempfile.TemporaryFile() as draft:
+        yield draft
+        draft.seek(0)
+        with path.open("wb") as file:
+            shutil.copyfileobj(draft, file)
 
 
 def as_rows(columns: Mapping[str, Sequence[object]]) -> Iterator[Sequence[object]]:
@@ -118,24 +158,26 @@ def as_rows(columns: Mapping[str, Sequence[object]]) -> Iterator[Sequence[object
 
 
 def write_csv(rows: Iterable[Sequence[object]], path: Path) -> None:
-    """By way of a temporary file, so that memory stays flat and a failed row spoils nothing."""
-    try:
-        with tempfile.SpooledTemporaryFile(_CSV_BYTES_IN_MEMORY) as draft:
-            is_ascii, unwritten = True, iter(rows)
-            while batch := list(itertools.islice(unwritten, _CSV_BATCH_ROWS)):
-                text = io.StringIO()
-                csv.writer(text).writerows(map(_as_text, row) for row in batch)
-                is_ascii = is_ascii and text.getvalue().isascii()
-                draft.write(text.getvalue().encode(errors="replace"))
-            draft.seek(0)
-            with path.open("wb") as file:
-                # Without a byte-order mark, Excel reads suit signs in the system's own code page.
-                file.write(b"" if is_ascii else codecs.BOM_UTF8)
-                shutil.copyfileobj(draft, file)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {reason(error)}.") from error
+    """The rows wait in a temporary file, because the last may decide how the first starts."""
+    with writing(path) as file, tempfile.SpooledTemporaryFile(_CSV_BYTES_IN_MEMORY) as body:
+        is_ascii, unwritten = True, iter(rows)
+        while batch := list(itertools.islice(unwritten, _CSV_BATCH_ROWS)):
+            text = io.StringIO()
+            csv.writer(text).writerows(map(safe_cell, row) for row in batch)
+            is_ascii = is_ascii and text.getvalue().isascii()
+            body.write(text.getvalue().encode(errors="replace"))
+        body.seek(0)
+        # Without a byte-order mark, Excel reads suit signs in the system's own code page.
+        file.write(b"" if is_ascii else codecs.BOM_UTF8)
+        shutil.copyfileobj(body, file)
 
 
-def _as_text(cell: object) -> object:
-    """An apostrophe stops a spreadsheet from running a deal such as --J-Q as a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+def safe_cell(cell: object) -> object:
+    """Text gets spaces for its control characters, and an apostrophe if it looks like a formula.
+
+    A spreadsheet would otherwise try to calculate a deal such as --J-Q.
+    """
+    if not isinstance(cell, str):
+        return cell
+    text = cell if cell.isprintable() else _CONTROL.sub(" ", cell)
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
