@@ -1,5 +1,6 @@
 """Flags that several commands share. They stay text: the library reads and checks them."""
 
+import functools
 import inspect
 import re
 from collections import Counter
@@ -48,6 +49,24 @@ def command_group(summary: str, *example_commands: str) -> typer.Typer:
 def examples(*commands: str) -> str:
     """The `epilog` of a command's help."""
     return "\n\n".join(f"Example: cardlab {command}" for command in commands)
+
+
+def run_flags(**options: object) -> Decorator:
+    """Add `--seed`, `--threads` and these `options`, for a command that plays many games.
+
+    Those that are given reach the command's `**keywords`, and so does `progress`.
+    """
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def with_flags(**arguments: Any) -> Any:
+            given = {name: value for name in added if (value := arguments.pop(name)) is not None}
+            return command(**arguments, **given, progress=screen.wants_progress())
+
+        added = add_options(with_flags, options | {"seed": Seed, "threads": Threads})
+        return with_flags
+
+    return decorate
 
 
 def add_options(command: Command, options: Mapping[str, object]) -> list[str]:

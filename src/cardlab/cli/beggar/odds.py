@@ -8,10 +8,9 @@ from cardlab import beggar
 from cardlab.beggar.loops import DEFAULT_MAX_CARDS
 from cardlab.beggar.rules import RULE_BOOK
 from cardlab.cli.beggar.options import DealCommand, Dealt, MaxCards, deal_text
-from cardlab.cli.options import Games, Seed, Threads, examples
+from cardlab.cli.options import Games, examples, run_flags
 from cardlab.cli.output import shows_result
 from cardlab.cli.rule_flags import rule_flags
-from cardlab.cli.screen import wants_progress
 from cardlab.results.result import Result
 
 app = typer.Typer()
@@ -31,27 +30,19 @@ SampledGames = Annotated[
         "--games", metavar="N", help="Games to sample, if all would take too long. Usually 1e6."
     ),
 ]
+By = Annotated[
+    str | None,
+    typer.Option("--by", metavar="CARD", help="Group by how many of this card player 1 holds."),
+]
 
 
 @app.command(epilog=examples("beggar simulate --games 1e8 --plot lengths.png"))
 @shows_result("plot", "csv")
 @rule_flags(RULE_BOOK)
-def simulate(
-    games: Games = "1e6",
-    max_cards: MaxCards = _MAX_CARDS,
-    seed: Seed = None,
-    threads: Threads = None,
-    **house_rules: Any,
-) -> Result:
+@run_flags()
+def simulate(games: Games = "1e6", max_cards: MaxCards = _MAX_CARDS, **keywords: Any) -> Result:
     """Play random deals, and show how long games last and who wins."""
-    return beggar.simulate(
-        games,
-        max_cards=max_cards,
-        seed=seed,
-        threads=threads,
-        progress=wants_progress(),
-        **house_rules,
-    )
+    return beggar.simulate(games, max_cards=max_cards, **keywords)
 
 
 @app.command(
@@ -60,77 +51,35 @@ def simulate(
 )
 @shows_result("plot", "csv")
 @rule_flags(RULE_BOOK)
+@run_flags(games=SampledGames, by=By, dealt=Dealt)
 def odds(
-    deal: PartialDealWords = None,
-    games: SampledGames = None,
-    by: Annotated[
-        str | None,
-        typer.Option(metavar="CARD", help="Group by how many of this card player 1 holds."),
-    ] = None,
-    dealt: Dealt = "blocks",
-    max_cards: MaxCards = _MAX_CARDS,
-    seed: Seed = None,
-    threads: Threads = None,
-    **house_rules: Any,
+    deal: PartialDealWords = None, max_cards: MaxCards = _MAX_CARDS, **keywords: Any
 ) -> Result:
     """Who will win from here? Exact if that takes only seconds, and otherwise sampled."""
-    return beggar.odds(
-        deal_text(deal) if deal else None,
-        games=games,
-        by=by,
-        dealt=dealt,
-        max_cards=max_cards,
-        seed=seed,
-        threads=threads,
-        progress=wants_progress(),
-        **house_rules,
-    )
+    return beggar.odds(deal_text(deal) if deal else None, max_cards=max_cards, **keywords)
 
 
 @app.command(epilog=examples("beggar sample --games 1e6 --seed 1 --csv games.csv"))
 @shows_result("csv")
 @rule_flags(RULE_BOOK)
-def sample(
-    games: Games = "1000",
-    max_cards: MaxCards = _MAX_CARDS,
-    seed: Seed = None,
-    threads: Threads = None,
-    **house_rules: Any,
-) -> Result:
+@run_flags()
+def sample(games: Games = "1000", max_cards: MaxCards = _MAX_CARDS, **keywords: Any) -> Result:
     """List the random games that simulate counts, a row each."""
-    return beggar.sample(
-        games,
-        max_cards=max_cards,
-        seed=seed,
-        threads=threads,
-        progress=wants_progress(),
-        **house_rules,
-    )
+    return beggar.sample(games, max_cards=max_cards, **keywords)
 
 
 @app.command(
     cls=DealCommand,
-    epilog=examples("beggar compare --players 2 --players 3 --players 4 --plot players.png"),
+    epilog=examples(
+        "beggar compare --players 2..4 --plot players.png",
+        "beggar compare --deck 4..24,4 --plot growth.pdf",
+    ),
 )
 @shows_result("plot", "csv")
 @rule_flags(RULE_BOOK, repeated=True)
+@run_flags(games=SampledGames, dealt=Dealt)
 def compare(
-    deal: PartialDealWords = None,
-    games: SampledGames = None,
-    dealt: Dealt = "blocks",
-    max_cards: MaxCards = _MAX_CARDS,
-    seed: Seed = None,
-    threads: Threads = None,
-    **house_rules: Any,
+    deal: PartialDealWords = None, max_cards: MaxCards = _MAX_CARDS, **keywords: Any
 ) -> Result:
     """The odds under several sets of rules, side by side."""
-    return beggar.compare(
-        deal_text(deal) if deal else None,
-        games=games,
-        dealt=dealt,
-        max_cards=max_cards,
-        seed=seed,
-        threads=threads,
-        progress=wants_progress(),
-        **house_rules,
-    )
+    return beggar.compare(deal_text(deal) if deal else None, max_cards=max_cards, **keywords)
