@@ -19,14 +19,12 @@ FilePath = str | os.PathLike[str]
 
 SQLITE_START = b"SQLite format 3\0"
 
-# UTF-32 comes first, because its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# Given a free choice, the detector takes short Windows files for Korean or Central European.
+_ENCODINGS = [
+    "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1252",
+]  # fmt: skip
+# A deal is mostly dashes, which the detector's usual limit of 0.2 rejects as noise.
+_MOST_NOISE = 10
 _NOT_TEXT = {
     b"PK\x03\x04": "a spreadsheet workbook, a word-processor document or a zip archive",
     b"\xd0\xcf\x11\xe0": "an old Excel or Word file",
@@ -61,29 +59,24 @@ def read_text(path: FilePath, most_bytes: int) -> str:
 def read_stream(file: IO[Any], name: str, most_bytes: int) -> str:
     """The text, from whichever encoding it was saved in, with its lines ending in \\n."""
     data: bytes | str = file.read(most_bytes + 1)
-    if isinstance(data, str):
-        data = data.encode(errors="replace")
     if len(data) > most_bytes:
         raise InputError(f"{name} is larger than the limit of {most_bytes:,} bytes.")
+    text = data if isinstance(data, str) else _decoded(data, name)
+    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+
+
+def _decoded(data: bytes, name: str) -> str:
+    from charset_normalizer import from_bytes  # here, because the site does not have it
+
     for start, kind in _NOT_TEXT.items():
         if data.startswith(start):
             raise InputError(f"{name} is {kind}. Save it as plain text or CSV.")
-    for encoding in _likely_encodings(data):
-        with contextlib.suppress(UnicodeDecodeError):
-            text = data.decode(encoding)
-            if "\0" not in text:
-                return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
-    raise InputError(f"{name} is not text in an encoding that cardlab knows. Save it as UTF-8.")
-
-
-def _likely_encodings(data: bytes) -> list[str]:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return [encoding]
-    if b"\0" in data[:200]:
-        even, odd = data[0:200:2].count(0), data[1:200:2].count(0)
-        return ["utf-16-le" if odd > even else "utf-16-be"]
-    return ["utf-8", "cp1252"]
+    best = from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=_MOST_NOISE, preemptive_behaviour=False
+    ).best()
+    if best is None or "\0" in str(best):
+        raise InputError(f"{name} is not text in an encoding that cardlab knows. Save it as UTF-8.")
+    return str(best)
 
 
 def reason(error: Exception) -> str:

@@ -2,9 +2,11 @@
 
 import contextlib
 import logging
+import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
+from typing import IO, Any, cast
 from urllib.parse import urlencode
 
 from cardlab.beggar.catalogue import Entry
@@ -14,11 +16,12 @@ from cardlab.beggar.notation.expected import Expected
 from cardlab.beggar.notation.hands import MAX_DEAL_CHARACTERS, STANDARD_FORM, Hands, joined
 from cardlab.beggar.notation.lists import read_deal_list
 from cardlab.beggar.notation.references import read_written
-from cardlab.beggar.notation.source import check_count
+from cardlab.beggar.notation.source import MAX_FILE_BYTES, check_count
 from cardlab.beggar.notation.unread import as_phrase, words_of
 from cardlab.beggar.notation.words import HAND_BREAK
 from cardlab.beggar.rules import MAX_PLAYERS, Rules, RulesSource, hand_sizes
 from cardlab.core.errors import InputError, quoted
+from cardlab.core.files import FilePath, read_stream, read_text
 from cardlab.core.values import counted
 
 # What a caller may pass for a deal: any notation, a catalogue name, a link, the hands, or a game.
@@ -55,6 +58,26 @@ def read_and_warn(
     read = read_deal_under(deal, rules, house_rules, dealt)
     _warn(read.warnings)
     return read.deal, read.rules
+
+
+def read_deals(
+    file: FilePath | IO[Any] | Iterable[DealLike],
+    rules: RulesSource = None,
+    house_rules: Mapping[str, object] | None = None,
+    dealt: str = "blocks",
+) -> list[ReadDeal]:
+    """Every deal of a file or a list, in any form that `check` reads. Claims are not tested."""
+    expected = Expected.of(rules, house_rules or {}, dealt)
+    if hasattr(file, "read"):
+        name, text = "The input", read_stream(cast("IO[Any]", file), "The input", MAX_FILE_BYTES)
+    elif isinstance(file, str | os.PathLike):
+        name, text = str(file), read_text(file, MAX_FILE_BYTES)
+    else:
+        name, text = "The list", as_lines(file)
+    return [
+        ReadDeal(each.hands.deal, each.expected.rules_for(each.hands.deal), each.hands.warnings)
+        for each in read_deal_list(text, name, expected).deals
+    ]
 
 
 def read_partial_deal(
