@@ -19,10 +19,10 @@ _PIECES_A_PATTERN = 500
 _PATTERNS = 100_000
 _COURT = re.compile("[^-]")
 
-Counts = tuple[int, ...]
+CardsByPenalty = tuple[int, ...]
 
 
-def cards_for_pieces(deck: Deck) -> tuple[int, Counts] | None:
+def cards_for_pieces(deck: Deck) -> tuple[int, CardsByPenalty] | None:
     """How many pieces a join has, and the cards that they share. None if there can be no join."""
     plain, jacks, *others = *deck.counts, 0
     if jacks < 2 or plain < 2 * jacks:
@@ -44,11 +44,11 @@ class PieceIndex:
     A join has so many `pieces`, which together use exactly `cards`.
     """
 
-    def __init__(self, pieces: int, cards: Counts) -> None:
+    def __init__(self, pieces: int, cards: CardsByPenalty) -> None:
         self._pieces, self._cards = pieces, cards
-        self._by_counts: dict[Counts, list[str]] = {}
+        self._by_counts: dict[CardsByPenalty, list[str]] = {}
         self._by_peak: dict[int, list[str]] = {}
-        self._alike: dict[tuple[Counts, str], int] = {}
+        self._alike: dict[tuple[CardsByPenalty, str], int] = {}
         self._counts = np.empty((0, len(cards)), np.int64)
 
     def add(self, pieces: Iterable[Piece]) -> None:
@@ -88,9 +88,9 @@ class PieceIndex:
         chosen = [first, *(chance.choice(self._by_counts[counts]) for counts in others)]
         return "J".join(chosen) + _CLOSE
 
-    def _sharing(self, left: list[int], chance: random.Random) -> list[Counts] | None:
-        """Counts in the index, one for each piece but the first, that add up to `left`."""
-        shares: list[Counts] = []
+    def _sharing(self, left: list[int], chance: random.Random) -> list[CardsByPenalty] | None:
+        """CardsByPenalty in the index, one for each piece but the first, that add up to `left`."""
+        shares: list[CardsByPenalty] = []
         for wanted in range(self._pieces - 1, 1, -1):
             fitting = self._counts[(self._counts <= left).all(axis=1)]
             if wanted == 2:
@@ -105,5 +105,5 @@ class PieceIndex:
             left = (left - share).tolist()
         return [*shares, tuple(left)] if tuple(left) in self._by_counts else None
 
-    def _counts_of(self, cards: str) -> Counts:
+    def _counts_of(self, cards: str) -> CardsByPenalty:
         return tuple(map(cards.count, CARDS[: len(self._cards)]))

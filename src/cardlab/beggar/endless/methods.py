@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 
 from cardlab.beggar.backward.meeting import lap_from
 from cardlab.beggar.decks import Deck
-from cardlab.beggar.endless.joining import SMALLEST_PIECE, Counts, PieceIndex, pieces_in
+from cardlab.beggar.endless.joining import SMALLEST_PIECE, CardsByPenalty, PieceIndex, pieces_in
 from cardlab.beggar.endless.pieces import MAX_PIECE_CARDS, Piece, PieceBreeder
 from cardlab.beggar.endless.playout import Shuffler
 from cardlab.beggar.endless.positions import Candidate, Generation, PositionBreeder, cycles_reached
@@ -77,7 +77,7 @@ class Joins(Method[list[Piece]]):
     least_share = 0.2
 
     def __init__(
-        self, pieces: int, cards: Counts, known: list[Position], seed: int, quota: Quota
+        self, pieces: int, cards: CardsByPenalty, known: list[Position], seed: int, quota: Quota
     ) -> None:
         super().__init__(quota)
         plain_for_others = len(SMALLEST_PIECE) * (pieces - 1)
