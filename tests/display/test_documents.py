@@ -5,10 +5,11 @@ import pytest
 from markdown_it import MarkdownIt
 
 from cardlab import beggar, bus
-from cardlab.display.documents import as_latex, as_markdown
+from cardlab.display.documents import as_markdown
 from cardlab.display.html import as_html
+from cardlab.display.latex import as_latex
 from cardlab.display.report import Facts, Report, Table
-from cardlab.results.estimate import fraction_formula
+from cardlab.results.estimate import chance_text, fraction_formula, number_text
 
 AWKWARD = [
     "<b>x</b> & *y* _z_ `a` [b](c) ~~d~~",
@@ -57,3 +58,11 @@ def test_notebooks_do_not_typeset_dollars():
     html = as_html(Report("$100 to $5,000 <b>", []))
     assert html.startswith('<div class="mathjax_ignore')
     assert "$100 to $5,000 &lt;b&gt;" in html
+
+
+def test_a_tiny_chance_is_a_power_of_ten_in_every_form():
+    report = Report("t", [chance_text(1.784e-51), number_text(-2.5e-7), chance_text(1e-6)])
+    assert report.blocks == ["1.784 × 10^-51", "-2.5 × 10^-7", "0.0001%"]
+    assert r"$1.784 \times 10^{-51}$" in as_latex(report)
+    assert r"$1.784 \times 10^{-51}$" in as_markdown(report)
+    assert "1.784 × 10<sup>-51</sup>" in as_html(report)

@@ -106,5 +106,5 @@ def test_plots_on_one_axes_take_labels_styles_and_new_colours(tail):
 
 
 def test_a_vanishing_chance_is_not_given_false_digits():
-    assert chance_text(5e-324) == chance_text(Fraction(1, 10**400)) == "under 1e-100%"
+    assert chance_text(5e-324) == chance_text(Fraction(1, 10**400)) == "under 10^-100"
     assert chance_text(0.0) == "0%"

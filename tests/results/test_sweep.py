@@ -53,3 +53,35 @@ def test_values_joined_by_commas_are_told_how_to_compare():
     with pytest.raises(InputError, match="repeat the flag"):
         sweep(BUS, None, {"decks": "1,2,8"})
     assert sweep(ACEY, None, {"goal": "1,000"})[0].rules.goal == 1000
+
+
+@pytest.mark.parametrize(
+    ("book", "name", "ranges", "values"),
+    [
+        (BEGGAR, "players", "2..4", [2, 3, 4]),
+        (BEGGAR, "players", [" 4 … 3", 6], [4, 3, 6]),
+        (BEGGAR, "deck", "4..5, 1...2", ["4,1", "4,2", "5,1", "5,2"]),
+        (BEGGAR, "deck", ["4..5", 4], ["4,4", "5,4"]),
+        (BUS, "drinks", "1,2,3,4..5", ["1,2,3,4", "1,2,3,5"]),
+        (ACEY, "goal", "$999..$1,000", [999, 1000]),
+    ],
+)
+def test_a_range_is_each_whole_number_in_it(book, name, ranges, values):
+    assert sweep(book, None, {name: ranges}) == sweep(book, None, {name: values})
+
+
+def test_an_argument_that_is_no_rule_takes_a_range():
+    assert [case.label for case in sweep(ACEY, None, {}, deals="9..10")] == ["deals 9", "deals 10"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        *((text, "two whole numbers") for text in ("2..", "..3", "1..2..3", "1.5..3", "a..b")),
+        ("2..1e15", "at most 64"),
+        ("0..2", "must be from 1"),
+    ],
+)
+def test_a_bad_range_is_refused(text, cause):
+    with pytest.raises(InputError, match=cause):
+        sweep(BUS, None, {"decks": text})

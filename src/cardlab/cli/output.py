@@ -28,12 +28,16 @@ _OPTIONS: dict[str, object] = {
         typer.Option("--format", metavar="markdown|latex", help="Print the report in this form."),
     ],
 }
+_TITLE = Annotated[
+    str | None,
+    typer.Option("--title", metavar="TEXT", help="The plot's title. Give '' for none."),
+]
 
 
-def _save_plot(result: Result, path: Path) -> None:
-    from cardlab.display import plots
+def _save_plot(result: Result, path: Path, title: str | None = None) -> None:
+    from cardlab.display import figures
 
-    plots.save(result.plot, path)
+    figures.save(functools.partial(result.plot, title=title), path)
 
 
 def _save_table(result: Result, path: Path) -> None:
@@ -45,7 +49,7 @@ def _save_leaderboard(result: Any, path: Path) -> None:
 
 
 # Each flag's help and writer. Tables come first, so that a failed plot costs none of them.
-_FILES = {
+_FILES: dict[str, tuple[str, Callable[..., None]]] = {
     "csv": ("Save a table.", _save_table),
     "leaderboard": ("Save the best games, as a CSV that 'check' reads.", _save_leaderboard),
     "plot": ("Save a plot: PNG, SVG or PDF.", _save_plot),
@@ -66,19 +70,23 @@ def shows_result(
         def with_output(as_json: bool | None, format: str | None, **arguments: Any) -> None:
             show = _printer(bool(as_json), format)
             paths = {kind: as_path(path) for kind in _FILES if (path := arguments.pop(kind, None))}
+            title = arguments.pop("title", None)
+            if title is not None and "plot" not in paths:
+                raise InputError("--title is the title of a plot, so give --plot FILE too.")
             _check_outputs(paths, _input_files(arguments))
             result, interrupted = _compute(functools.partial(command, **arguments))
             try:
                 _print(show, result)
             finally:
                 for kind, path in paths.items():
-                    _FILES[kind][1](result, path)
+                    _FILES[kind][1](result, path, *([title] if kind == "plot" else []))
             if interrupted:
                 raise typer.Exit(INTERRUPTED)
             if not passes(result):
                 raise typer.Exit(CHECK_FAILED)
 
-        add_options(with_output, _OPTIONS | {kind: _file_option(kind) for kind in files})
+        options = _OPTIONS | {kind: _file_option(kind) for kind in files}
+        add_options(with_output, options | ({"title": _TITLE} if "plot" in files else {}))
         return with_output
 
     return decorate
@@ -114,7 +122,7 @@ def _printer(as_json: bool, form: str | None) -> Callable[[Result], None]:
     if form is None:
         return lambda result: screen.show(report_of(result))
     document = _DOCUMENTS[choice(_SUFFIXES.get(form.lower(), form), "--format", _DOCUMENTS)]
-    return lambda result: print(document(result), end="")
+    return lambda result: screen.show_document(document(result))
 
 
 def _print(show: Callable[[Result], None], result: Result) -> None:

@@ -2,11 +2,12 @@
 
 import codecs
 import contextlib
+import errno
 import io
 import os
 import sys
-from collections.abc import Iterator
-from typing import TextIO, cast
+from collections.abc import Callable, Iterator
+from typing import Any, TextIO, cast
 
 from rich.console import Console
 from rich.text import Text
@@ -27,6 +28,33 @@ def _plain_signs(error: UnicodeError) -> tuple[str, int]:
         raise error
     signs = error.object[error.start : error.end]
     return "".join(_PLAIN_SIGNS.get(sign, "?") for sign in signs), error.end
+
+
+class _RedirectedOutput:
+    """Raises `BrokenPipeError` for a closed pipe, which Windows reports as an invalid argument."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def write(self, text: str) -> Any:
+        return self._call(self._stream.write, text)
+
+    def writelines(self, lines: Iterator[str]) -> None:
+        self._call(self._stream.writelines, lines)
+
+    def flush(self) -> None:
+        self._call(self._stream.flush)
+
+    def _call(self, method: Callable[..., Any], *arguments: object) -> Any:
+        try:
+            return method(*arguments)
+        except OSError as error:
+            if error.errno == errno.EINVAL:
+                raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE)) from error
+            raise
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
 
 
 def discard_output() -> None:
@@ -52,9 +80,14 @@ def prepared_streams() -> Iterator[None]:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="cardlab")
-    stderr = sys.stderr
+    stdout, stderr = sys.stdout, sys.stderr
     try:
-        with contextlib.redirect_stderr(cast(TextIO, BestEffortStream(stderr))):
+        with (
+            contextlib.redirect_stdout(
+                stdout if stdout.isatty() else cast(TextIO, _RedirectedOutput(stdout))
+            ),
+            contextlib.redirect_stderr(cast(TextIO, BestEffortStream(stderr))),
+        ):
             yield
     finally:
         try:
@@ -80,3 +113,10 @@ def tell(label: str, message: str, style: str = "dim") -> None:
 
 def show(report: Report) -> None:
     show_report(report, console())
+
+
+def show_document(text: str) -> None:
+    """Markdown and LaTeX files are UTF-8, though Windows redirects output in its own code page."""
+    if not sys.stdout.isatty() and hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(encoding="utf-8", errors="cardlab")
+    print(text, end="")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from html import escape
 
-from cardlab.display.report import Block, Facts, Report, Table
+from cardlab.display.report import POWER_OF_TEN, Block, Facts, Report, Table
 
 _NOTEBOOK_ROWS = 100
 _BAR_WIDTH = 30
@@ -18,9 +18,13 @@ def as_html(report: Report) -> str:
     )
 
 
+def _text_html(text: str) -> str:
+    return POWER_OF_TEN.sub(lambda power: power[0].replace("^", "<sup>") + "</sup>", escape(text))
+
+
 def _block_html(block: Block) -> str:
     if isinstance(block, str):
-        return f"<p>{escape(block)}</p>"
+        return f"<p>{_text_html(block)}</p>"
     if isinstance(block, Facts):
         return _table_html(Table([], block.rows, align="ll"))
     return _table_html(block if isinstance(block, Table) else block.as_table(_BAR_WIDTH))
@@ -31,7 +35,7 @@ def _table_html(table: Table) -> str:
         sides = ("left" if table.at_left(column) else "right" for column in range(len(cells)))
         return "<tr>{}</tr>".format(
             "".join(
-                f'<{tag} style="text-align:{side}">{escape(cell)}</{tag}>'
+                f'<{tag} style="text-align:{side}">{_text_html(cell)}</{tag}>'
                 for side, cell in zip(sides, cells, strict=True)
             )
         )

@@ -1,9 +1,9 @@
 """The look that every plot shares. Importing this loads Matplotlib, so do it late."""
 
 import itertools
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,26 +12,21 @@ from matplotlib.cbook import normalize_kwargs
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
-from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter, ScalarFormatter, StrMethodFormatter
 
-from cardlab.core.files import writing
 from cardlab.display.report import round_step
 
-COLOURS = (
-    "#1b6b4a",
-    "#b8323a",
-    "#2c5f9e",
-    "#c98a12",
-    "#7a4e9e",
-    "#5b6770",
-    "#1596a5",
-    "#d2629b",
-    "#7c8f1c",
-    "#8a5a3b",
-)
-GREEN, RED, BLUE, GOLD, PURPLE, GREY = COLOURS[:6]
-_DASHES = ("-", "--", ":", "-.")
-_SIZE = (9.0, 5.0)
+# Okabe and Ito's colours for colour-blind readers, less their yellow, and two of Paul Tol's.
+GREEN, RED, BLUE, GOLD, PURPLE = "#009e73", "#d55e00", "#0072b2", "#e69f00", "#cc79a7"
+GREY = "#555555"
+COLOURS = (GREEN, RED, BLUE, GOLD, PURPLE, GREY, "#56b4e9", "#000000", "#882255", "#332288")
+# Seven, so that with ten colours the first seventy series all differ.
+_DASHES = ("-", "--", ":", "-.", (0, (8, 2)), (0, (4, 1, 1, 1, 1, 1)), (0, (2, 3)))
+_MARKERS = "os^Dv"
+SIZE = (9.0, 5.0)
+TITLE = "title"
+_LEGEND_ROWS = 12
+_LEAST_PERCENTAGE_AXIS = 1e-5
 _MOST_BARS = 250
 # Marks what a distribution drew, so that the next takes another colour.
 _SERIES = "distribution"
@@ -51,27 +46,15 @@ class Chances:
     games: int | None
 
 
-def new_figure() -> Figure:
-    from matplotlib import pyplot
-
-    return pyplot.figure(figsize=_SIZE, layout="constrained")
-
-
-def new_axes() -> Axes:
-    return new_figure().add_subplot()
-
-
-def save(draw: Callable[[Figure], None], path: Path) -> None:
-    # A bare Figure needs no display and leaves pyplot's global state alone.
-    figure = Figure(figsize=_SIZE, layout="constrained")
-    draw(figure)
-    with writing(path) as file:
-        figure.savefig(file, format=path.suffix[1:].lower(), dpi=130)
-
-
 def titled(figure: Figure, title: str) -> None:
+    """By convention the first line names the game, and the second its rules and player."""
     # Users' text, and dollar amounts, must not be taken for mathematics.
-    figure.suptitle(title, fontweight="bold", parse_math=False, wrap=True)
+    figure.suptitle(_drawable(title), parse_math=False, gid=TITLE)
+
+
+def _drawable(text: str) -> str:
+    """A control character would make an SVG file invalid."""
+    return re.sub(r"[\0-\t\v-\x1f\x7f-\x9f\ud800-\udfff]", " ", text)
 
 
 def style(ax: Axes, across: str, up: str) -> Axes:
@@ -94,24 +77,35 @@ def as_percentages(ax: Axes, up_to: int) -> None:
 
 
 def label_percentages(ax: Axes) -> None:
-    ax.set_ylim(bottom=max(0, ax.get_ylim()[0]))
-    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    """Call it after drawing. Chances too small for percentages are given in powers of ten."""
+    bottom, top = ax.get_ylim()
+    ax.set_ylim(bottom=max(0, bottom))
+    ax.yaxis.set_major_formatter(
+        PercentFormatter(1) if top > _LEAST_PERCENTAGE_AXIS else ScalarFormatter(useMathText=True)
+    )
 
 
 def panels(figure: Figure, count: int) -> list[Axes]:
-    """Side by side."""
+    """Side by side, or in rows of two if there are more than three."""
     if not count:
         figure.text(0.5, 0.5, "There is nothing to draw.", ha="center")
-    figure.set_size_inches(max(_SIZE[0], 4.5 * count), _SIZE[1])
-    return [figure.add_subplot(1, count, place + 1) for place in range(count)]
+    rows, columns = (1, count) if count <= 3 else (-(-count // 2), 2)
+    figure.set_size_inches(max(SIZE[0], 4.5 * columns), max(SIZE[1], 3.3 * rows))
+    return [figure.add_subplot(rows, columns, place + 1) for place in range(count)]
 
 
 def draw_lines(ax: Axes, lines: Mapping[str, Sequence[tuple[int, float, float]]]) -> None:
     """Labelled lines through points of (x, y, standard error), with bars of two errors."""
     for number, (label, points) in enumerate(lines.items()):
+        if not points:
+            continue
         across, up, errors = zip(*sorted(points), strict=True)
         bars = [2 * error for error in errors]
-        ax.errorbar(across, up, bars, marker="o", markersize=4, label=label, **nth_look(number))
+        look: dict[str, Any] = nth_look(number) | {
+            "marker": _MARKERS[number % len(_MARKERS)],
+            "markersize": 4,
+        }
+        ax.errorbar(across, up, bars, label=_legend_label(label), **look)
     _show_legend(ax)
 
 
@@ -136,7 +130,7 @@ def draw_chances(ax: Axes, series: Chances, label: str | None, look: Mapping[str
     if alone:
         if len(outcomes) == 1:
             ax.set_xlim(outcomes[0] - 3, outcomes[0] + 3)
-        ax.axvline(series.median, color=GOLD, label=f"median {series.median:,}")
+        ax.axvline(series.median, color=GREY, label=f"median {series.median:,}")
         ax.axvline(series.mean, color=RED, linestyle="--", label=f"mean {series.mean:,.2f}")
     _show_legend(ax)
     return style(ax, series.name.capitalize(), "Chance")
@@ -161,17 +155,23 @@ def draw_tail(ax: Axes, series: Chances, label: str | None, look: Mapping[str, A
 
 
 def nth_look(number: int) -> dict[str, Any]:
-    """Colours come round again with other dashes."""
-    laps, colour = divmod(number, len(COLOURS))
-    return {"color": COLOURS[colour], "linestyle": _DASHES[laps % len(_DASHES)]}
+    """The colour and dashes of a series. Both change from each series to the next."""
+    return {"color": COLOURS[number % len(COLOURS)], "linestyle": _DASHES[number % len(_DASHES)]}
 
 
 def _look(ax: Axes, label: str | None, chosen: Mapping[str, Any]) -> dict[str, Any]:
     drawn = sum(artist.get_gid() == _SERIES for artist in ax.get_children())
-    return {**nth_look(drawn), "gid": _SERIES, "label": label, **chosen}
+    return {**nth_look(drawn), "gid": _SERIES, "label": label and _legend_label(label), **chosen}
+
+
+def _legend_label(label: str) -> str:
+    """Matplotlib leaves a label out of the legend if it starts with an underscore."""
+    return re.sub("^_", " _", _drawable(str(label)))
 
 
 def _show_legend(ax: Axes) -> None:
-    if ax.get_legend_handles_labels()[0]:
-        for text in ax.legend(frameon=False).get_texts():
-            text.set_parse_math(False)
+    if labels := ax.get_legend_handles_labels()[1]:
+        columns = -(-len(labels) // _LEGEND_ROWS)
+        size = "x-small" if columns > 1 else None
+        for text in ax.legend(frameon=False, ncols=columns, fontsize=size).get_texts():
+            text.set(text=text.get_text().strip(), parse_math=False)

@@ -1,9 +1,13 @@
 """A report: the blocks of plain data in which a result describes itself to every renderer."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
+
+# As in "1.784 × 10^-51". Every renderer but the terminal raises the exponent.
+POWER_OF_TEN = re.compile(r"\b(?:(?P<factor>\d+(?:\.\d+)?) × )?10\^(?P<exponent>-?\d+)(?![\d,]*\d)")
 
 
 class Formula(str):

@@ -2,7 +2,7 @@
 
 import io
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import IO
 
 from rich import box
@@ -10,6 +10,7 @@ from rich.console import Console, JustifyMethod, RenderableType
 from rich.table import Table as RichTable
 from rich.text import Text
 
+from cardlab.display.columns import column_groups, fitted_widths
 from cardlab.display.report import Block, Facts, Report, Table
 
 # Off a screen, tables are not folded to fit, so that a deal stays whole on its line.
@@ -66,8 +67,9 @@ def show_block(block: Block, screen: Console) -> None:
 
 
 def _glued(text: str) -> str:
-    """So that no line breaks between an estimate and its error."""
-    return printable(text).replace(" ± ", f"{_GLUE}±{_GLUE}")
+    """So that no line breaks between an estimate and its error, or before a power of ten."""
+    glued = printable(text).replace(" ± ", f"{_GLUE}±{_GLUE}")
+    return glued.replace(" × 10^", f"{_GLUE}×{_GLUE}10^")
 
 
 def _longest_word(texts: Iterable[str]) -> int:
@@ -129,17 +131,11 @@ def _show_narrow(table: Table, screen: Console) -> None:
     """Cells wrap between words. If that is too wide still, the columns are shown in parts."""
     columns = [[*map(_glued, column)] for column in zip(table.headings, *table.rows, strict=True)]
     least = [_longest_word(column) for column in columns]
-    parts = [[0]]
-    for column in range(1, len(columns)):
-        width = sum(least[each] + _GAP for each in parts[-1]) + least[column]
-        if width > screen.width and len(parts[-1]) > 1:
-            parts.append([0])
-        parts[-1].append(column)
-    for part in parts:
-        if part is not parts[0]:
+    for number, part in enumerate(column_groups(least, screen.width, _GAP)):
+        if number:
             screen.print()
-        room = screen.width - _GAP * (len(part) - 1)
-        widths = _fitted_widths([columns[column] for column in part], room)
+        full = [max(map(len, columns[column])) for column in part]
+        widths = fitted_widths(full, [least[column] for column in part], screen.width, _GAP)
         grid = _empty_grid()
         for column, width in zip(part, widths, strict=True):
             side: JustifyMethod = "left" if table.at_left(column) else "right"
@@ -147,16 +143,6 @@ def _show_narrow(table: Table, screen: Console) -> None:
         for row in zip(*(columns[column][1:] for column in part), strict=True):
             grid.add_row(*row)
         _show_trimmed(grid, screen)
-
-
-def _fitted_widths(columns: Sequence[Sequence[str]], room: int) -> list[int]:
-    """Narrow the widest column that can wrap between words, or failing that the widest."""
-    widths = [max(1, *map(len, column)) for column in columns]
-    least = [_longest_word(column) for column in columns]
-    while sum(widths) > max(room, len(widths)):
-        wrappable = [place for place, width in enumerate(widths) if width > max(1, least[place])]
-        widths[max(wrappable or range(len(widths)), key=widths.__getitem__)] -= 1
-    return widths
 
 
 def _empty_grid() -> RichTable:

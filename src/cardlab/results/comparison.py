@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-Answer = TypeVar("Answer", bound=Result)
+RowResult = TypeVar("RowResult", bound=Result)
 
 _FEWEST_POINTS_ON_A_LINE = 3
 _MOST_VALUES_OF_A_FACT = 3
@@ -43,25 +43,26 @@ class Measure:
 
 
 @dataclass(frozen=True)
-class Comparison(Result, Generic[Answer]):
+class Comparison(Result, Generic[RowResult]):
     """`labels` says what tells each of `results` from the others."""
 
     title: ClassVar[str]
 
-    results: tuple[Answer, ...]
+    results: tuple[RowResult, ...]
     labels: list[str] = field(hash=False)
     _settings: tuple[Settings, ...] = field(repr=False, compare=False)
+    _shared: str = field(default="", repr=False, compare=False)
 
     @abstractmethod
-    def _measures(self, result: Answer) -> Sequence[Measure]:
+    def _measures(self, result: RowResult) -> Sequence[Measure]:
         """The same keys for every result, with None where one has no such figure."""
 
     @abstractmethod
-    def _distributions(self, result: Answer) -> Sequence[Distribution | None]:
+    def _distributions(self, result: RowResult) -> Sequence[Distribution | None]:
         """Those to overlay, a panel for each name."""
 
     @abstractmethod
-    def _facts(self, result: Answer) -> Sequence[tuple[str, str]]:
+    def _facts(self, result: RowResult) -> Sequence[tuple[str, str]]:
         """Such as its rules and seed. Those that every result shares are shown once."""
 
     def to_json(self) -> Json:
@@ -104,7 +105,7 @@ class Comparison(Result, Generic[Answer]):
     def _draw(self, figure: "Figure") -> None:
         from cardlab.display import plots
 
-        plots.titled(figure, self.title)
+        plots.titled(figure, f"{self.title}\n{self._shared}".strip())
         swept = self._swept_number()
         columns = [
             column
@@ -117,27 +118,50 @@ class Comparison(Result, Generic[Answer]):
         else:
             self._overlay(figure)
 
+    def _coordinates(self) -> list[Settings]:
+        """Each result's settings, with a list of numbers taken apart so that one can be swept."""
+        return [
+            {key: part for name, value in settings.items() for key, part in _parts(name, value)}
+            for settings in self._settings
+        ]
+
+    def _lines(self, swept: str) -> dict[str, dict[int, int]]:
+        """For each combination of the other settings, the swept number by each result's place."""
+        coordinates = self._coordinates()
+        lines: dict[str, dict[int, int]] = {}
+        for place, settings in enumerate(coordinates):
+            others = {
+                name: value
+                for name, value in settings.items()
+                if name != swept and any(each.get(name) != value for each in coordinates)
+            }
+            lines.setdefault(label_of(others), {})[place] = int(settings[swept])
+        return lines
+
     def _swept_number(self) -> str | None:
-        """The setting with the most values, among those that are all numbers."""
+        """The setting that gives the longest line, among those that are all numbers."""
+        coordinates = self._coordinates()
         counts = {
-            name: len({settings[name] for settings in self._settings})
-            for name in self._settings[0]
-            if all(isinstance(settings[name], int) for settings in self._settings)
+            name: max(len(set(line.values())) for line in self._lines(name).values())
+            for name in coordinates[0]
+            if all(isinstance(settings.get(name), int) for settings in coordinates)
         }
         name = max(counts, key=counts.__getitem__, default=None)
         return name if name and counts[name] >= _FEWEST_POINTS_ON_A_LINE else None
 
     def _draw_against(self, ax: "Axes", swept: str, column: Sequence[Measure]) -> None:
-        """A line for each combination of the other settings."""
         from cardlab.display import plots
 
-        lines: dict[str, list[tuple[int, float, float]]] = {}
-        for settings, measure in zip(self._settings, column, strict=True):
-            others = {name: value for name, value in settings.items() if name != swept}
-            if (value := measure.value) is not None:
-                point = int(settings[swept]), float(value), getattr(value, "stderr", 0.0)
-                lines.setdefault(label_of(others), []).append(point)
-        plots.draw_lines(plots.style(ax, swept.capitalize(), column[0].heading), lines)
+        lines = {
+            label: [
+                (number, float(value), getattr(value, "stderr", 0.0))
+                for place, number in line.items()
+                if (value := column[place].value) is not None
+            ]
+            for label, line in self._lines(swept).items()
+        }
+        across = swept.replace("_", " ").capitalize()
+        plots.draw_lines(plots.style(ax, across, column[0].heading), lines)
         if column[0].text is chance_text:
             plots.label_percentages(ax)
 
@@ -160,18 +184,26 @@ class Comparison(Result, Generic[Answer]):
         plots.as_percentages(ax, up_to=max(each.ppf(0.99) for each in overlaid.values()) + 1)
 
 
-Compared = TypeVar("Compared", bound=Comparison[Any])
+def _parts(name: str, value: int | str) -> list[tuple[str, int | str]]:
+    parts = str(value).split(",")
+    if len(parts) == 1 or not all(map(str.isdecimal, parts)):
+        return [(name, value)]
+    return [(f"{name} no. {place}", int(part)) for place, part in enumerate(parts, 1)]
+
+
+GameComparison = TypeVar("GameComparison", bound=Comparison[Any])
 
 
 def compared(
-    kind: type[Compared], cases: Sequence[Case[Any]], answer: Callable[[Case[Any]], Result]
-) -> Compared:
+    kind: type[GameComparison], cases: Sequence[Case[Any]], answer: Callable[[Case[Any]], Result]
+) -> GameComparison:
     """Answer each case. Ctrl-C raises `Interrupted` with those that were begun."""
     results: list[Result] = []
 
-    def so_far() -> Compared:
+    def so_far() -> GameComparison:
         done = cases[: len(results)]
-        return kind(tuple(results), [c.label for c in done], tuple(c.settings for c in done))
+        labels, settings = [case.label for case in done], tuple(case.settings for case in done)
+        return kind(tuple(results), labels, settings, cases[0].shared)
 
     try:
         for case in cases:

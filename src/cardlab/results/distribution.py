@@ -184,7 +184,7 @@ class Distribution:
         label: str | None = None,
         **style: Any,
     ) -> "Axes":
-        """Draw the chances, and return the axes. Each call on the same axes takes a new colour.
+        """Draw the chances, and return the axes. Each call on the same axes takes a new style.
 
         Args:
             ax: The Matplotlib axes to draw on. By default, those of a new figure.
@@ -192,7 +192,7 @@ class Distribution:
             label: Its name in the legend. A labelled distribution is drawn as an outline.
             **style: Matplotlib's keywords, such as `color` and `linestyle`.
         """
-        from cardlab.display import plots
+        from cardlab.display import figures, plots
 
         pairs, unlisted = self._listing
         series = plots.Chances(
@@ -205,7 +205,7 @@ class Distribution:
             games=self._sample.total if self._sample else None,
         )
         draw = plots.draw_tail if tail else plots.draw_chances
-        return draw(ax or plots.new_axes(), series, label, style)
+        return draw(ax or figures.new_figure().add_subplot(), series, label, style)
 
     def to_json(self) -> Json:
         pairs, tail = self._listing
@@ -234,7 +234,6 @@ class Distribution:
         )
 
     def _repr_html_(self) -> str:
-
         return as_html(
             Report(f"Distribution of {self.name}", [summary_table(self), histogram(self)])
         )

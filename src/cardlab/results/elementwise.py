@@ -14,18 +14,18 @@ from cardlab.results.estimate import Number
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-_Answer = TypeVar("_Answer", covariant=True)
+_Returned = TypeVar("_Returned", covariant=True)
 
 
-class _Elementwise(Protocol[_Answer]):
+class _Elementwise(Protocol[_Returned]):
     @overload
-    def __call__(self, value: Number, /) -> _Answer: ...
+    def __call__(self, value: Number, /) -> _Returned: ...
 
     @overload
     def __call__(self, value: Iterable[Any], /) -> "NDArray[Any]": ...
 
 
-def elementwise(method: Callable[[Any, Any], _Answer]) -> _Elementwise[_Answer]:
+def elementwise(method: Callable[[Any, Any], _Returned]) -> _Elementwise[_Returned]:
     """Let a method take NumPy's numbers, and answer a list or an array with an array."""
     signature = inspect.signature(method)
 

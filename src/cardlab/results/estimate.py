@@ -11,7 +11,9 @@ from cardlab.display.report import Formula
 
 _LONGEST_FRACTION_SHOWN = 24
 # Far below this a float loses its digits, and then rounds to zero.
-_LEAST_CHANCE_SHOWN = 1e-102
+_LEAST_CHANCE_SHOWN = 1e-100
+# Below this a percentage would begin with four zeros after the point.
+_LEAST_PERCENTAGE = 1e-6
 
 
 class Estimate(float):
@@ -72,20 +74,27 @@ def number_text(number: Number | None) -> str:
     if isinstance(number, Estimate):
         return repr(number)
     decimal = f"{float(number):,.0f}" if abs(float(number)) >= 1e5 else f"{float(number):,.6g}"
-    return _with_fraction(decimal, number)
+    return _with_fraction(_power_of_ten(number, 6) if "e" in decimal else decimal, number)
 
 
 def chance_text(chance: Number | None) -> str:
-    """'5.943% (197/3315)' or '49.802% ± 0.016%'."""
+    """'5.943% (197/3315)', '49.802% ± 0.016%', or '1.784 × 10^-51', which is no percentage."""
     if chance is None:
         return "none"
     if isinstance(chance, Estimate):
         return repr(Estimate(100 * chance, 100 * chance.stderr)).replace(" ±", "% ±") + "%"
     if 0 < chance < _LEAST_CHANCE_SHOWN:
-        return f"under {100 * _LEAST_CHANCE_SHOWN:.0e}%"
+        return f"under {_power_of_ten(_LEAST_CHANCE_SHOWN, 1)}"
+    if 0 < chance < _LEAST_PERCENTAGE:
+        return _with_fraction(_power_of_ten(chance, 4), chance)
     # Near-certainty must not be rounded up to 100%.
     digits = 4 if chance >= 1 else min(15, 3 + max(1, -math.floor(math.log10(1 - chance) + 1)))
     return _with_fraction(f"{100 * float(chance):.{digits}g}%", chance)
+
+
+def _power_of_ten(number: Number, digits: int) -> str:
+    factor, exponent = f"{float(number):.{digits - 1}e}".split("e")
+    return f"{float(factor):g} × 10^{int(exponent)}".removeprefix("1 × ")
 
 
 def _with_fraction(decimal: str, number: Number) -> str:

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 from cardlab.core.errors import InputError
 from cardlab.core.files import as_rows
 from cardlab.core.values import Json
-from cardlab.display.documents import as_latex, as_markdown
+from cardlab.display.documents import as_markdown
 from cardlab.display.html import as_html
+from cardlab.display.latex import as_latex
 from cardlab.display.report import Report
 
 if TYPE_CHECKING:
@@ -41,11 +42,17 @@ class Result(ABC):
         """The CSV's headings and then its rows. A long result yields them one at a time."""
         return as_rows(self.columns())
 
-    def plot(self, figure: "Figure | None" = None) -> None:
-        """Draw what `--plot` saves, on `figure` or on a new pyplot figure."""
-        from cardlab.display import plots
+    def plot(self, figure: "Figure | None" = None, *, title: str | None = None) -> None:
+        """Draw what `--plot` saves.
 
-        self._draw(figure or plots.new_figure())
+        Args:
+            figure: The Matplotlib figure to draw on. By default, a new pyplot figure. It keeps
+                its size, unless that is Matplotlib's default.
+            title: Replaces the figure's title. An empty one leaves it out.
+        """
+        from cardlab.display import figures
+
+        figures.draw(self._draw, figure or figures.new_figure(), title)
 
     def _draw(self, figure: "Figure") -> None:
         raise InputError("This result has nothing to plot.")

@@ -12,11 +12,14 @@ from typing import Any, Generic
 
 from cardlab.core.errors import InputError, RuleError, quoted
 from cardlab.core.rules import GameRules, HouseRules, RuleBook, declarations
-from cardlab.core.values import spelt_plainly
+from cardlab.core.values import spelt_plainly, whole_number
 
 MAX_COMPARED = 64
 
+_ALWAYS_NAMED = ("rules", "deck", "decks", "players")
 _ONE_NUMBER = re.compile(r"\s*[x×$]?[\d./_]+(e\d+)?[x×]?\s*", re.IGNORECASE)
+# A Mac turns three typed points into one sign.
+_RANGE_SIGN = re.compile(r"\s*(?:\.{2,3}|…)\s*")
 
 # What differs in one case, by name. Whole numbers stay numbers, so that they can be plotted.
 Settings = Mapping[str, int | str]
@@ -28,12 +31,16 @@ class Repeated(list[Any]):
 
 @dataclass(frozen=True)
 class Case(Generic[GameRules]):
-    """`arguments` has one value for each swept argument that is not a rule, such as `player`."""
+    """`arguments` has one value for each swept argument that is not a rule, such as `player`.
+
+    `label` says what tells this case from the others, and `shared` what they have in common.
+    """
 
     rules: GameRules
     arguments: Mapping[str, Any]
     settings: Settings
     label: str
+    shared: str
 
 
 def sweep(
@@ -44,14 +51,15 @@ def sweep(
     **arguments: object,
 ) -> list[Case[GameRules]]:
     """Each of `rules`, `house_rules` and `arguments` may be one value or a list of them.
+    Wherever a value has a whole number, `A..B` stands for each one from A to B.
 
     `resolve` makes one case's rules, if the game does more than `book.resolve`.
     """
     changes = listed_rules(book, house_rules)
     rule_values = changes.values()
-    sources, argument_values = values_of(rules), list(map(values_of, arguments.values()))
-    if math.prod(map(len, [sources, *rule_values, *argument_values])) > MAX_COMPARED:
-        raise InputError(f"A comparison holds at most {MAX_COMPARED} results.")
+    sources = values_of(rules)
+    argument_values = [_expanded(values_of(given), name) for name, given in arguments.items()]
+    _check_count(math.prod(map(len, [sources, *rule_values, *argument_values])))
     rule_sets = [
         (resolve or book.resolve)(source, dict(zip(changes, values, strict=True)))
         for source, *values in itertools.product(sources, *rule_values)
@@ -61,8 +69,9 @@ def sweep(
         for rule_set, *values in itertools.product(rule_sets, *argument_values)
     ]
     settings = _differences(combinations)
+    shared = _shared_text(book, combinations)
     return [
-        Case(*combination, differing, label)
+        Case(*combination, differing, label, shared)
         for combination, differing, label in zip(
             combinations, settings, _labels(settings), strict=True
         )
@@ -74,11 +83,43 @@ def listed_rules(book: RuleBook[Any], house_rules: Mapping[str, object]) -> dict
     listed = {}
     for key, given in house_rules.items():
         name = book.rule_named(key)
-        listed[name] = Repeated(values_of(given, is_list=book.rules[name].is_list))
+        is_list = book.rules[name].is_list
+        listed[name] = Repeated(_expanded(values_of(given, is_list=is_list), name, is_list=is_list))
         for value in listed[name]:
             if isinstance(value, str) and "," in value and not book.rules[name].is_list:
                 _refuse_a_list_in_one_value(book, name, value)
     return listed
+
+
+def _check_count(count: int) -> None:
+    if count > MAX_COMPARED:
+        raise InputError(f"A comparison holds at most {MAX_COMPARED} results.")
+
+
+def _expanded(values: Iterable[Any], name: str, *, is_list: bool = False) -> list[Any]:
+    """Each value with a range in it gives way to those that it stands for."""
+    expanded = []
+    for value in values:
+        text = ",".join(map(str, value)) if is_list and isinstance(value, list | tuple) else value
+        if not isinstance(text, str) or not _RANGE_SIGN.search(text) or name == "player":
+            expanded.append(value)
+            continue
+        text = _RANGE_SIGN.sub("..", text).strip(" \"'()[]")
+        parts = re.split(r"\s*[,;]\s*|\s+", text) if is_list else [text]
+        choices = [_range(part, name) if ".." in part else [part] for part in parts]
+        _check_count(len(expanded) + math.prod(map(len, choices)))
+        expanded += [",".join(map(str, chosen)) for chosen in itertools.product(*choices)]
+    return expanded
+
+
+def _range(text: str, name: str) -> Sequence[object]:
+    try:
+        first, last = (whole_number(end.lstrip("$"), name) for end in text.split(".."))
+    except ValueError:
+        raise RuleError(
+            f"A range for <{name}> is two whole numbers, such as 2..6, not {quoted(text)}.", name
+        ) from None
+    return range(first, last + 1) if first <= last else range(first, last - 1, -1)
 
 
 def _refuse_a_list_in_one_value(book: RuleBook[Any], name: str, value: str) -> None:
@@ -87,7 +128,7 @@ def _refuse_a_list_in_one_value(book: RuleBook[Any], name: str, value: str) -> N
     except RuleError:
         raise RuleError(
             f"<{name}> cannot be {quoted(value)}. To compare values, repeat the flag for each, "
-            "or in Python pass a list.",
+            "give a range such as 2..6, or in Python pass a list.",
             name,
         ) from None
 
@@ -131,6 +172,23 @@ def _settings(rules: HouseRules, arguments: Mapping[str, Any]) -> Settings:
         if name == "player" and isinstance(value, str):
             settings[name] = spelt_plainly(value)
     return settings
+
+
+def _shared_text(
+    book: RuleBook[Any], combinations: Sequence[tuple[HouseRules, Mapping[str, Any]]]
+) -> str:
+    """'classic rules, decks 2, smart player': what every case has, but for a preset's own rules."""
+    cases = [_settings(rules, arguments) for rules, arguments in combinations]
+    presets = [
+        _settings(book.presets.get(rules.name, book.default), {}) for rules, _ in combinations
+    ]
+    return ", ".join(
+        f"{value} {name}" if name in ("rules", "player") else f"{name} {value}"
+        for name, value in cases[0].items()
+        if all(case[name] == value for case in cases)
+        and value != "None"
+        and (name in _ALWAYS_NAMED or any(preset.get(name) != value for preset in presets))
+    )
 
 
 def label_of(settings: Settings) -> str:
