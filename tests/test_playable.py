@@ -1,6 +1,8 @@
 """The contract that every game in progress keeps."""
 
+import copy
 import json
+import pickle
 import random
 
 import pytest
@@ -13,6 +15,7 @@ STARTS = {
     **{preset: (bus.start, {"rules": preset}) for preset in BUS.presets},
     "redraw": (bus.start, {"ties": "redraw", "ranks": 4}),
     **{preset: (acey.start, {"rules": preset, "deals": 25}) for preset in ACEY.presets},
+    "home": (acey.start, {"rules": "pot", "adjacent": "call", "empty_pot": "end", "max_bet": 3}),
     "rich": (acey.start, {"bankroll": 10**12, "goal": None, "deals": 5}),
 }
 
@@ -54,6 +57,25 @@ def test_an_illegal_move_changes_nothing(start):
         for each in (game, twin):
             each.play(each.hint().move)
     assert game.to_json() == twin.to_json()
+
+
+@pytest.mark.parametrize(
+    "copy_of",
+    [copy.deepcopy, lambda game: pickle.loads(pickle.dumps(game))],
+    ids=["copy", "pickle"],
+)
+def test_a_copy_plays_the_same_cards_and_leaves_the_game_as_it_was(start, copy_of):
+    def played_out(game):
+        events = []
+        while game.moves:
+            events += [event.to_json() for event in game.play(game.hint().move)]
+        return events, game.to_json()
+
+    game, untouched = start(4), start(4)
+    for each in (game, untouched):
+        each.play(each.hint().move)
+    assert played_out(copy_of(game)) == played_out(game) == played_out(untouched)
+    assert copy_of(game).to_json() == game.to_json()
 
 
 def test_games_that_have_shown_the_same_cards_look_alike(start):

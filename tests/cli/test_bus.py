@@ -19,6 +19,7 @@ def test_every_rule_flag_arrives(cli, command):
     flags = "--ties win --shuffle card --ace high --drinks 1,2,3,4 --decks 3 --ranks 4"
     flags += " --memory 5 --payouts"
     assert cli("bus", *command, *flags.split(), "1.5,2,3,4", "--json").json["rules"] == {
+        "unit": "drink",
         "name": "classic",
         "ties": "win",
         "shuffle": "card",

@@ -6,7 +6,7 @@ from typing import Literal
 from cardlab.acey.rules import Rules
 from cardlab.core.values import Count, whole_number
 
-Outcome = Literal["goal", "ruin", "limit", "too-few-players"]
+Outcome = Literal["goal", "ruin", "limit", "too-few-players", "pot-won"]
 
 MAX_DEALS = 1_000_000
 DEFAULT_POT_DEALS = 100
@@ -59,6 +59,8 @@ class PotAccounts(Accounts):
         self.antes = ()
         if self.rules.goal is not None and self.bankrolls[self.seat] >= self.rules.goal:
             self._share_pot("goal")
+        elif not self.pot and self.rules.ends_with_the_pot:
+            self._share_pot("pot-won")
         elif self.deals == self.limit:
             self._share_pot("limit")
         else:

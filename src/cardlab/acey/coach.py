@@ -51,7 +51,8 @@ def _reason_for(bet: int, odds: CountedHand, view: View) -> str:
         return value
     wanted = odds.offer.kelly_dollars(view.bankroll)
     if wanted > bet:
-        return f"{value} Only the size of the pot holds the bet down."
+        limit = "the size of the pot" if bet == view.pot else "the table's limit"
+        return f"{value} Only {limit} holds the bet down."
     if wanted < bet:
         return f"{value} With so little money, the smallest bet is enough."
     return f"{value} Staking {float(odds.kelly):.0%} of the bankroll grows it fastest."

@@ -231,6 +231,7 @@ def _pot_ending(accounts: Accounts, names: Sequence[str]) -> str:
     richest = [name for name, held in zip(names, accounts.bankrolls, strict=True) if held == most]
     cause = {
         "goal": ", because a player reached the goal",
+        "pot-won": ", because the pot was won",
         "too-few-players": ", because fewer than two players had money",
     }.get(str(accounts.outcome), "")
     return (

@@ -246,7 +246,7 @@ class Game:
         self._hand = shared_hand(self.rules, first.rank, second.rank, self._ace_call)
         if self._hand.is_redealt:
             return [turned, Redealt(first, second, **self._turn), *self._deal()]
-        if self._hand.is_called_pair and (self._largest_bet or self.rules.ante):
+        if self._hand.is_called and (self._largest_bet or self.rules.ante):
             self._stage = "pair"
             return [turned]
         return [turned, *self._invite_bet()]
@@ -259,22 +259,26 @@ class Game:
 
     def _settle(self, bet: int) -> list[Event]:
         stake = self.rules.ante + bet
-        events = self._turn_third(stake) if stake else [self._pass()]
+        hand = self._open_hand
+        # A pass is judged on the cards unseen before the third is turned.
+        passed = None if stake else self._pass()
+        events: list[Event] = [self._turn_card()] if hand.turns_third(is_staked=stake > 0) else []
+        events.append(passed or self._result(stake))
         turn, last = self._turn, events[-1]
         self.accounts.settle(last.change if isinstance(last, Settled) else 0)
         self._history.append(self.accounts.bankrolls[0])
         self._stage = "over" if self.outcome else "deal"
         return events + closing_events(self.accounts, self._names, turn)
 
-    def _turn_third(self, stake: int) -> list[Event]:
+    def _result(self, stake: int) -> Settled:
         hand = self._open_hand
         if hand.pushes_at_once:
-            return [Settled("push", stake, 0, self._bankroll, hand.why_no_bets, **self._turn)]
-        turned = self._turn_card()
-        verdict, reason = hand.verdict(turned.card.rank), hand.reason(turned.card.rank)
+            return Settled("push", stake, 0, self._bankroll, hand.why_no_bets, **self._turn)
+        third = self._cards[-1].rank
+        verdict = hand.verdict(third)
         change = stake * hand.stakes_won(verdict)
         bankroll = self._bankroll + change
-        return [turned, Settled(verdict, stake, change, bankroll, reason, **self._turn)]
+        return Settled(verdict, stake, change, bankroll, hand.reason(third), **self._turn)
 
     def _pass(self) -> Event:
         hand = self._open_hand
@@ -306,8 +310,8 @@ def start(
 ) -> Game:
     """Start a game, to be played move by move.
 
-    Its `outcome` becomes "goal", "ruin", "limit" after the last of `deals`, or at a pot
-    "too-few-players" once fewer than two have money.
+    Its `outcome` becomes "goal", "ruin", or "limit" after the last of `deals`. At a pot it can
+    also be "too-few-players", once fewer than two have money, or "pot-won".
 
     Args:
         rules: A preset's name, a TOML file or a `Rules`.

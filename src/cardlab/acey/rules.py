@@ -69,6 +69,33 @@ def _payouts_in_words(rules: "Rules") -> str:
     )
 
 
+def _match_in_words(rules: "Rules") -> str:
+    if rules.match != "lose":
+        result = "wins" if rules.match == "win" else "is a push: your stake comes back"
+    elif rules.post > 1:
+        result = f"loses {times_the_stake(rules.post)}, so you may bet only what you can cover"
+    else:
+        result = "loses"
+    return f"A third card that matches either of the two {result}."
+
+
+def _unless_a_match_loses(rules: "Rules") -> str:
+    return {"win": "a match wins", "push": "a match is a push"}.get(rules.match, "")
+
+
+def _unless_pairs_are(wanted: str, rules: "Rules") -> str:
+    what = {"redeal": "are redealt", "call": "are called", "push": "push", "play": "are played"}
+    return "" if rules.pair == wanted else f"pairs {what[rules.pair]}"
+
+
+def _why_no_bet_is_limited(rules: "Rules") -> str:
+    if rules.ante:
+        return "the ante fixes the size of a raise"
+    if rules.goal and (rules.max_bet or 0) >= rules.goal:
+        return "the game ends before anyone can bet so much"
+    return ""
+
+
 @documented
 @dataclass(frozen=True, kw_only=True)
 class Rules(HouseRules):
@@ -114,10 +141,20 @@ class Rules(HouseRules):
         help="Dollars that each seat puts in the pot at the start, and whenever it is empty.",
         brief=lambda rules: f"{dollars(rules.pot_ante)} each to the pot" if rules.seats else "",
         sentence=lambda rules: (
-            f"Everyone puts {dollars(rules.pot_ante)} in the pot to begin, and when it is empty."
+            f"Everyone puts {dollars(rules.pot_ante)} in the pot to begin"
+            + (", and when it is empty." if rules.empty_pot == "ante" else ".")
             if rules.seats
             else ""
         ),
+    )
+    empty_pot: Literal["ante", "end"] = rule(
+        "ante",
+        choices={"ante": "Everyone antes again", "end": "The game ends"},
+        label="When the pot is won",
+        help="When the pot has been won, everyone antes again, or the game ends.",
+        brief=lambda rules: "until the pot is won" if rules.ends_with_the_pot else "",
+        sentence=lambda rules: "The game ends when the pot is won." * rules.ends_with_the_pot,
+        no_effect=lambda rules: "" if rules.seats else "there is no pot against the bank",
     )
     decks: int | None = rule(
         None,
@@ -159,18 +196,24 @@ class Rules(HouseRules):
             "call": "If the first card is an ace, you call it low or high. Any other ace is high.",
         }[rules.ace],
     )
+    match: Literal["lose", "win", "push"] = rule(
+        "lose",
+        choices={"lose": "Loses", "win": "Wins", "push": "Push"},
+        label="A match",
+        help="What a third card does if it has the rank of either of the first two.",
+        brief=_unless_a_match_loses,
+        sentence=_match_in_words,
+    )
     post: int = rule(
         1,
         read=number_from(1, MAX_POST),
         label="A match costs",
         help="Stakes lost in all when the third card matches one of the first two.",
-        brief=lambda rules: f"a match costs {rules.post} stakes" if rules.post > 1 else "",
-        sentence=lambda rules: (
-            f"A third card that matches either of the two loses {times_the_stake(rules.post)}, "
-            "so you may bet only what you can cover."
-            if rules.post > 1
-            else "A third card that matches either of the two loses."
+        brief=lambda rules: (
+            f"a match costs {rules.post} stakes" if rules.post > 1 and rules.match == "lose" else ""
         ),
+        sentence=lambda rules: "",
+        no_effect=_unless_a_match_loses,
     )
     pair: Literal["redeal", "call", "push", "play"] = rule(
         "redeal",
@@ -178,7 +221,8 @@ class Rules(HouseRules):
         label="Pairs",
         help="A pair is dealt again, is called higher or lower, pushes, or is played and loses.",
         brief=lambda rules: {
-            "call": f"pairs called (a third costs {rules.pair_post})",
+            "call": "pairs called"
+            + f" (a third costs {rules.pair_post})" * (rules.match == "lose"),
             "push": f"pairs push (a third pays {rules.pair_payout})",
             "play": "pairs played",
         }.get(rules.pair, ""),
@@ -196,9 +240,10 @@ class Rules(HouseRules):
         help="Stakes lost to three of a kind, where pairs are called.",
         sentence=lambda rules: (
             f"Three of a kind loses {times_the_stake(rules.pair_post)}."
-            if rules.pair == "call"
+            if rules.pair == "call" and rules.match == "lose"
             else ""
         ),
+        no_effect=lambda rules: _unless_pairs_are("call", rules) or _unless_a_match_loses(rules),
     )
     pair_payout: int = rule(
         11,
@@ -210,18 +255,23 @@ class Rules(HouseRules):
             if rules.pair == "push"
             else ""
         ),
+        no_effect=partial(_unless_pairs_are, "push"),
     )
-    adjacent: Literal["play", "push"] = rule(
+    adjacent: Literal["play", "push", "call"] = rule(
         "play",
-        choices={"play": "Played", "push": "Push"},
+        choices={"play": "Played", "push": "Push", "call": "Called"},
         label="Adjacent cards",
-        help="Whether two cards with no rank between are played, or push.",
-        brief=lambda rules: "adjacent cards push" if rules.adjacent == "push" else "",
-        sentence=lambda rules: (
-            "Adjacent cards, such as 7 and 8, are a push, and no third card is turned."
-            if rules.adjacent == "push"
-            else ""
-        ),
+        help="Two cards with no rank between are played, push, or are called higher or lower.",
+        brief=lambda rules: {
+            "push": "adjacent cards push",
+            "call": "adjacent cards called",
+        }.get(rules.adjacent, ""),
+        sentence=lambda rules: {
+            "push": "Adjacent cards, such as 7 and 8, are a push"
+            + (", and no third card is turned." if rules.third_card == "bet" else "."),
+            "call": "On adjacent cards, such as 7 and 8, you call the third card higher than both "
+            "or lower than both, and bet on that.",
+        }.get(rules.adjacent, ""),
     )
     payouts: tuple[int, ...] = rule(
         (1,),
@@ -248,6 +298,33 @@ class Rules(HouseRules):
             else "Passing is free."
         ),
     )
+    max_bet: int | None = rule(
+        None,
+        read=read_dollars,
+        none="none",
+        label="Table limit",
+        help="The most dollars that may be bet on one deal.",
+        brief=lambda rules: f"bets up to {dollars(rules.max_bet)}" if rules.max_bet else "",
+        sentence=lambda rules: (
+            f"No bet may be more than {dollars(rules.max_bet)}." if rules.max_bet else ""
+        ),
+        no_effect=_why_no_bet_is_limited,
+    )
+    third_card: Literal["bet", "always"] = rule(
+        "bet",
+        choices={"bet": "After a bet", "always": "On every deal"},
+        label="The third card is turned",
+        help="With always, it is turned after a pass too, so bets do not change a seed's cards.",
+        brief=lambda rules: "third card always turned" if rules.third_card == "always" else "",
+        sentence=lambda rules: (
+            "The third card is turned on every deal, even with no bet."
+            if rules.third_card == "always"
+            else ""
+        ),
+        no_effect=lambda rules: (
+            "the ante is staked on every deal" if rules.ante and rules.adjacent != "push" else ""
+        ),
+    )
     order: Literal["dealt", "low-first"] = rule(
         "dealt",
         choices={"dealt": "As dealt", "low-first": "Lower card first"},
@@ -266,6 +343,8 @@ class Rules(HouseRules):
             )
         if self.ace == "call" and (self.pair == "push" or len(self.payouts) > 1):
             raise RuleError("Where pairs push or payouts vary, <ace> must be low or high.", "ace")
+        if self.max_bet and self.max_bet < self.ante:
+            raise RuleError("<max_bet> must be at least the <ante>.", "max_bet", "ante")
         if self.seats:
             self.check_fits_a_pot()
         elif self.pot_ante != 1:
@@ -284,13 +363,24 @@ class Rules(HouseRules):
     @cached_property
     def least_bankroll(self) -> int:
         """With less than this, no legal bet can be made again."""
-        costs = [self.post, self.pair_post] if self.pair == "call" else [self.post]
+        costs = [self.worst_loss(on_called_pair=pair) for pair in (False, self.pair == "call")]
         return self.ante * max(costs) if self.ante else min(costs)
 
     @property
     def best_ace_call(self) -> AceCall:
         """From a full deck the two calls mirror each other, unless a second ace follows."""
-        return "high" if self.pair == "call" and self.pair_post < self.post else "low"
+        on_two_aces = self.worst_loss(on_called_pair=self.pair == "call")
+        return "high" if on_two_aces < self.worst_loss(on_called_pair=False) else "low"
+
+    @property
+    def ends_with_the_pot(self) -> bool:
+        return self.seats is not None and self.empty_pot == "end"
+
+    def worst_loss(self, *, on_called_pair: bool) -> int:
+        """The most stakes that one bet can lose."""
+        if self.match != "lose":
+            return 1
+        return self.pair_post if on_called_pair else self.post
 
     def is_called_ace(self, first: int) -> bool:
         return first == ACE and self.ace == "call"
@@ -302,16 +392,21 @@ class Rules(HouseRules):
         return "ruin" if bankroll < self.least_bankroll else None
 
     def largest_bet(self, bankroll: int, worst: int, pot: int | None = None) -> int:
-        """The most that can be covered, beside any ante, if `worst` stakes may be lost."""
+        """The most that may be bet, beside any ante, if `worst` stakes may be lost."""
         coverable = bankroll // worst
         if self.ante:
             return self.ante if coverable >= 2 * self.ante else 0
+        if self.max_bet:
+            coverable = min(coverable, self.max_bet)
         return coverable if pot is None else min(coverable, pot)
 
 
 @dataclass(frozen=True)
 class Hand:
-    """The ranks of the two cards face up, in the order dealt, and the calls made on them."""
+    """The ranks of the two cards face up, in the order dealt, and the calls made on them.
+
+    `pair_call` is the call of higher or lower, on a pair or on adjacent cards.
+    """
 
     rules: Rules
     first: int
@@ -339,12 +434,17 @@ class Hand:
         return self.between is None and self.rules.pair == "call"
 
     @property
+    def is_called(self) -> bool:
+        """Whether the bet is on higher or lower, instead of between."""
+        return self.is_called_pair or (self.between == 0 and self.rules.adjacent == "call")
+
+    @property
     def is_pushed_pair(self) -> bool:
         return self.between is None and self.rules.pair == "push"
 
     @cached_property
     def pushes_at_once(self) -> bool:
-        """No third card is turned."""
+        """The third card does not matter."""
         return self.between == 0 and self.rules.adjacent == "push"
 
     @cached_property
@@ -362,7 +462,7 @@ class Hand:
     @cached_property
     def worst(self) -> int:
         """Stakes lost on a post."""
-        return self.rules.pair_post if self.is_called_pair else self.rules.post
+        return self.rules.worst_loss(on_called_pair=self.is_called_pair)
 
     @cached_property
     def verdicts(self) -> tuple[Verdict, ...]:
@@ -373,6 +473,9 @@ class Hand:
     def stakes_by_third(self) -> tuple[int, ...]:
         return tuple(map(self.stakes_won, self.verdicts))
 
+    def turns_third(self, *, is_staked: bool) -> bool:
+        return self.rules.third_card == "always" or (is_staked and not self.pushes_at_once)
+
     def verdict(self, third: int) -> Verdict:
         low, high = sorted(self.values)
         value, matches = self._value(third), third in (self.first, self.second)
@@ -381,8 +484,8 @@ class Hand:
         if self.is_pushed_pair:
             return "win" if matches else "push"
         if matches:
-            return "post"
-        if self.is_called_pair:
+            return "post" if self.rules.match == "lose" else self.rules.match
+        if self.is_called:
             return "win" if (value > high) == (self.pair_call == "higher") else "lose"
         return "win" if low < value < high else "lose"
 
@@ -394,12 +497,14 @@ class Hand:
         card, verdict = f"The {RANK_LABELS[third - ACE]}", self.verdict(third)
         if self.is_pushed_pair:
             return f"{card} {'makes' if verdict == 'win' else 'does not make'} three of a kind."
-        if verdict == "post":
+        if third in (self.first, self.second):
             cost = f" {times_the_stake(self.worst)}" if self.worst > 1 else ""
-            return f"{card} matches a card face up, and a match loses{cost}."
+            result = _unless_a_match_loses(self.rules) or f"a match loses{cost}"
+            return f"{card} matches a card face up, and {result}."
         falls = f"{card} is" if verdict == "win" else f"{card} is not"
-        if self.is_called_pair:
-            return f"{falls} {self.pair_call} than the pair.{self._ace_note(third)}"
+        if self.is_called:
+            both = "the pair" if self.is_called_pair else self._labels
+            return f"{falls} {self.pair_call} than {both}.{self._ace_note(third)}"
         if not self.between:
             return self.why_nothing_wins
         return f"{falls} between {self._labels}.{self._ace_note(third)}"
@@ -414,7 +519,9 @@ class Hand:
         """For a hand that does not take bets."""
         if self.is_pushed_pair:
             return "A pair takes no bet."
-        return f"{self._labels} are adjacent, so no third card is turned.{self._ace_note()}"
+        is_turned = self.turns_third(is_staked=True)
+        result = "they take no bet" if is_turned else "no third card is turned"
+        return f"{self._labels} are adjacent, so {result}.{self._ace_note()}"
 
     @property
     def _labels(self) -> str:

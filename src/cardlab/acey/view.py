@@ -21,8 +21,8 @@ class View:
 
     Attributes:
         rules: The house rules.
-        stage: What the game waits for: "deal", a call on an "ace" or a "pair", a "bet" or a
-            "raise"; or "over".
+        stage: What the game waits for: "deal", a call on an "ace", a call of higher or lower on a
+            "pair" or on adjacent cards, a "bet" or a "raise"; or "over".
         cards: Those face up, in the order dealt. A settled deal stays until the next.
         seen: The cards of earlier deals since the last shuffle.
         unseen: How many cards of each rank are left, ace first. An endless deck has 1 of each.
@@ -102,15 +102,19 @@ class View:
 
     def _bet_question(self, hand: Hand) -> str:
         if self.stage == "pair":
-            return "A pair. Will the next card be higher or lower?"
+            if hand.is_called_pair:
+                return "A pair. Will the next card be higher or lower?"
+            return "Adjacent cards. Will the next card be higher than both, or lower?"
+        match_wins = self.rules.match == "win"
         if hand.pair_call:
-            aim = f"The next card must be {hand.pair_call}."
-        elif "win" in hand.verdicts:
+            aim = f"The next card must be {hand.pair_call}{', or match' * match_wins}."
+        elif hand.between:
             pays = f", and a win pays {hand.payout} to 1" if hand.payout > 1 else ""
             lie = "lies" if hand.between == 1 else "lie"
-            aim = f"{counted(hand.between or 0, 'rank')} {lie} between these cards{pays}."
+            aim = f"{counted(hand.between, 'rank')} {lie} between these cards{pays}."
+            aim += " A match wins too." * match_wins
         else:
-            aim = f"No card can win. {hand.why_nothing_wins}"
+            aim = f"{'Only a match' if match_wins else 'No card'} can win. {hand.why_nothing_wins}"
         if self.stage == "raise":
             return f"{aim} Raise your {dollars(self.rules.ante)} by as much again, or stand?"
         return f"{aim} Bet up to {dollars(self.largest_bet)}, or pass."
@@ -125,8 +129,11 @@ def why_no_bet(hand: Hand, bankroll: int) -> str:
 
 def why_no_larger_bet(hand: Hand, bankroll: int, pot: int | None) -> str:
     """The clause that follows 'The most that you can bet is $20:'."""
-    if pot is not None and pot <= bankroll // hand.worst:
-        return f"the pot holds {dollars(pot)}"
+    largest = hand.rules.largest_bet(bankroll, hand.worst, pot)
+    if largest == pot:
+        return f"the pot holds {dollars(largest)}"
+    if largest == hand.rules.max_bet:
+        return "that is the table's limit"
     if hand.worst == 1:
         return f"the bankroll is {dollars(bankroll)}"
     return f"a match loses {times_the_stake(hand.worst)}, and the bankroll is {dollars(bankroll)}"

@@ -9,7 +9,7 @@ from cardlab.bus.commands.advise import Advice, Option, advice_at, best_options,
 from cardlab.bus.commands.odds import Odds, odds
 from cardlab.bus.exact.attempt import total
 from cardlab.bus.exact.best_play import from_a_full_deck
-from cardlab.bus.ride import Deck, Event, Ride, seeded_draw
+from cardlab.bus.ride import Deck, Event, Ride, SeededDraw
 from cardlab.bus.rules import CASH_OUT, Rules, RulesSource, read_rules, times_the_stake
 from cardlab.bus.view import View, cards_text
 from cardlab.core.cards import Card
@@ -84,7 +84,7 @@ class Summary(Result):
             )
         median = (
             f"The median ride takes {counted(exact.cards.median(), 'card')} and "
-            f"{counted(exact.drinks.median(), 'drink')}, for a player who counts no cards"
+            f"{self.rules.in_units(exact.drinks.median())}, for a player who counts no cards"
             f"{' and has a full deck for each attempt' if self.rules.running else ''}."
         )
         return median if luck is None else f"{float(luck):.1%} of rides last longer. {median}"
@@ -107,7 +107,7 @@ class Summary(Result):
         titles = {"won": "Off the bus!", "lost": "The house wins", "cashed-out": "Cashed out"}
         facts = [("Cards", f"{self.cards:,}")]
         if not self.rules.payouts:
-            facts.append(("Drinks", f"{self.drinks:,}"))
+            facts.append((self.rules.units.capitalize(), f"{self.drinks:,}"))
         elif self.payout is not None:
             facts.append(("Paid", f"{times_the_stake(self.payout)} the stake"))
         return Report(
@@ -154,7 +154,7 @@ class Game:
     def __init__(self, rules: Rules, seed: int) -> None:
         self.rules, self.seed = rules, seed
         self._ride = Ride(View.of(rules))
-        self._deck = Deck(rules, seeded_draw(seed, "bus game"))
+        self._deck = Deck(rules, SeededDraw(seed, "bus game"))
         self._history: list[tuple[View, str]] = []
         self._last_events: tuple[Event, ...] = ()
 

@@ -7,17 +7,22 @@ from dataclasses import dataclass
 from cardlab.bus.rules import MAX_RIDE_CARDS, STAGES, Rules, times_the_stake
 from cardlab.bus.view import View
 from cardlab.core.cards import Card
-from cardlab.core.values import Json, counted
+from cardlab.core.values import Json
 from cardlab.runs.seeds import seed_key
 
 # Returns a random whole number below its argument.
 Draw = Callable[[int], int]
 
 
-def seeded_draw(seed: int, purpose: str) -> Draw:
-    # Of the generator's methods, Python promises only that `random` keeps its stream.
-    uniform = random.Random(seed_key(seed, purpose)[0]).random
-    return lambda bound: int(uniform() * bound)
+class SeededDraw:
+    """A `Draw` that is copied and pickled with its game, as a closure would not be."""
+
+    def __init__(self, seed: int, purpose: str) -> None:
+        self._generator = random.Random(seed_key(seed, purpose)[0])
+
+    def __call__(self, bound: int) -> int:
+        # Of the generator's methods, Python promises only that `random` keeps its stream.
+        return int(self._generator.random() * bound)
 
 
 @dataclass(frozen=True)
@@ -120,5 +125,5 @@ def _verdict(rules: Rules, table: tuple[Card, ...], guess: str, card: Card, righ
         why = f" {reason}" if rules.tied_card(table, card) else ""
         return Event("right", f"{card}: {guess} is right.{why}", table, card)
     drinks = rules.drinks[len(table)]
-    price = "The stake is lost" if rules.payouts else f"Take {counted(drinks, 'drink')}"
+    price = "The stake is lost" if rules.payouts else f"Take {rules.in_units(drinks)}"
     return Event("wrong", f"{card}: {guess} is wrong. {reason} {price}.", table, card, drinks)

@@ -1,8 +1,8 @@
 """The rules of Ride the Bus: the four questions, and which guesses a card makes right."""
 
-import dataclasses
 import itertools
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -43,6 +43,7 @@ MAX_RANKS = 13
 MAX_DRINKS = 50
 MAX_PAYOUT = 1_000_000
 MAX_MEMORY = 5_200
+MAX_UNIT_LETTERS = 40
 
 _PAYOUT = re.compile(r"[x×]?(\d{1,9}(?:\.\d{1,20}|/[1-9]\d{0,20})?|\.\d{1,20})[x×]?")
 
@@ -120,6 +121,39 @@ def _read_shuffle(value: object, name: str) -> str | None:
     return None if value is None else choice(value, name, SHUFFLES)
 
 
+def _read_unit(value: object, name: str) -> str:
+    """'point', also from 'points'; or a singular and an irregular plural, as 'life/lives'."""
+    text = unicodedata.normalize("NFC", " ".join(str(value).split()))
+    words = [word.strip() for word in text.split("/")]
+    is_words = all(re.fullmatch(r"[^\W\d_]+([- '’][^\W\d_]+)*", word) for word in words)
+    if not (isinstance(value, str) and is_words) or words[2:] or len(text) > MAX_UNIT_LETTERS:
+        raise InputError(
+            f"{name} must be a word such as point, or a word and its plural such as life/lives, "
+            f"in at most {MAX_UNIT_LETTERS} characters; not {quoted(value)}."
+        )
+    if len(words) == 1 and re.search(r"(i|v|s|x|ch|sh)es$", text, re.IGNORECASE):
+        raise InputError(
+            f"{name} must be in the singular, or give both forms, such as penalty/penalties; "
+            f"not {quoted(value)}."
+        )
+    unit = "/".join(words) if words[1:] else re.sub(r"(?<=[^sSuU])[sS]$", "", text)
+    if _plural(unit).lower() == "cards":
+        raise InputError(f"{name} cannot be {quoted(value)}, because the cards are counted too.")
+    return unit
+
+
+def _plural(unit: str) -> str:
+    if "/" in unit:
+        return unit.partition("/")[2]
+    if re.search(r"[^aeiou]y$", unit):
+        return f"{unit[:-1]}ies"
+    return unit + ("es" if unit.endswith(("s", "x", "z", "ch", "sh")) else "s")
+
+
+def _only_for_a_ride(rules: "Rules") -> str:
+    return "with payouts a miss costs the stake" if rules.payouts else ""
+
+
 def _deck_in_brief(rules: "Rules") -> str:
     deck = counted(rules.size, "card")
     if rules.ranks < KING:
@@ -138,9 +172,9 @@ def _shuffle_in_words(rules: "Rules") -> str:
 def _drinks_in_words(rules: "Rules") -> str:
     if rules.payouts:
         return ""
-    price = counted(rules.drinks[0], "drink")
+    price = rules.in_units(rules.drinks[0])
     if len(set(rules.drinks)) > 1:
-        price = f"{listed(map(str, rules.drinks), 'or')} drinks, depending on the question,"
+        price = f"{listed(map(str, rules.drinks), 'or')} {rules.units}, depending on the question,"
     return (
         f"A wrong guess costs {price} and sends you back to the first question. "
         "Four right guesses in a row get you off the bus."
@@ -204,13 +238,14 @@ class Rules(HouseRules):
         (1, 1, 1, 1),
         read=_read_drinks,
         is_list=True,
-        label="Drinks for a miss",
+        label="Price of a miss",
         metavar="1,1,1,1",
-        help="Drinks for a miss at each question.",
+        help="What a miss costs at each question.",
         brief=lambda rules: (
-            f"drinks {'/'.join(map(str, rules.drinks))}" if set(rules.drinks) != {1} else ""
+            f"{rules.units} {'/'.join(map(str, rules.drinks))}" if set(rules.drinks) != {1} else ""
         ),
         sentence=_drinks_in_words,
+        no_effect=_only_for_a_ride,
     )
     decks: int = rule(
         1,
@@ -255,6 +290,16 @@ class Rules(HouseRules):
         help="The smart player and the coach remember only the last N cards before this attempt.",
         brief=lambda rules: "" if rules.memory is None else f"memory {rules.memory:,}",
         sentence=_memory_in_words,
+        no_effect=lambda rules: "" if rules.running else "each attempt starts from a full deck",
+    )
+    unit: str = rule(
+        "drink",
+        read=_read_unit,
+        label="A miss is counted in",
+        metavar="WORD",
+        help="The word for the price of a miss, such as point, or with its plural: life/lives.",
+        sentence=lambda rules: "",
+        no_effect=_only_for_a_ride,
     )
 
     def __post_init__(self) -> None:
@@ -297,6 +342,15 @@ class Rules(HouseRules):
     def redraws(self) -> bool:
         """Whether a card may go back in the deck, for another to take its place."""
         return "redraw" in TIES[self.ties]
+
+    @property
+    def units(self) -> str:
+        """The plural of `unit`."""
+        return _plural(self.unit)
+
+    def in_units(self, price: int) -> str:
+        """'1 drink', '3 points'."""
+        return f"{price:,} {self.unit.partition('/')[0] if price == 1 else self.units}"
 
     def right_guesses(self, table: Sequence[Card], card: Card) -> tuple[str, ...] | None:
         """The guesses that `card` makes right after `table`; None for a tie that is redrawn."""
@@ -359,7 +413,7 @@ def times_the_stake(amount: Fraction) -> str:
 
 RULE_BOOK = RuleBook(
     {
-        Rules(): "Classic: a drink for each miss",
+        Rules(): "Classic: start again after a miss",
         Rules(
             "schedule-1",
             ties="higher-inside",
@@ -378,5 +432,4 @@ def read_rules(
     source: RulesSource, house_rules: Mapping[str, object], default_shuffle: str
 ) -> Rules:
     """A house rule beats the preset or file, which beats the command's `default_shuffle`."""
-    rules = RULE_BOOK.resolve(source, house_rules)
-    return rules if rules.shuffle else dataclasses.replace(rules, shuffle=default_shuffle)
+    return RULE_BOOK.resolve(source, house_rules, {"shuffle": default_shuffle})

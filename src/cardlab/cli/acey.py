@@ -42,7 +42,9 @@ Seen = Annotated[
 Call = Annotated[
     str | None,
     typer.Option(
-        "--call", metavar="CALL", help="On a first ace, low or high; on a pair, higher or lower."
+        "--call",
+        metavar="CALL",
+        help="On a first ace, low or high; on a pair or adjacent cards, higher or lower.",
     ),
 ]
 _PLAYER_NAMES = listed(PLAYERS, "or")

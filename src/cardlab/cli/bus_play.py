@@ -65,7 +65,7 @@ def _next_move(game: Game, console: Console, *, coach: bool) -> str:
     view = game.view
     status = [f"Question {view.stage + 1} of {len(STAGES)}"]
     if not game.rules.payouts:
-        status += [counted(game.cards, "card"), counted(game.drinks, "drink")]
+        status += [counted(game.cards, "card"), game.rules.in_units(game.drinks)]
     else:
         status.append(f"playing for {times_the_stake(game.rules.payout_after(view.stage + 1))}")
     if game.rules.running:

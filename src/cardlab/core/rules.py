@@ -7,6 +7,7 @@ TOML keys, request fields, page forms and the rules in words are all made from t
 import contextlib
 import dataclasses
 import functools
+import logging
 import os
 import re
 import textwrap
@@ -26,6 +27,8 @@ Reader = Callable[[Any, str], Any]
 # Takes the game's `Rules`, and gives words about one of them, or "" if it needs no mention.
 Wording = Callable[[Any], str]
 
+_log = logging.getLogger("cardlab")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Rule:
@@ -40,6 +43,7 @@ class Rule:
     is_list: bool
     brief: Wording
     sentence: Wording
+    no_effect: Wording
 
     def read(self, name: str, value: object) -> Any:
         """The value in its standard form, or a `RuleError` for the rule called `name`."""
@@ -70,6 +74,7 @@ def rule(
     help: str,
     sentence: Wording,
     brief: Wording = lambda rules: "",
+    no_effect: Wording = lambda rules: "",
     read: Reader | None = None,
     choices: Mapping[str, str] | None = None,
     metavar: str | None = None,
@@ -84,6 +89,8 @@ def rule(
         help: One line for `--help` and `help()`.
         sentence: Tells a player at the table what the rule means.
         brief: A few words for the one-line summary of the rules.
+        no_effect: Says why the other rules leave this one with no effect, if they do, in words
+            that follow "because". Whoever changes it then gets a warning.
         read: Reads a value. By default it must be one of `choices`.
         choices: The values on offer, each with its label on a form.
         metavar: Stands for the value in `--help`. By default the choices, or else N.
@@ -101,6 +108,7 @@ def rule(
         is_list=is_list,
         brief=brief,
         sentence=sentence,
+        no_effect=no_effect,
     )
     return dataclasses.field(default=default, metadata={"rule": declaration})
 
@@ -139,6 +147,18 @@ def sentences(rules: HouseRules) -> list[str]:
     return list(filter(None, told))
 
 
+def warn_of_no_effect(setting: str, reason: str) -> str:
+    """Log a warning that a rule or an argument was given in vain, and return its text."""
+    warning = _no_effect(setting, reason)
+    _log.warning(warning)
+    return str(warning)
+
+
+def _no_effect(setting: str, reason: str) -> RuleError:
+    """It is never raised: as a `RuleError`, each front end can spell the name in its own way."""
+    return RuleError(f"<{setting}> has no effect, because {reason}.", setting)
+
+
 def _plain(value: object) -> object:
     if isinstance(value, tuple):
         return list(map(_plain, value))
@@ -172,16 +192,36 @@ class RuleBook(Generic[GameRules]):
         self.rules = declarations(type(self.default))
 
     def resolve(
-        self, rules: GameRules | FilePath | None, house_rules: Mapping[str, object]
+        self,
+        rules: GameRules | FilePath | None,
+        house_rules: Mapping[str, object],
+        defaults: Mapping[str, object] | None = None,
     ) -> GameRules:
-        """`rules` with `house_rules` laid over them. None is ignored if a rule cannot be None."""
+        """`rules` with `house_rules` laid over them, and `defaults` for any that are still None.
+
+        None is ignored if a rule cannot be None. A change that has no effect gets a warning.
+        """
         base, changes = self._load(rules)
         for key, value in house_rules.items():
             name = self.rule_named(key)
             with contextlib.suppress(InputError) if value is None else contextlib.nullcontext():
                 changes[name] = self.rules[name].read(name, value)
+        for name, value in (defaults or {}).items():
+            if changes.get(name, getattr(base, name)) is None:
+                changes[name] = value
         # One replacement, so that the rules are only ever validated as a whole.
-        return dataclasses.replace(base, **changes) if changes else base
+        resolved = dataclasses.replace(base, **changes) if changes else base
+        for warning in self.changes_with_no_effect(resolved, base):
+            _log.warning(warning)
+        return resolved
+
+    def changes_with_no_effect(self, rules: GameRules, base: GameRules) -> list[RuleError]:
+        """A warning for each rule that differs from `base`, such as a preset, in vain."""
+        return [
+            _no_effect(name, reason)
+            for name, declared in self.rules.items()
+            if getattr(rules, name) != getattr(base, name) and (reason := declared.no_effect(rules))
+        ]
 
     def rule_named(self, key: str, *other_keys: str) -> str:
         """The standard spelling of a rule's name."""

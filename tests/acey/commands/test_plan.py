@@ -19,7 +19,7 @@ def brute_force(rules):
         hand = Hand(rules, first, second, ace_call)
         counts = unseen_counts(rules, [first, second])
         found = []
-        for call in ("higher", "lower") if hand.is_called_pair else (None,):
+        for call in ("higher", "lower") if hand.is_called else (None,):
             called = dataclasses.replace(hand, pair_call=call)
             stakes_won = Counter()
             for third, count in zip(RANKS, counts, strict=True):
@@ -30,7 +30,7 @@ def brute_force(rules):
     @functools.cache
     def by_bet(choice, bankroll, deals):
         results, worst, takes_bets = choice
-        bets = {0, rules.ante} if rules.ante else range(bankroll + 1)
+        bets = {0, rules.ante} if rules.ante else range((rules.max_bet or bankroll) + 1)
         return {
             bet: sum(
                 p * chance(bankroll + won * (rules.ante + bet), deals - 1) for won, p in results
@@ -70,6 +70,10 @@ def brute_force(rules):
         ("red-dog", {}),
         ("red-dog", {"ante": 0}),
         ("in-between", {"ante": 1}),
+        ("in-between", {"adjacent": "call"}),
+        ("in-between", {"match": "win", "post": 4}),
+        ("bank", {"match": "push", "adjacent": "call"}),
+        ("deck", {"max_bet": 2}),
     ],
 )
 def test_the_planner_agrees_with_brute_force(preset, options):
@@ -81,14 +85,6 @@ def test_the_planner_agrees_with_brute_force(preset, options):
         advice = acey.advise(2, high, deals=deals, rules=rules)
         assert advice.chance == pytest.approx(max(chances.values()))
         assert advice.bet == min(bet for bet in chances if chances[bet] == max(chances.values()))
-
-
-def test_a_new_rule_under_which_a_bet_can_push_needs_no_new_planner(monkeypatch):
-    verdict = Hand.verdict
-    monkeypatch.setattr(Hand, "verdict", lambda *play: verdict(*play).replace("post", "push"))
-    rules = acey.Rules(name="a match pushes", bankroll=6, goal=11)
-    chance, _ = brute_force(rules)
-    assert acey.plan(3, rules=rules).chance == pytest.approx(chance(6, 3))
 
 
 def test_playing_the_plan_reaches_its_chance():

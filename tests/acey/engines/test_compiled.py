@@ -16,6 +16,10 @@ HOUSES = [
     ("shoe", {"pair": "play", "post": 2}),
     ("pot", {"seats": 2, "pot_ante": 9}),
     ("pot", {"seats": 10, "shuffle": "empty", "pot_ante": 4, "goal": 70}),
+    ("in-between", {"adjacent": "call", "shuffle": "empty", "third_card": "always"}),
+    ("deck", {"adjacent": "call", "match": "push", "max_bet": 6}),
+    ("red-dog", {"match": "win", "third_card": "always"}),
+    ("pot", {"empty_pot": "end", "pot_ante": 5, "max_bet": 8, "match": "win"}),
     ("bank", {"seats": 3, "pot_ante": 10, "pair": "play"}),
 ]
 
@@ -43,6 +47,10 @@ def test_both_engines_follow_the_game_on_the_same_cards(preset, house_rules, fir
     ("house_rules", "stops"),
     [
         ({"bankroll": 6, "goal": 12}, {"goal", "limit", "too-few-players"}),
+        (
+            {"bankroll": 6, "goal": 8, "empty_pot": "end"},
+            {"goal", "limit", "pot-won", "too-few-players"},
+        ),
         ({"bankroll": 2, "pot_ante": 2}, {"too-few-players"}),
         ({"bankroll": 10**12, "pot_ante": 10**11}, {"limit", "too-few-players"}),
         ({"bankroll": 10**12 // 2, "seats": None}, {"limit", "ruin", "ceiling"}),

@@ -13,6 +13,7 @@ from cardlab.acey.rules import RULE_BOOK
         RULE_BOOK.presets["bank"],
         RULE_BOOK.presets["in-between"],
         acey.Rules(payouts=(50, 7, 2), post=10),
+        acey.Rules(max_bet=45, match="push", adjacent="call"),
     ],
     ids=str,
 )
@@ -27,7 +28,8 @@ def test_dismissing_bets_in_blocks_loses_nothing(rules):
                 count / row.offer.cards * chances[np.clip(held + won * bet, 0, goal)]
                 for won, count in row.offer.results()
             )
-            now[:goal] += float(row.share) * (weighed * (bet * row.offer.worst <= held)).max(1)
+            is_legal = (bet * row.offer.worst <= held) & (bet <= (rules.max_bet or goal))
+            now[:goal] += float(row.share) * (weighed * is_legal).max(1)
         chances = now
     planned = best_chances(rules, goal, deals, lambda done, total: None)[deals]
     assert planned == pytest.approx(chances, rel=1e-12)

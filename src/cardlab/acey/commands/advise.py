@@ -45,6 +45,8 @@ class Advice(Result):
         if self.deals is None or self.chance is None:
             pot = "" if self.pot is None else f" and a pot of {dollars(self.pot)}"
             basis = f"This is Kelly's choice for a bankroll of {dollars(rules.bankroll)}{pot}."
+            if self.bet == rules.max_bet and not rules.ante:
+                basis += " It is at the table's limit."
             if self.odds.kelly and not self.bet and not rules.ante:
                 basis += f" {why_no_bet(self.odds.hand, rules.bankroll)}"
         else:

@@ -211,21 +211,27 @@ def _remaining(rules: Rules, dealt: Sequence[Card]) -> tuple[int, ...]:
 
 
 def _called(rules: Rules, first: int, second: int, call: str | None) -> Hand:
-    calls_ace = rules.is_called_ace(first)
-    hand = Hand(rules, first, second, rules.best_ace_call if calls_ace else None)
-    if call is None:
+    """An ace can make a pair or adjacent cards, so `call` may hold two calls: "low, higher"."""
+    calls = [] if call is None else str(call).replace(",", " ").split() or [""]
+    hand = Hand(rules, first, second)
+    if rules.is_called_ace(first):
+        hand = Hand(rules, first, second, rules.best_ace_call)
+        if calls and not (hand.is_called and calls[0].lower() in PAIR_CALLS):
+            hand = Hand(rules, first, second, choice(calls.pop(0), "The call on an ace", ACE_CALLS))
+    if not calls:
         return hand
-    if calls_ace:
-        return dataclasses.replace(hand, ace_call=choice(call, "The call on an ace", ACE_CALLS))
-    if hand.is_called_pair:
-        return dataclasses.replace(hand, pair_call=choice(call, "The call on a pair", PAIR_CALLS))
-    raise InputError(f"Under {rules.name} there is nothing to call on these two cards.")
+    if not hand.is_called:
+        more = " more" if hand.ace_call else ""
+        raise InputError(f"Under {rules.name} there is nothing{more} to call on these two cards.")
+    return dataclasses.replace(hand, pair_call=choice(" ".join(calls), "The call", PAIR_CALLS))
 
 
 def hand_in_words(odds: HandOdds) -> str:
     (first, second), hand = odds.cards, odds.hand
-    if hand.between is None:
-        spread = "a pair" + (f", called {hand.pair_call}" if hand.pair_call else "")
+    if hand.pair_call:
+        spread = f"{'a pair' if hand.between is None else 'adjacent'}, called {hand.pair_call}"
+    elif hand.between is None:
+        spread = "a pair"
     else:
         spread = f"{counted(hand.between, 'rank')} between"
     return f"{first}{f' (called {hand.ace_call})' if hand.ace_call else ''} and {second}: {spread}"

@@ -135,6 +135,9 @@ class Simulation(Result):
             for place, seat in enumerate(seats, 1)
         ]
         facts = [("Someone goes broke", chance_text(self.ruin))]
+        if self.rules.ends_with_the_pot:
+            stopped = f"Stopped at {counted(self.deals, 'deal')}"
+            facts.append((stopped, counted(self.at_limit, "game")))
         if self.chance is not None:
             facts.append(("Someone reaches the goal", chance_text(self.chance)))
         return [
@@ -164,7 +167,8 @@ class Simulation(Result):
         games = counted(self.games, "game")
         if self.seats:
             each = f"{dollars(self.rules.bankroll)} each"
-            return f"Acey Ducey for a pot, {games} of {counted(self.deals, 'deal')}, from {each}"
+            deals = "at most " * self.rules.ends_with_the_pot + counted(self.deals, "deal")
+            return f"Acey Ducey for a pot, {games} of {deals}, from {each}"
         return f"Acey Ducey, {games} of {self.player} from {journey(self.rules)}"
 
 

@@ -16,6 +16,8 @@ from cardlab.acey.rules import PAIR_CALLS, RANKS, RULE_BOOK, VERDICTS, Rules
 from cardlab.core.cards import ACE
 from cardlab.runs.streams import stream_key
 
+_NO_LIMIT = 2**62
+
 
 def play(job: Job, numbers: range) -> Tally:
     rules = job.rules
@@ -61,7 +63,9 @@ def _settings(job: Job) -> Settings:
         rules.decks or 0,
         rules.shuffle == "empty",
         rules.ante,
+        rules.max_bet or _NO_LIMIT,
         rules.pot_ante,
+        rules.ends_with_the_pot,
         job.deals,
     )
 
@@ -79,7 +83,8 @@ def _tables(rules: Rules, players: tuple[Player, ...]) -> Tables:
             True,
             len(sides),
             hand.takes_bets,
-            not hand.pushes_at_once,
+            hand.turns_third(is_staked=False),
+            hand.turns_third(is_staked=True),
             hand.payout,
             hand.worst,
             sides.index(hand),

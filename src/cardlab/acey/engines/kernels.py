@@ -23,15 +23,14 @@ _RANKS = len(RANKS)
 _WIN, _LOSE, _POST, _PUSH = range(len(VERDICTS))
 _KELLY, _HALF_KELLY, _FLAT, _BOLD, _ALWAYS = range(len(PLAYERS))
 # The columns of `Tables.hands`. The last four hold for a freshly shuffled deck.
-HAND_COLUMNS = 10
-_PLAYED, _SIDES, _TAKES_BETS, _TURNS, _PAYOUT, _WORST, _SIDE, _WINS, _MISSES, _POSTS = range(
-    HAND_COLUMNS
-)
+HAND_COLUMNS = 11
+_PLAYED, _SIDES, _TAKES_BETS, _TURNS_UNSTAKED, _TURNS_STAKED, _PAYOUT, _WORST = range(7)
+_SIDE, _WINS, _MISSES, _POSTS = range(7, HAND_COLUMNS)
 # The columns of a game's row of results. Only a pot has the last two; `BROKE` has a bit a seat.
 DEALS, STOP, LARGEST_POT, BROKE = range(4)
 # What the column `STOP` may hold.
-STOPS = ("goal", "ruin", "limit", "ceiling", "too-few-players")
-_GOAL, _RUIN, _LIMIT, _CEILING, _TOO_FEW = range(len(STOPS))
+STOPS = ("goal", "ruin", "limit", "ceiling", "too-few-players", "pot-won")
+_GOAL, _RUIN, _LIMIT, _CEILING, _TOO_FEW, _POT_WON = range(len(STOPS))
 _PLAYING = -1
 
 
@@ -44,14 +43,16 @@ class Settings(NamedTuple):
     decks: int
     is_shoe: bool
     ante: int
+    max_bet: int
     pot_ante: int
+    ends_with_the_pot: bool
     deals: int
 
 
 class Tables(NamedTuple):
     # By first and second rank, from 0 for the ace.
     hands: Integers
-    # By first and second rank, the side called on a pair, and third rank.
+    # By first and second rank, the side called (higher or lower), and third rank.
     verdicts: Integers
     # A `Bettor` for each seat.
     players: Integers
@@ -84,7 +85,7 @@ def kelly_dollars(counts: Counts, payout: int, worst: int, bankroll: int) -> int
 def _bet(
     settings: Settings, player: Bettor, counts: Counts, payout: int, worst: int, bankroll: int
 ) -> int:
-    """As `Player.bet`, apart from the pot."""
+    """As `Player.bet`, apart from the pot and the table's limit."""
     (kind, wanted), (wins, misses, posts) = player, counts
     if wins * payout <= misses + posts * worst and kind != _ALWAYS:
         return 0
@@ -175,8 +176,8 @@ def _play_deal(
     stake = settings.ante
     if hands[first, second, _TAKES_BETS]:
         player = (tables.players[seat, 0], tables.players[seat, 1])
-        stake += min(pot, _bet(settings, player, counts, payout, worst, bankroll))
-    if not (stake and hands[first, second, _TURNS]):
+        stake += min(pot, settings.max_bet, _bet(settings, player, counts, payout, worst, bankroll))
+    if not hands[first, second, _TURNS_STAKED if stake else _TURNS_UNSTAKED]:
         return state, left, 0
     state, third, left = _draw(state, cards, left, settings.decks)
     unseen[third] -= 1
@@ -290,6 +291,8 @@ def play_pot_games(
             with_money -= held[seat] == 0
             if 0 < settings.goal <= held[seat]:
                 stop = _GOAL
+            elif settings.ends_with_the_pot and not pot:
+                stop = _POT_WON
             elif deals == settings.deals:
                 stop = _LIMIT
         results[game, DEALS], results[game, STOP], results[game, LARGEST_POT] = deals, stop, largest

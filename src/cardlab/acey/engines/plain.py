@@ -64,6 +64,7 @@ def _from_table(job: Job, number: int) -> tuple[Accounts, Callable[[], object]]:
     accounts = open_accounts(rules, job.deals, dealer.draw_below)
     draw, is_shoe = dealer.draw, dealer.is_shoe
     all_pass_bad_hands = not rules.ante and all(player.is_choosy for player in job.players)
+    skips_bad_hands = all_pass_bad_hands and rules.third_card == "bet"
 
     def play_deal() -> None:
         row = None
@@ -75,7 +76,7 @@ def _from_table(job: Job, number: int) -> tuple[Accounts, Callable[[], object]]:
         if is_shoe:
             hand = with_best_pair_call(uncalled, dealer.unseen)
             edge = sum(map(operator.mul, hand.stakes_by_third, dealer.unseen))
-        if edge <= 0 and all_pass_bad_hands:
+        if edge <= 0 and skips_bad_hands:
             accounts.settle(0)
         else:
             accounts.settle(dollars_won(hand, offer_of(hand, dealer.unseen) if is_shoe else offer))
@@ -83,7 +84,7 @@ def _from_table(job: Job, number: int) -> tuple[Accounts, Callable[[], object]]:
     def dollars_won(hand: Hand, offer: Offer) -> int:
         player, bankroll = job.players[accounts.seat], accounts.bankrolls[accounts.seat]
         stake = rules.ante + player.bet(rules, bankroll, hand.between, offer, accounts.pot)
-        if not stake or hand.pushes_at_once:
+        if not hand.turns_third(is_staked=stake > 0):
             return 0
         return stake * hand.stakes_by_third[draw().rank - ACE]
 

@@ -159,8 +159,8 @@ def with_pair_call(hand: Hand, call: PairCall) -> Hand:
 
 
 def with_best_pair_call(hand: Hand, counts: Sequence[int]) -> Hand:
-    """Where a pair still needs its call, the side with more cards; higher on a tie."""
-    if not hand.is_called_pair or hand.pair_call:
+    """Where a hand still needs its call, the side with more cards; higher on a tie."""
+    if not hand.is_called or hand.pair_call:
         return hand
     called = (with_pair_call(hand, call) for call in PAIR_CALLS)
     return max(called, key=lambda each: offer_of(each, counts).wins)
@@ -194,9 +194,9 @@ class CountedHand(OnOffer):
 class Opening(NamedTuple):
     """Two ranks as the built-in players meet them."""
 
-    # With the best call on an ace, and none yet on a pair.
+    # With the best call on an ace, and none yet of higher or lower.
     uncalled: Hand
-    # With the best call on a pair too, from a full deck.
+    # With that call too, the best from a full deck.
     hand: Hand
     offer: Offer
 
@@ -239,22 +239,27 @@ class Spread:
 def spreads(rules: Rules) -> tuple[Spread, ...]:
     """Narrowest first, and then any pairs that are played."""
     ways: dict[tuple[int | None, Offer], int] = defaultdict(int)
-    pairs: dict[Offer, list[str]] = defaultdict(list)
+    names: dict[tuple[int | None, Offer], list[str]] = defaultdict(list)
     for (first, second), (_, hand, offer) in openings(rules).items():
         ways[hand.between, offer] += (
             unseen_counts(rules, [])[first - ACE] * unseen_counts(rules, [first])[second - ACE]
         )
-        if hand.between is None:
-            pairs[offer].append(RANK_LABELS[first - ACE])
+        if hand.between is None or (hand.is_called and hand.values[0] < hand.values[1]):
+            labels = (RANK_LABELS[rank - ACE] for rank in dict.fromkeys((first, second)))
+            names[hand.between, offer].append("-".join(labels))
     deals = sum(ways.values())
     rows = [
-        Spread(_label(between, pairs[offer]), between, count, Fraction(count, deals), offer)
+        Spread(
+            _label(between, names[between, offer]), between, count, Fraction(count, deals), offer
+        )
         for (between, offer), count in ways.items()
     ]
     return tuple(sorted(rows, key=lambda row: (row.between is None, row.between, row.offer.wins)))
 
 
-def _label(between: int | None, paired_ranks: list[str]) -> str:
-    if between is not None:
+def _label(between: int | None, hands: list[str]) -> str:
+    """The offer on a pair or on called cards can depend on their ranks, so `hands` names those."""
+    if not hands:
         return str(between)
-    return "pair" if len(paired_ranks) == len(RANKS) else f"pair {listed(paired_ranks, 'or')}"
+    kind = "pair" if between is None else "adjacent"
+    return kind if len(hands) == len(RANKS) else f"{kind} {listed(hands, 'or')}"

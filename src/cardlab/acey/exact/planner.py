@@ -15,8 +15,9 @@ from cardlab.runs.chunks import spans
 from cardlab.runs.jit import helper, kernel
 
 Chances = NDArray[np.float64]
-# The chances of a win, a miss and a costlier post; then the payout, and the cost of that post.
-Terms = tuple[float, float, float, int, int]
+# The chances of a win, a miss and a costlier post; the payout; the cost of that post; and the
+# table's limit.
+Terms = tuple[float, float, float, int, int, int]
 
 # Bankrolls are weighed a tile at a time, side by side in vector registers.
 _TILE = 128
@@ -36,7 +37,7 @@ _TIE = 1e-12
 @helper
 def _chance(later: Chances, place: int, terms: Terms, won: int, lost: int, posts: bool) -> float:
     """Unsigned indices spare Numba its test for negative ones, which would stop vectorisation."""
-    win, miss, post, payout, worst = terms
+    win, miss, post, payout, worst, _ = terms
     chance = win * later[np.uint64(place + payout * won)] + miss * later[np.uint64(place - lost)]
     if posts:
         chance += post * later[np.uint64(place - worst * lost)]
@@ -51,7 +52,7 @@ def _try_bets(
         for i in range(_TILE):
             leader = best[i]
             for k in range(_BETS_PER_PASS):
-                bet = first + k * bets.step
+                bet = min(first + k * bets.step, terms[5])
                 leader = max(leader, _chance(later, place + i, terms, bet, bet, posts))
             best[i] = leader
 
@@ -77,12 +78,12 @@ def _add_best_bets(
     now: Chances, later: Chances, start: int, stop: int, goal: int, share: float, terms: Terms
 ) -> None:
     """Add one offer's `share` of the best chance to each bankroll from `start` to `stop`."""
-    _, _, post, payout, worst = terms
+    _, _, post, payout, worst, limit = terms
     for tile in range(start, stop, _TILE):
         place = _MARGIN + tile
         best = later[place : place + _TILE].copy()
         # Beyond the bet that reaches the goal, more only risks more.
-        most = min((tile + _TILE - 1) // worst, (goal - tile + payout - 1) // payout)
+        most = min(limit, (tile + _TILE - 1) // worst, (goal - tile + payout - 1) // payout)
         # Two calls, so that each is compiled without the test.
         if post:
             _find_best(best, later, place, terms, most, True)
@@ -97,7 +98,10 @@ def best_chances(rules: Rules, goal: int, deals: int, tell: Callable[[int, int],
     chances = np.zeros((deals + 1, goal + 1))
     chances[:, goal] = 1
     padded = np.concatenate([np.full(_MARGIN, _DEBT), np.ones(goal + _MARGIN)])
-    offers = [(float(row.share), row.offer, _terms(row.offer)) for row in spreads(rules)]
+    offers = [
+        (float(row.share), row.offer, _terms(row.offer, rules.max_bet or goal))
+        for row in spreads(rules)
+    ]
     playing = np.arange(rules.least_bankroll, goal)
     for left in range(1, deals + 1):
         now, later = chances[left], chances[left - 1]
@@ -126,12 +130,12 @@ def best_bet(later: Chances, rules: Rules, bankroll: int, offer: Offer) -> tuple
     return int(bets[choice]), min(1.0, float(chances[choice]))
 
 
-def _terms(offer: Offer) -> Terms:
+def _terms(offer: Offer, limit: int) -> Terms:
     costly = offer.posts if offer.worst > 1 else 0
     plain = offer.misses + offer.posts - costly
     cards = max(1, offer.cards - offer.pushes)
     post = costly / cards if offer.posts else _UNLIKELY
-    return offer.wins / cards, plain / cards, post, offer.payout, offer.worst
+    return offer.wins / cards, plain / cards, post, offer.payout, offer.worst, limit
 
 
 def _best_with_ante(

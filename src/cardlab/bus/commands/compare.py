@@ -1,6 +1,8 @@
 """`compare`: players and rules side by side."""
 
+import dataclasses
 import functools
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -36,15 +38,16 @@ class Comparison(comparison.Comparison[Answer]):
 
     def _measures(self, result: Answer) -> list[Measure]:
         cards, drinks, is_ride = result.cards, result.drinks, not result.rules.payouts
+        units = result.rules.units
         # The length of one attempt is kept for the CSV, but would only clutter the report.
         shown = number_text if is_ride else lambda number: ""
         return [
             Measure("win", "All four", result.win, chance_text),
             Measure("mean_cards", "Mean cards", cards.mean(), shown, plotted=is_ride),
-            Measure("mean_drinks", "Mean drinks", drinks.mean(), shown, plotted=is_ride),
+            Measure("mean_drinks", f"Mean {units}", drinks.mean(), shown, plotted=is_ride),
             Measure("payout", "Best play returns", result.payout, plotted=True),
             Measure("median_cards", "Median cards", cards.median(), shown),
-            Measure("median_drinks", "Median drinks", drinks.median(), shown),
+            Measure("median_drinks", f"Median {units}", drinks.median(), shown),
             Measure("player_payout", "Player returns", result.player_payout, plotted=True),
         ]
 
@@ -103,9 +106,15 @@ def compare(
         repeats_a_run = seed is not None and not is_built_in(read_player(chosen)[1])
         if games is not None or case.rules.running or repeats_a_run:
             return simulate(games, chosen, rules=case.rules, progress=progress, **sampling)
-        return odds(case.rules, player=chosen, progress=progress, **sampling)
+        return odds(case.rules, player=chosen, progress=progress)
 
-    return compared(Comparison, sweep(RULE_BOOK, sources, changes, resolve, player=players), answer)
+    cases = sweep(RULE_BOOK, sources, changes, resolve, player=players)
+    return compared(Comparison, list(map(_labelled_in_its_unit, cases)), answer)
+
+
+def _labelled_in_its_unit(case: Case[Rules]) -> Case[Rules]:
+    label = re.sub(r"\bdrinks(?= \d)", case.rules.units, case.label)
+    return dataclasses.replace(case, label=label)
 
 
 def _split_at_commas(player: Any) -> list[Any]:

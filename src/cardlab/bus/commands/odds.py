@@ -18,6 +18,7 @@ from cardlab.bus.exact.renewal import Renewal
 from cardlab.bus.players import PlayerSource, counts_cards, is_built_in, memory_notes, read_player
 from cardlab.bus.rules import MAX_RIDE_CARDS, Rules, RulesSource, read_rules, times_the_stake
 from cardlab.core.errors import InputError, Interrupted
+from cardlab.core.rules import warn_of_no_effect
 from cardlab.core.values import Count, Json
 from cardlab.display.report import Report, Table
 from cardlab.results.distribution import Distribution, histogram
@@ -152,9 +153,16 @@ def odds(
     if counts_cards(player, house):
         return _simulated(run, warn(_COUNTS_CARDS, *[_NO_WORKING] * explain))
     try:
-        return _exact(house, player, length, explain)
+        exact = _exact(house, player, length, explain)
     except ChangedAnswerError:
         return _simulated(run, warn(_CHANGES_ITS_ANSWER, *[_NO_WORKING] * explain))
+    sampling = {"games": games, "seed": seed, "threads": threads}
+    unused = [
+        warn_of_no_effect(name, "these odds are computed, not simulated")
+        for name, value in sampling.items()
+        if value is not None
+    ]
+    return dataclasses.replace(exact, notes=(*exact.notes, *unused))
 
 
 def _simulated(run: Callable[[], Simulation], notes: tuple[str, ...]) -> Odds:
@@ -183,7 +191,7 @@ def _exact(rules: Rules, player: PlayerSource, at_least: int | None, explain: bo
         stages=tuple(None if chance is None else number(chance) for chance in attempt.stages),
         win=number(attempt.win),
         cards=lengths,
-        drinks=distribution(drinks, "drinks"),
+        drinks=distribution(drinks, rules.units),
         payout=None,
         player_payout=_mean_payout(rules, attempt) if rules.payouts else None,
         at_least=None if at_least is None else _tail(lengths, cards, at_least),

@@ -1,5 +1,6 @@
 """`simulate`: sampled answers, each with its error, for any deck and any player."""
 
+import dataclasses
 import math
 from collections import Counter
 from dataclasses import dataclass
@@ -17,7 +18,7 @@ from cardlab.display.report import Report
 from cardlab.results.distribution import Distribution, histogram
 from cardlab.results.estimate import Estimate
 from cardlab.runs.chunks import Run, read_games, read_threads
-from cardlab.runs.engines import Engine, has_compiler
+from cardlab.runs.engines import has_compiler
 from cardlab.runs.progress import Progress
 from cardlab.runs.seeds import read_seed
 
@@ -106,7 +107,7 @@ def _run(job: Job, games: int, threads: int, progress: Progress) -> Run[_Tallies
         best = choose_engine(best_job, games).play(best_job, numbers) if best_job else None
         return _Tallies(own, best)
 
-    both = Engine(play_both, engine.chunk_size, engine.uses_threads)
+    both = dataclasses.replace(engine, play=play_both)
     return both.run(job, games, threads, progress)
 
 
@@ -122,7 +123,7 @@ def _simulation(
         stages=tuple(stage.estimate(run.games) for stage in own.stages),
         win=win,
         cards=cards,
-        drinks=Distribution.from_counts(own.drinks, "drinks"),
+        drinks=Distribution.from_counts(own.drinks, job.rules.units),
         payout=_mean_payout(job.rules, best.banked) if best else None,
         player_payout=_mean_payout(job.rules, own.banked) if best else None,
         at_least=None if at_least is None else Tail.of(cards, at_least),

@@ -120,17 +120,19 @@ def work_out(rules: Rules, attempt: Attempt, mean_drinks: Fraction) -> Working:
         ),
     ]
     if not rules.payouts:
-        steps += _steps_for_a_ride(attempt.win, cards_per_attempt, mean_drinks)
+        steps += _steps_for_a_ride(
+            attempt.win, cards_per_attempt, f"{number_text(mean_drinks)} {rules.units}"
+        )
     return Working(by_rank, by_gap, cards_per_attempt, tuple(steps))
 
 
-def _steps_for_a_ride(win: Fraction, cards_per_attempt: Fraction, drinks: Fraction) -> list[Step]:
+def _steps_for_a_ride(win: Fraction, cards_per_attempt: Fraction, cost: str) -> list[Step]:
     return [
         Step(
             f"A ride takes {number_text(1 / win)} attempts on average, so its mean cards are:",
             _equation("×", [1 / win, cards_per_attempt], cards_per_attempt / win),
         ),
-        Step(f"Every attempt but the last is a miss, and they cost {number_text(drinks)} drinks."),
+        Step(f"Every attempt but the last is a miss, and they cost {cost}."),
     ]
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Sequence
 from cardlab.bus.engines.job import SEED_PURPOSE, Job, ride_too_long
 from cardlab.bus.engines.tally import Ratio, Tally
 from cardlab.bus.players import moves_of, smart
-from cardlab.bus.ride import Deck, Draw, Ride, seeded_draw
+from cardlab.bus.ride import Deck, Draw, Ride, SeededDraw
 from cardlab.bus.rules import CASH_OUT, STAGES, SUIT
 from cardlab.bus.view import View
 from cardlab.runs.seeds import GAMMA, mixed, stream_start
@@ -43,7 +43,7 @@ def _draws(job: Job, game: int) -> tuple[Draw, Draw]:
     if job.built_in:
         stream = _KernelStream(job.seed, game)
         return stream.draw, stream.draw_lots
-    draw = seeded_draw(job.seed, f"{SEED_PURPOSE} {game}")
+    draw = SeededDraw(job.seed, f"{SEED_PURPOSE} {game}")
     return draw, draw
 
 
