@@ -2,8 +2,10 @@ import itertools
 from collections import defaultdict
 
 import pytest
+from matplotlib.figure import Figure
 
 from cardlab import InputError, beggar
+from cardlab.beggar.commands import ancestor_tree
 from cardlab.beggar.commands import relatives as family
 from cardlab.beggar.game import by_cards, replay
 from cardlab.beggar.rules import dealt, tricks_from
@@ -84,3 +86,15 @@ def test_a_tree_that_is_cut_off_says_so_and_keeps_the_deal(name, limit, monkeypa
 def test_an_undecided_game_has_no_answer():
     with pytest.raises(InputError, match="neither ends nor repeats within 100 cards"):
         beggar.relatives("nessler-2022", max_cards=100)
+
+
+@pytest.mark.parametrize("most_positions", [3, 50_000])
+def test_the_plot_marks_each_deal_at_its_distance_from_the_cycle(most_positions, monkeypatch):
+    monkeypatch.setattr(ancestor_tree, "MAX_DRAWN_POSITIONS", most_positions)
+    found = beggar.relatives("casella-2024")
+    found.plot(figure := Figure())
+    [ax] = figure.axes
+    tricks, heights = ax.lines[0].get_data()
+    assert list(tricks) == [game.loop.lead_in.tricks for game in found.deals]
+    assert len(set(zip(tricks, heights, strict=True))) == 30
+    assert ("left out" in ax.get_ylabel()) == (most_positions == 3) == (len(ax.collections) == 1)

@@ -5,11 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 from cardlab.beggar.backward.meeting import lap_from, position_after
 from cardlab.beggar.backward.unplay import check_reversible
-from cardlab.beggar.decks import DeckLike
+from cardlab.beggar.decks import Deck, DeckLike
 from cardlab.beggar.game import (
     Game,
     by_cards,
-    draw_lengths,
     games_columns,
     games_table,
     length_text,
@@ -56,7 +55,12 @@ class Relatives(Result):
         return games_columns(self.deals)
 
     def _draw(self, figure: "Figure") -> None:
-        draw_lengths(figure, self._report().title, self.deals)
+        from cardlab.beggar.commands.ancestor_tree import draw_tree
+        from cardlab.display import plots
+
+        table = f"deck {Deck.of(self.game.deal)}, 2 players"
+        plots.titled(figure, f"Beggar-my-neighbour ({table})\n{self._report().title}")
+        draw_tree(figure, self.game, self.deals)
 
     def _report(self) -> Report:
         deals = counted(self.count, "evenly split deal")
@@ -106,6 +110,14 @@ def relatives(
         dealt: How a deal written as one run is shared out: `blocks` or `alternate`.
         rules: A preset's name, a TOML file or a `Rules`. Play must be by the standard rules.
         **house_rules: Changes to `rules`. See `Rules`.
+
+    Returns:
+        `Relatives`, whose `deals` are longest first. Its `plot()` draws the tree of ancestors.
+
+    Example:
+        >>> from cardlab import beggar
+        >>> beggar.relatives("casella-2024").count
+        30
     """
     limit = read_max_cards(max_cards)
     standard, played_by = read_and_warn(deal, rules, house_rules | {"deck": deck}, dealt)
