@@ -57,11 +57,17 @@ def _options(
 class _Messages(logging.Handler):
     """The library never prints: it logs, and this shows what it logged."""
 
+    def __init__(self) -> None:
+        super().__init__()
+        self._warned: set[str] = set()
+
     def emit(self, record: logging.LogRecord) -> None:
-        if record.levelno >= logging.WARNING:
-            screen.tell("warning", record.getMessage(), "yellow")
-        else:
-            screen.tell("note", record.getMessage())
+        text = record.msg.spelt(flag) if isinstance(record.msg, RuleError) else record.getMessage()
+        if record.levelno < logging.WARNING:
+            screen.tell("note", text)
+        elif text not in self._warned:  # a comparison would repeat it for each row
+            self._warned.add(text)
+            screen.tell("warning", text, "yellow")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -55,18 +55,12 @@ def sweep(
 
     `resolve` makes one case's rules, if the game does more than `book.resolve`.
     """
-    changes = listed_rules(book, house_rules)
-    rule_values = changes.values()
-    sources = values_of(rules)
+    sets = rule_sets(book, rules, house_rules, resolve)
     argument_values = [_expanded(values_of(given), name) for name, given in arguments.items()]
-    _check_count(math.prod(map(len, [sources, *rule_values, *argument_values])))
-    rule_sets = [
-        (resolve or book.resolve)(source, dict(zip(changes, values, strict=True)))
-        for source, *values in itertools.product(sources, *rule_values)
-    ]
+    _check_count(math.prod(map(len, [sets, *argument_values])))
     combinations = [
         (rule_set, dict(zip(arguments, values, strict=True)))
-        for rule_set, *values in itertools.product(rule_sets, *argument_values)
+        for rule_set, *values in itertools.product(sets, *argument_values)
     ]
     settings = _differences(combinations)
     shared = _shared_text(book, combinations)
@@ -75,6 +69,21 @@ def sweep(
         for combination, differing, label in zip(
             combinations, settings, _labels(settings), strict=True
         )
+    ]
+
+
+def rule_sets(
+    book: RuleBook[GameRules],
+    rules: object,
+    house_rules: Mapping[str, object],
+    resolve: Callable[[Any, Mapping[str, object]], GameRules] | None = None,
+) -> list[GameRules]:
+    """Every combination of the rules given. The arguments are those of `sweep`."""
+    sources, changes = values_of(rules), listed_rules(book, house_rules)
+    _check_count(math.prod(map(len, [sources, *changes.values()])))
+    return [
+        (resolve or book.resolve)(source, dict(zip(changes, values, strict=True)))
+        for source, *values in itertools.product(sources, *changes.values())
     ]
 
 
