@@ -59,10 +59,12 @@ _FILES: dict[str, tuple[str, Callable[..., None]]] = {
 def shows_result(
     *files: Literal["plot", "csv", "leaderboard"],
     passes: Callable[[Any], bool] = lambda result: True,
+    keeps_rows_of: Callable[[Path], bool] = lambda path: False,
 ) -> Decorator:
     """For a command that returns a `Result`: add the output flags, and show and save it.
 
     `files` are the kinds of file that it can save. A result that fails `passes` exits with 1.
+    `--csv` may replace an input file only if the result `keeps_rows_of` that file.
     """
 
     def decorate(command: Command) -> Command:
@@ -73,7 +75,7 @@ def shows_result(
             title = arguments.pop("title", None)
             if title is not None and "plot" not in paths:
                 raise InputError("--title is the title of a plot, so give --plot FILE too.")
-            _check_outputs(paths, _input_files(arguments))
+            _check_outputs(paths, _input_files(arguments), keeps_rows_of)
             result, interrupted = _compute(functools.partial(command, **arguments))
             try:
                 _print(show, result)
@@ -133,17 +135,19 @@ def _print(show: Callable[[Result], None], result: Result) -> None:
         screen.discard_output()  # a reader that stops early, such as `head`, is no failure
 
 
-def _check_outputs(paths: Mapping[str, Path], inputs: list[Path]) -> None:
+def _check_outputs(
+    paths: Mapping[str, Path], inputs: list[Path], keeps_rows_of: Callable[[Path], bool]
+) -> None:
     if (plot := paths.get("plot")) and plot.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise InputError(f"A plot's name must end in .png, .svg or .pdf, which {plot} does not.")
     taken = {as_path(path).resolve() for path in inputs}
-    for path in paths.values():
+    for kind, path in paths.items():
         if str(path) == "-":
             raise InputError("Name a file to write, not -. For standard output, use --json.")
         check_writable(path)
         if _is_database(path):
             raise InputError(f"{path} is a ledger or a database. Choose another name.")
-        if path.resolve() in taken:
+        if path.resolve() in taken and not (kind == "csv" and keeps_rows_of(path)):
             raise InputError(f"This command already uses {path}. Choose another name.")
         taken.add(path.resolve())
 

@@ -29,3 +29,10 @@ def test_a_cycle_that_differs_by_one_swap_is_not_in_the_catalogue():
 def test_an_undecided_game_matches_nothing():
     found = beggar.identify("nessler-2022", max_cards=8343)
     assert (found.outcome, found.known) == ("undecided", ())
+
+
+def test_a_cycle_is_listed_with_its_period_as_in_the_records():
+    for result in beggar.identify("long-shortest"), beggar.records():
+        [row] = (line.split() for line in str(result).splitlines() if "long-shortest" in line)
+        assert row[row.index("38") + 1] == "6"
+        assert "Period (cards)" in str(result)

@@ -1,6 +1,7 @@
 """`forge`: build endless games against the clock, and report them."""
 
 import contextlib
+import re
 import time as clock
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -9,10 +10,12 @@ from typing import Any
 from cardlab.beggar.catalogue import entries
 from cardlab.beggar.decks import Deck, DeckLike
 from cardlab.beggar.endless.cycle import Cycle, Stop
+from cardlab.beggar.endless.known import KnownFiles, Row, destinations, read_known
 from cardlab.beggar.game import Game, games_columns, length_text
 from cardlab.beggar.rules import RULE_BOOK, Rules, RulesSource
-from cardlab.core.errors import Interrupted, RuleError
+from cardlab.core.errors import Interrupted, RuleError, listed
 from cardlab.core.values import Count, Json, counted, duration, spoken_duration
+from cardlab.core.version import VERSION
 from cardlab.display.report import Facts, Report, Table
 from cardlab.results.result import Result
 from cardlab.runs.chunks import read_threads
@@ -22,13 +25,19 @@ from cardlab.runs.seeds import read_seed
 DEFAULT_TIME = "30s"
 
 _SHOWN = 12
+# What it takes to credit a find, and to repeat it.
+_RUN_COLUMNS = ("seed", "release", "from_scratch", "longest_first")
 _REASONS: dict[Stop, str] = {
     "time": "",
     "full": "; stopped at the most finds that one run keeps",
-    "exhausted": "; every deal was played, so there are no others",
+    "exhausted": "; every evenly split deal was played",
     "gaps": "; every deal was tried, but some games or trees were too long to follow",
     "interrupted": "; interrupted",
 }
+_PROVED = (
+    "No other evenly split deal of this deck is endless. There may be other cycles, which no "
+    "evenly split deal reaches."
+)
 _MAY_MISS = (
     "A search can miss whole families of cycles, above all those in which neither hand gets "
     "small. A census of Camicia found 162 endless deals; from scratch, the forge finds 18 of them."
@@ -50,6 +59,9 @@ class Forge(Result):
     stopped: Stop
     cycles: tuple[Cycle, ...] = field(repr=False)
     longest_first: bool = False
+    _known_files: tuple[str, ...] = field(default=(), repr=False)
+    # From known files that `forge` wrote.
+    _earlier_rows: tuple[Row, ...] = field(default=(), repr=False, compare=False)
 
     @property
     def deals(self) -> tuple[Game, ...]:
@@ -68,21 +80,42 @@ class Forge(Result):
         }
 
     def columns(self) -> dict[str, list[Any]]:
-        """A row for each deal; a cycle that has none gives its position instead."""
+        """A row for each deal; a cycle that has none gives its position instead.
+
+        The rows of known files that `forge` wrote come first, and keep their own seeds.
+        """
+        found = self._found_columns()
+        rows = {row["deal"]: row for row in _as_dictionaries(found)}
+        merged: dict[str, dict[str, Any]] = {}
+        for earlier in self._earlier_rows:
+            deal = earlier.get("deal", "")
+            row = _carried_over(earlier, rows.get(deal, {}))
+            merged[deal or str(earlier)] = row | merged.get(deal, {})
+        merged |= {deal: row for deal, row in rows.items() if deal not in merged}
+        keys = dict.fromkeys(key for row in (found, *merged.values()) for key in row)
+        return {key: [row.get(key) for row in merged.values()] for key in keys}
+
+    def _found_columns(self) -> dict[str, list[Any]]:
         rows = [
             (cycle, game)
             for cycle in self.cycles
             for game in cycle.deals
             or [Game(cycle.position, "loop", cycle.period.cards, cycle.period.tricks)]
         ]
+        run = (str(self.seed), VERSION, self.from_scratch, self.longest_first)
         return games_columns(game for _, game in rows) | {
             "evenly_split": [bool(cycle.deals) for cycle, _ in rows],
             "cycle": [cycle.position for cycle, _ in rows],
             "known": [" ".join(cycle.known) for cycle, _ in rows],
+            **{key: [value] * len(rows) for key, value in zip(_RUN_COLUMNS, run, strict=True)},
         }
 
+    @property
+    def _new_heading(self) -> str:
+        return "Not known before" if self._known_files else "Not in the catalogue"
+
     def _report(self) -> Report:
-        known = [cycle for cycle in self.cycles if cycle.known]
+        known = [cycle for cycle in self.cycles if set(cycle.known) - set(self._known_files)]
         others = [cycle for cycle in self.cycles if not cycle.known]
         shown = (_one_for_each_period(others) if self.longest_first else others)[:_SHOWN]
         each = ", one for each period" if self.longest_first else ""
@@ -95,9 +128,9 @@ class Forge(Result):
             [
                 Facts([*self._run_facts(), *self._cycle_facts()]),
                 _table(known, "In the catalogue"),
-                _table(shown, "Not in the catalogue"),
+                _table(shown, self._new_heading),
                 more if len(shown) < len(others) else None,
-                None if self.stopped in ("exhausted", "gaps") else _MAY_MISS,
+                {"exhausted": _PROVED, "gaps": None}.get(self.stopped, _MAY_MISS),
             ],
         )
 
@@ -120,10 +153,14 @@ class Forge(Result):
             return []
         dealt = [cycle for cycle in self.cycles if cycle.deals]
         others = [cycle for cycle in self.cycles if not cycle.known]
-        their_deals = counted(sum(len(cycle.deals) for cycle in others), "deal")
+        earlier = [cycle for cycle in self.cycles if set(cycle.known) & set(self._known_files)]
         facts = [
-            ("Cycles", f"{len(self.cycles):,}, of which {len(dealt):,} with an evenly split deal"),
-            ("Not in the catalogue", f"{counted(len(others), 'cycle')} and {their_deals}"),
+            (
+                "Cycles found",
+                f"{len(self.cycles):,}, of which {len(dealt):,} with an evenly split deal",
+            ),
+            *([(f"In {listed(self._known_files, 'or')}", _sizes(earlier))] if earlier else []),
+            (self._new_heading, _sizes(others)),
         ]
         longest = min(self.cycles, key=_by_longest_period)
         facts.append(("Longest period", length_text(longest.period)))
@@ -148,6 +185,7 @@ def forge(
     seed: Count | None = None,
     from_scratch: bool = False,
     longest_first: bool = False,
+    known: KnownFiles = None,
     threads: Count | None = None,
     progress: Progress = False,
     rules: RulesSource = None,
@@ -161,20 +199,36 @@ def forge(
         deck: A deck's name or its counts, in place of the one in `rules`.
         time: How long to work, in seconds or as in "10m". Compiling is not counted.
         seed: Fixes the order of the finds. By default one is drawn, and the result has it.
-        from_scratch: Use the catalogue only to name what is found.
+        from_scratch: Use the catalogue and `known` only to name what is found.
         longest_first: Give the time to the methods that find new periods, go on past the limits
             for longer ones, and list the longest first.
+        known: A file of earlier finds, or a list of files, in any form that `check` reads. They
+            count as part of the catalogue: they are listed, named by their file, and bred from.
         threads: By default, one for each core. They change only how far a run gets.
         progress: True for a bar, or a function to call with the thousandths done and 1,000.
         rules: A preset's name, a TOML file or a `Rules`, for two players and standard play.
         **house_rules: Changes to `rules`. `Rules` lists them.
+
+    Returns:
+        A `Forge`, with the `cycles`, their evenly split `deals`, and why the run `stopped`.
+
+    Example:
+        >>> from cardlab import beggar
+        >>> forged = beggar.forge("8,4")
+        >>> len(forged.deals), len(forged.cycles), forged.stopped
+        (38, 4, 'exhausted')
     """
     deck = _deck_of(RULE_BOOK.resolve(rules, {"deck": deck, **house_rules}))
     seconds, seed, threads = duration(time), read_seed(seed), read_threads(threads)
     from cardlab.beggar.endless.run import Request, steps
     from cardlab.beggar.endless.verify import VerifiedCycles
 
-    found = VerifiedCycles(deck)
+    files = read_known(known)
+    earlier = destinations(files, deck).items()
+    found = VerifiedCycles(deck, {at.position: names for at, names in earlier if at.period})
+
+    if not from_scratch:
+        found.add_known()
 
     def status() -> str:
         return f"{counted(len(found.by_position), 'cycle')}, {counted(found.deals, 'deal')}"
@@ -187,10 +241,41 @@ def forge(
         seconds = clock.monotonic() - started
     order = _by_longest_period if longest_first else _by_deals_and_shortest_period
     cycles = tuple(sorted(found.by_position.values(), key=order))
-    forged = Forge(deck, seed, bool(from_scratch), seconds, stopped, cycles, bool(longest_first))
+    forged = Forge(
+        deck,
+        seed,
+        bool(from_scratch),
+        seconds,
+        stopped,
+        cycles,
+        bool(longest_first),
+        tuple(file.name for file in files),
+        tuple(row for file in files for row in file.rows),
+    )
     if stopped == "interrupted":
         raise Interrupted(forged)
     return forged
+
+
+def _as_dictionaries(columns: dict[str, list[Any]]) -> list[dict[str, Any]]:
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+def _carried_over(earlier: Row, found: dict[str, Any]) -> dict[str, Any]:
+    """An earlier row, with what this run knows of its deal. The credit stays with its own run."""
+    row: dict[str, Any] = {key: _typed(key, cell) for key, cell in earlier.items()}
+    return row | {key: value for key, value in found.items() if key not in _RUN_COLUMNS}
+
+
+def _typed(key: str, cell: str) -> object:
+    if key in ("cards", "tricks") and re.fullmatch(r"[0-9]{1,18}", cell):
+        return int(cell)
+    return {"true": True, "false": False, "": None}.get(cell.lower(), cell)
+
+
+def _sizes(cycles: list[Cycle]) -> str:
+    deals = sum(len(cycle.deals) for cycle in cycles)
+    return f"{counted(len(cycles), 'cycle')} and {counted(deals, 'deal')}"
 
 
 def _deck_of(rules: Rules) -> Deck:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from cardlab.beggar.catalogue import Entries, Entry, entries
+from cardlab.beggar.endless.cycle import PERIOD_HEADINGS
 from cardlab.beggar.game import draw_lengths, games_columns
 from cardlab.core.values import Json
 from cardlab.display.report import Report, Table
@@ -32,7 +33,8 @@ class Catalogue(Entries, Result):
     def _draw(self, figure: "Figure") -> None:
         ranked = sorted(self.records, key=lambda entry: entry.game.cards)
         names = [e.name + (f" ({e.deck})" if e.deck != "standard" else "") for e in ranked]
-        draw_lengths(figure, "The longest published games", [e.game for e in ranked], names)
+        title = "Beggar-my-neighbour: the longest published games\nstandard deck unless named"
+        draw_lengths(figure, title, [e.game for e in ranked], names)
 
     def _report(self) -> Report:
         sources = list(dict.fromkeys(entry.source for entry in (*self.records, *self.cycles)))
@@ -56,17 +58,17 @@ class Catalogue(Entries, Result):
             for e in self.cycles
             if (loop := e.game.loop)
         ]
-        headings = ["Name", "Found by", "Deck", "Cards", "Tricks", "Source"]
+        credit = ["Name", "Found by", "Deck"]
         return Report(
             "Beggar-my-neighbour: the catalogue, replayed",
             [
-                Table(headings, long_games, "Long games", "lllrrl"),
+                Table([*credit, "Cards", "Tricks", "Source"], long_games, "Long games", "lllrrl"),
                 *(
                     f"{e.name} is a proven maximum: no {e.deck} game that ends is longer."
                     for e in self.records
                     if e.proven_maximum
                 ),
-                Table(headings, endless, "Cycles, with the length of one period", "lllrrl"),
+                Table([*credit, *PERIOD_HEADINGS, "Source"], endless, "Cycles", "lllrrl"),
                 "\n".join(f"[{number}] {source}" for number, source in enumerate(sources, 1)),
                 "A name works wherever a deal does: cardlab beggar play casella-2024",
             ],
@@ -74,5 +76,15 @@ class Catalogue(Entries, Result):
 
 
 def records() -> Catalogue:
-    """The published long games and cycles, with credit. Each name works as a deal."""
+    """The published long games and cycles, with credit. Each name works as a deal.
+
+    Returns:
+        A `Catalogue` of `records` and `cycles`. Each has a `name`, a `holder`, a `source` and
+        its replayed `game`.
+
+    Example:
+        >>> from cardlab import beggar
+        >>> max(entry.game.cards for entry in beggar.records().records)
+        8344
+    """
     return Catalogue(entries().records, entries().cycles)

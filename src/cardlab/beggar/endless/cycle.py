@@ -9,13 +9,15 @@ from cardlab.core.values import Json
 
 Stop = Literal["time", "full", "exhausted", "gaps", "interrupted"]
 
+PERIOD_HEADINGS = ("Period (cards)", "Period (tricks)")
+
 
 @dataclass(frozen=True)
 class Cycle:
     """`position` is on the cycle, leader first, and `deals` are the even splits that reach it.
 
-    `known` names the catalogue's entries with this cycle. The deals are not `complete` if
-    their tree was cut off.
+    `known` names the catalogue's entries, and the user's known files, that have this cycle. The
+    deals are not `complete` if their tree was cut off.
     """
 
     position: str

@@ -1,6 +1,7 @@
 """Every find passes through here, and is kept only once the plain rules have replayed it."""
 
 import itertools
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from cardlab.beggar.backward.ancestors import joining_cycle
@@ -34,10 +35,16 @@ class Quota:
 
 
 class VerifiedCycles:
-    """Each cycle once, in the order found. `replayed` counts the tricks that this has cost."""
+    """Each cycle once, in the order found. `replayed` counts the tricks that this has cost.
 
-    def __init__(self, deck: Deck) -> None:
+    `known_files` names the user's files that have a cycle, by the cycle's position.
+    """
+
+    def __init__(
+        self, deck: Deck, known_files: Mapping[str, tuple[str, ...]] | None = None
+    ) -> None:
         self.deck = deck
+        self.known_files = known_files or {}
         self.by_position: dict[str, Cycle] = {}
         self.with_deals: list[Cycle] = []
         self.replayed = 0
@@ -47,6 +54,11 @@ class VerifiedCycles:
     @property
     def deals(self) -> int:
         return len(self._deals)
+
+    def add_known(self) -> None:
+        """Keep every cycle of the known files, at no method's expense."""
+        for position in self.known_files:
+            self.add(position, Quota(keeps_longest=True))
 
     def may_keep(self, quota: Quota, period_tricks: int, *, has_deals: bool) -> bool:
         """Whether a cycle is worth replaying, before its deals are counted."""
@@ -75,7 +87,7 @@ class VerifiedCycles:
         if not self._has_room(quota, period.tricks, len(games)):
             return None
         self.replayed += _replay_lead_ins(games, lap)
-        known = catalogued(self.deck).get(position, ())
+        known = catalogued(self.deck).get(position, ()) + self.known_files.get(position, ())
         cycle = Cycle(position, period, known, tuple(sorted(games, key=by_cards)), complete)
         self._keep(cycle, quota)
         return cycle

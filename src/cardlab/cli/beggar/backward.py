@@ -1,6 +1,8 @@
 """`cardlab beggar relatives` and `identify`"""
 
-from typing import Any
+import sys
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
@@ -12,6 +14,7 @@ from cardlab.cli.beggar.options import (
     Dealt,
     DealWords,
     MaxCards,
+    OptionalDealWords,
     deal_text,
 )
 from cardlab.cli.options import examples
@@ -21,10 +24,20 @@ from cardlab.results.result import Result
 
 app = typer.Typer()
 
+Known = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--known", metavar="FILE", help="Earlier finds, to add to the catalogue. Repeatable."
+    ),
+]
+
 
 @app.command(
     cls=DealCommand,
-    epilog=examples("beggar relatives casella-2024", "beggar relatives nessler-2012 --csv kin.csv"),
+    epilog=examples(
+        "beggar relatives casella-2024 --plot tree.pdf",
+        "beggar relatives nessler-2012 --csv kin.csv",
+    ),
 )
 @shows_result("plot", "csv")
 @rule_flags(RULE_BOOK)
@@ -40,15 +53,30 @@ def relatives(
 
 @app.command(
     cls=DealCommand,
-    epilog=examples("beggar identify ----Q------A--K--A-A--QJK-/-Q--J--J---QK---K----JA---"),
+    epilog=examples(
+        "beggar identify ----Q------A--K--A-A--QJK-/-Q--J--J---QK---K----JA---",
+        "beggar identify --deals theirs.txt --known ours.csv",
+    ),
 )
 @shows_result()
 @rule_flags(RULE_BOOK)
 def identify(
-    deal: DealWords,
+    deal: OptionalDealWords = None,
+    deals: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Identify each deal of a file, or - for standard input."),
+    ] = None,
+    known: Known = None,
     max_cards: MaxCards = f"{DEFAULT_MAX_CARDS:,}",
     dealt: Dealt = "blocks",
     **house_rules: Any,
 ) -> Result:
     """Say whether a game's cycle or ending is in the catalogue."""
-    return beggar.identify(deal_text(deal), max_cards=max_cards, dealt=dealt, **house_rules)
+    given: dict[str, Any] = {
+        "deal": deal_text(deal) if deal else None,
+        "deals": sys.stdin.buffer if str(deals) == "-" else deals,
+    }
+    result: Result = beggar.identify(
+        **given, known=known, max_cards=max_cards, dealt=dealt, **house_rules
+    )
+    return result

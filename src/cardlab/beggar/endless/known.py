@@ -1,0 +1,94 @@
+"""A user's earlier finds, given with `--known`, which count as part of the catalogue."""
+
+import csv
+import io
+import logging
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from cardlab.beggar.decks import Deck
+from cardlab.beggar.endless.tracing import Destination, Tracer
+from cardlab.beggar.notation.deal import ReadDeal, read_deals
+from cardlab.beggar.notation.source import MAX_FILE_BYTES
+from cardlab.beggar.rules import Rules
+from cardlab.core.errors import InputError, quoted
+from cardlab.core.files import FilePath, as_path, read_text
+from cardlab.core.values import counted
+
+KnownFiles = FilePath | Iterable[FilePath] | None
+Row = dict[str, str]
+
+_FORGE_HEADINGS = {"deal", "evenly_split", "cycle", "known"}
+_log = logging.getLogger("cardlab")
+
+
+@dataclass(frozen=True)
+class KnownFile:
+    """`rows` are the file's own if `forge` wrote it, and otherwise there are none."""
+
+    name: str
+    deals: list[ReadDeal]
+    rows: list[Row]
+
+
+def read_known(known: KnownFiles) -> list[KnownFile]:
+    if known is None:
+        return []
+    paths = known if isinstance(known, Iterable) and not isinstance(known, str) else [known]
+    files = {}
+    for path in paths:
+        if not isinstance(path, str | os.PathLike):
+            raise InputError(f"known must be a file or a list of files, not {quoted(path)}.")
+        text = read_text(path, MAX_FILE_BYTES)
+        rows = forge_rows(text)
+        # A pipe can be read only once. A run that found nothing wrote only its headings.
+        source = path if as_path(path).is_file() else io.StringIO(text)
+        deals = [] if rows == [] else read_deals(source)
+        files[str(path)] = KnownFile(str(path), deals, rows or [])
+    return list(files.values())
+
+
+def is_from_forge(path: Path) -> bool:
+    """Whether `forge` can write this file again without losing any of it."""
+    return forge_rows(read_text(path, MAX_FILE_BYTES)) is not None
+
+
+def forge_rows(text: str) -> list[Row] | None:
+    """The rows of a CSV file from `forge`, with any columns added since. None for other text."""
+    delimiter = re.search(r"[,;\t]", text.partition("\n")[0])
+    try:
+        headings, *rows = csv.reader(
+            io.StringIO(text), delimiter=delimiter[0] if delimiter else ","
+        )
+    except (csv.Error, ValueError):
+        return None
+    is_table = len(set(headings)) == len(headings) and all(len(r) <= len(headings) for r in rows)
+    if not (is_table and _FORGE_HEADINGS.issubset(headings)):
+        return None
+    # An apostrophe kept a spreadsheet from taking the cell for a formula.
+    unguarded = ([re.sub(r"^'(?=[-=+@])", "", cell) for cell in row] for row in rows if any(row))
+    return [dict(zip(headings, row, strict=False)) for row in unguarded]
+
+
+def destinations(files: Iterable[KnownFile], deck: Deck) -> dict[Destination, tuple[str, ...]]:
+    """The cycles and endings of the known deals of this deck, each with the files that have it."""
+    tracer = Tracer(Rules(deck=deck))
+    names: dict[Destination, dict[str, None]] = {}
+    for file in files:
+        usable = [
+            d.deal for d in file.deals if d.rules.deck == deck and not d.rules.changes_to_play
+        ]
+        if others := len(file.deals) - len(usable):
+            _log.info(
+                "%s: left aside %s whose deck is not %s, or whose rules are not standard.",
+                *(file.name, counted(others, "deal"), deck),
+            )
+        for deal in dict.fromkeys(usable):
+            if found := tracer.destination(deal):
+                names.setdefault(found, {})[file.name] = None
+            else:
+                _log.warning("%s: left aside %s, which is too long to follow.", file.name, deal)
+    return {found: tuple(files) for found, files in names.items()}

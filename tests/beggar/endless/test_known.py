@@ -1,0 +1,83 @@
+import csv
+
+import pytest
+
+from cardlab import InputError, beggar
+from cardlab.core.version import VERSION
+
+# A cycle of the deck 20,4 that no evenly split deal reaches.
+THIRTEENTH = "--------J--------J--J-/J-"
+
+
+def rows_in(path):
+    return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
+
+
+def forge(cli, deck, seed, *flags):
+    return cli("beggar", "forge", "--deck", deck, "--seed", seed, "--threads", 1, *flags)
+
+
+def test_only_cycles_that_no_file_has_are_new(cli, tmp_path):
+    first = beggar.forge("8,4").cycles[0]
+    (ours := tmp_path / "ours.txt").write_text(f"# Ours\n{first.deals[0].deal}\nnessler-2012\n")
+    outcome = forge(cli, "8,4", 1, "--known", ours, "--json")
+    assert {c["position"]: c["known"] for c in outcome.json["cycles"] if c["known"]} == {
+        first.position: [str(ours)]
+    }
+    assert "left aside 1 deal" in outcome.err
+    report = " ".join(str(beggar.forge("8,4", known=ours)).split())
+    assert f"Not known before 3 cycles and {38 - len(first.deals)} deals" in report
+
+
+def test_a_deck_that_is_played_through_may_have_other_cycles(tmp_path):
+    (ours := tmp_path / "ours.txt").write_text(THIRTEENTH)
+    alone, helped = beggar.forge("20,4"), beggar.forge("20,4", known=[ours])
+    assert (len(alone.cycles), len(helped.cycles), len(helped.deals)) == (12, 13, 455)
+    assert "There may be other cycles" in " ".join(str(alone).split())
+    assert len(beggar.forge("20,4", known=ours, from_scratch=True).cycles) == 12
+
+
+@pytest.mark.parametrize("delimiter", ",;")
+def test_its_own_file_keeps_every_row_with_its_credit_and_notes(cli, tmp_path, delimiter):
+    path = tmp_path / "finds.csv"
+    forge(cli, "8,4", 1, "--csv", path)
+    before = [row | {"note": f"é {number}"} for number, row in enumerate(rows_in(path)[:20])]
+    assert {(row["seed"], row["release"]) for row in before} == {("1", VERSION)}
+    with path.open("w", newline="", encoding="utf-8") as file:
+        writer = csv.DictWriter(file, before[0], delimiter=delimiter)
+        writer.writeheader()
+        writer.writerows(before)
+
+    for deck, seed in ("9,4", 2), ("10,4", 3), ("8,4", 4):
+        assert forge(cli, deck, seed, "--known", path, "--csv", path).status == 0
+    after = rows_in(path)
+    assert [row | {"known": ""} for row in after[:20]] == before
+    assert [row["seed"] for row in after[20:]] == ["2"] * 17 + ["4"] * 18
+    assert beggar.check(path).holds
+
+
+def test_a_file_with_no_finds_yet_can_be_added_to(cli, tmp_path):
+    forge(cli, "10,4", 1, "--csv", path := tmp_path / "finds.csv")
+    assert forge(cli, "8,4", 2, "--known", path, "--csv", path).err == ""
+    assert len(rows_in(path)) == 38
+
+
+def test_a_known_file_of_another_form_is_never_replaced(cli, tmp_path):
+    (path := tmp_path / "ours.csv").write_text(THIRTEENTH)
+    assert forge(cli, "8,4", 1, "--known", path, "--csv", path).status == 2
+    assert path.read_text() == THIRTEENTH
+
+
+def test_identify_looks_up_each_deal_in_the_catalogue_and_the_files(cli, tmp_path):
+    (ours := tmp_path / "ours.txt").write_text(f"{THIRTEENTH}\nmann-wu-2007\n")
+    deals = ["casella-2024", "nessler-2012", THIRTEENTH, "J--/-J-"]
+    flags = ["beggar", "identify", "--known", ours, "--json"]
+    listed = cli(*flags, "--deals", "-", typed="\n".join(deals)).json["deals"]
+    assert listed == [cli(*flags, deal).json for deal in deals]
+    assert [each["known"][-1:] for each in listed] == [["casella-2024"], *[[str(ours)]] * 2, []]
+
+
+@pytest.mark.parametrize("given", [{}, {"deal": "J-/Q-", "deals": ["J-/Q-"]}])
+def test_identify_takes_one_deal_or_a_file(given):
+    with pytest.raises(InputError, match="either one deal"):
+        beggar.identify(**given)

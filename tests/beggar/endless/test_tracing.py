@@ -1,0 +1,35 @@
+import random
+
+import pytest
+
+from cardlab import beggar
+from cardlab.beggar.backward.meeting import meeting_point
+from cardlab.beggar.endless import tracing
+from cardlab.beggar.game import replay
+from cardlab.beggar.rules import dealt
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"deck": "9,3"},
+        {"players": 3},
+        {"deck": "12,6", "players": 4},
+        {"deck": "7,3", "pile": "reversed"},
+    ],
+)
+def test_periods_are_those_of_the_plain_replay(changes):
+    rules = beggar.Rules(**{"deck": "8,4", **changes})
+    tracer, chance, loops = tracing.Tracer(rules), random.Random(1), 0
+    for _ in range(500):
+        deal = str(dealt("".join(chance.sample(rules.deck.cards, rules.deck.size)), rules.players))
+        game, found = replay(deal, rules=rules), tracer.destination(deal)
+        assert found.period == (game.loop and game.loop.period)
+        assert rules.changes_to_play or found.position == meeting_point(game)
+        loops += bool(game.loop)
+    assert loops
+
+
+def test_a_game_too_long_to_remember_is_not_counted(monkeypatch):
+    monkeypatch.setattr(tracing, "_MEMORY_BYTES", 2000)
+    assert tracing.count_cycles([beggar.play("casella-2024").deal], beggar.Rules()) == ()
