@@ -18,7 +18,7 @@ import time
 from cardlab.beggar import Rules
 from cardlab.beggar.engines import compiled
 from cardlab.beggar.engines.baseline import cards_played
-from cardlab.beggar.engines.job import Job
+from cardlab.beggar.job import Job
 from cardlab.beggar.engines.vector.processor import INSTRUCTIONS
 
 JOKERS, SMALL_DECK = "36,4,4,4,4,2", "22,3,2,2"

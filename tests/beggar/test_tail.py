@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from cardlab import beggar
-from cardlab.beggar.engines.job import Job
-from cardlab.beggar.engines.tally import empty_tally
+from cardlab.beggar.job import Job
+from cardlab.beggar.tally import empty_tally
 from cardlab.beggar.rules import Rules
 from cardlab.beggar.tail import Tail
 

@@ -1,11 +1,12 @@
 """This game's part of `cardlab bench`. Importing this loads Numba."""
 
 from cardlab.beggar.decks import Deck
-from cardlab.beggar.engines import compiled
 from cardlab.beggar.engines.baseline import cards_played, cards_played_by
-from cardlab.beggar.engines.job import Job
+from cardlab.beggar.engines.choice import choose_engine
+from cardlab.beggar.job import Job
 from cardlab.beggar.rows import penalties
 from cardlab.beggar.rules import RULE_BOOK, Rules
+from cardlab.runs.chunks import MAX_GAMES
 from cardlab.runs.timing import STANDARD_BASELINE, Workload
 
 _GAMES = 6_000_000
@@ -49,8 +50,11 @@ def _baseline(name: str, rules: Rules, games: int) -> Workload:
 
 
 def _workload(name: str, rules: Rules, games: int, baseline: str = STANDARD_BASELINE) -> Workload:
+    job = Job(rules, seed=1)
+    engine = choose_engine(job, MAX_GAMES)
+
     def run(games: int = games) -> object:
-        tally = compiled.play(Job(rules, seed=1), range(games))
+        tally = engine.play(job, range(games))
         return [sorted(tally.cards.items()), sorted(tally.tricks.items()), tally.wins, tally.loops]
 
     run(100)

@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from cardlab.beggar.engines.choice import choose_engine
-from cardlab.beggar.engines.job import Job
-from cardlab.beggar.engines.tally import Find, Tally
 from cardlab.beggar.game import Game, games_table, replay
+from cardlab.beggar.job import Job
 from cardlab.beggar.rules import Rules
 from cardlab.beggar.tail import Tail
+from cardlab.beggar.tally import Find, Tally
 from cardlab.core.values import Count, Json, counted
 from cardlab.display.report import Block, Facts, Report, Table
 from cardlab.results.distribution import (
@@ -24,7 +24,7 @@ from cardlab.results.distribution import (
 )
 from cardlab.results.estimate import Number, chance_text, number_json, share
 from cardlab.results.result import Result
-from cardlab.runs.chunks import Run, paced_size, read_threads, run_chunks
+from cardlab.runs.chunks import Run
 from cardlab.runs.progress import Progress
 
 if TYPE_CHECKING:
@@ -37,9 +37,7 @@ _REPLAYED_CARDS = 300_000
 
 def run_job(job: Job, games: int, threads: Count | None, progress: Progress) -> Run[Tally]:
     """Play a job's first `games` deals on this machine."""
-    workers, work = read_threads(threads), choose_engine(job, games)
-    size = min(paced_size(lambda some: work(some[:games]), games), -(-games // workers))
-    return run_chunks(work, games, size=size, threads=workers, progress=progress)
+    return choose_engine(job, games).run(job, games, threads, progress)
 
 
 def game_of(find: Find, rules: Rules) -> Game:
@@ -59,6 +57,8 @@ class Lengths(Result):
     _job: Job
     _tally: Tally
     games_per_second: float | None = field(compare=False)
+    # The names of the GPUs that played the games, if any did.
+    devices: tuple[str, ...] = field(default=(), compare=False, kw_only=True)
 
     @property
     def rules(self) -> Rules:
@@ -150,7 +150,7 @@ class Lengths(Result):
             "longest": [game.to_json() for game in self.longest],
             "most_tricks": [game.to_json() for game in self.most_tricks],
             "endless": [game.to_json() for game in self.endless],
-        }
+        } | ({"devices": list(self.devices)} if self._job.gpu else {})
 
     def columns(self) -> dict[str, list[Any]]:
         return stacked_columns(self.cards, self.tricks)
@@ -183,6 +183,8 @@ class Lengths(Result):
             facts.append(("Tail", str(self.tail)))
         if self.games_per_second:
             facts.append(("Speed", f"{self.games_per_second:,.0f} games a second"))
+        if self.devices:
+            facts.append(("Played on", ", ".join(self.devices)))
         return facts
 
     def _game_tables(self) -> list[Block | None]:

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Self
 
-from cardlab.beggar.engines.tally import Tally
+from cardlab.beggar.tally import Tally
 from cardlab.results.distribution import Distribution
 from cardlab.results.estimate import Estimate
 

@@ -15,7 +15,7 @@ from typing import Any, Protocol
 from cardlab.core.errors import InputError, quoted
 from cardlab.core.files import FilePath, as_path, read_text
 from cardlab.core.values import Count
-from cardlab.runs.chunks import local_workers
+from cardlab.runs.engines import Work
 from cardlab.runs.workers import Workers
 
 
@@ -41,10 +41,11 @@ _log = logging.getLogger("cardlab")
 
 
 def workers_for(
-    work: Callable[[range], object], threads: Count | None, scheduler: Scheduler | None
+    work: Work[Any], threads: Count | None, scheduler: Scheduler | None
 ) -> contextlib.AbstractContextManager[Workers]:
+    """Workers that are ready for `work`: an empty chunk has compiled it, or been refused."""
     if scheduler is None:
-        return local_workers(threads)
+        return work(range(0)).engine.workers(threads)
     if threads is not None:
         raise InputError("On a cluster each worker sets its own threads, so leave out threads.")
     return _cluster_workers(work, scheduler)

@@ -1,17 +1,11 @@
 """Numba's decorators, typed, with a cache that can be trusted. Importing this loads Numba."""
 
-import contextlib
 import functools
-import hashlib
 import logging
-import pickle
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import caching, event, registry, serialize
-
-from cardlab.runs.fingerprint import fingerprint
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -21,100 +15,31 @@ _log = logging.getLogger("cardlab")
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL, and is cached on disk."""
-    # Numba names cache files after this. By itself it notices edits only to the kernel's own
-    # file, and lets processors of two kinds race for one name.
-    function.__qualname__ += f"_{fingerprint(function.__module__)}_{_processor()}"
-    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
-    with contextlib.suppress(RuntimeError):  # no folder is writable, so there is no cache
-        dispatcher._cache = _OptionalCache(function)
-    return cast(Function, dispatcher)
+    options = {"nogil": True, **_OPTIONS}
+    try:
+        from cardlab.runs.numba_internals import cached_kernel
+
+        return cast(Function, cached_kernel(function, options))
+    except Exception:  # a later Numba may change its private parts in any way
+        _warn_of_changed_numba()
+        return cast(Function, numba.njit(**options)(function))
 
 
 def helper(function: Function) -> Function:
     """Compile a function that kernels call, into each of its callers."""
-    options = {"nopython": True, "forceinline": True, "no_cpython_wrapper": True, **_OPTIONS}
-    return cast(Function, _Helper(function, targetoptions=options))
+    try:
+        from cardlab.runs.numba_internals import inlined_helper
 
-
-class _Helper(registry.CPUDispatcher):  # type: ignore[misc]
-    """An entry from Python is slow to compile, so it is made only if Python does call."""
-
-    def __call__(self, *arguments: object) -> Any:
-        return self._for_python(*arguments)
-
-    @functools.cached_property
-    def _for_python(self) -> Any:
-        return numba.njit(**_OPTIONS)(self.py_func)
+        return cast(Function, inlined_helper(function, _OPTIONS))
+    except Exception:
+        _warn_of_changed_numba()
+        return cast(Function, numba.njit(forceinline=True, **_OPTIONS)(function))
 
 
 @functools.cache
-def _processor() -> str:
-    """A digest of the processor's name and features, as Numba compiles for them."""
-    target = registry.cpu_target.target_context.codegen().magic_tuple()
-    return _digest(repr(target).encode())[:8]
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.blake2b(data, digest_size=16).hexdigest()
-
-
-class _OptionalCache(caching.FunctionCache):  # type: ignore[misc]
-    """A cache that cannot be read or written costs a compilation, and nothing else."""
-
-    def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)
-        self._cache_file: Any = _CheckedFiles(self._cache_file)
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        try:
-            return super().load_overload(signature, context)
-        except Exception:  # unpickling a damaged file can raise anything
-            with contextlib.suppress(OSError):
-                self.flush()
-            return None
-
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        with contextlib.suppress(Exception):  # saving reads the index too
-            super().save_overload(signature, compiled)
-
-
-class _CheckedFiles:
-    """Numba's cache files with a checksum, since damaged or swapped machine code would crash."""
-
-    def __init__(self, files: Any) -> None:
-        self._files = files
-        self.flush = files.flush
-
-    def save(self, key: object, code: object) -> None:
-        payload = serialize.dumps((key, code))
-        self._files.save(key, (_digest(payload), payload))
-
-    def load(self, key: object) -> object:
-        checksum, payload = self._files.load(key) or (None, b"")
-        if checksum != _digest(payload):
-            return None
-        saved_key, code = pickle.loads(payload)
-        return code if saved_key == key else None
-
-
-class _CompilationNotice(event.Listener):  # type: ignore[misc]
-    """Explains the pause, once. Numba sends this event only when its cache has no answer."""
-
-    given = False
-
-    def on_start(self, compilation: Any) -> None:
-        dispatcher = compilation.data["dispatcher"]
-        if not self.given and str(dispatcher.py_func.__module__).startswith("cardlab."):
-            self.given = True
-            _log.info(
-                "Compiling for this processor, which takes some seconds. %s",
-                "Later runs start at once."
-                if dispatcher.stats.cache_path
-                else "To keep the result, set NUMBA_CACHE_DIR to a writable folder.",
-            )
-
-    def on_end(self, compilation: Any) -> None:
-        pass
-
-
-event.register("numba:compile", _CompilationNotice())
+def _warn_of_changed_numba() -> None:
+    _log.warning(
+        "cardlab cannot keep compiled code with Numba %s, so each run compiles it again, which "
+        "takes some seconds. The results are the same. Upgrade cardlab, or use an older Numba.",
+        numba.__version__,
+    )

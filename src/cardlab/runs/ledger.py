@@ -10,8 +10,9 @@ import hashlib
 import json
 import os
 import secrets
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Literal
 from urllib.parse import quote
@@ -38,6 +39,9 @@ _SCHEMA = (
     "tally TEXT NOT NULL, audits TEXT NOT NULL, checksum TEXT NOT NULL)",
     f"PRAGMA application_id = {_APPLICATION_ID}",
 )
+# Releases before 1.2 neither make nor mind this table, so it needs no new format.
+_ENGINES_TABLE = "CREATE TABLE IF NOT EXISTS engines (seed TEXT, start INTEGER, played_by TEXT)"
+_LONGEST_PLAYED_BY = 300
 
 
 class DamagedError(InputError):
@@ -51,7 +55,8 @@ class DamagedError(InputError):
 class Row:
     """Games 0 to `games` - 1 of a seed. An audit is a chunk's start, stop and tally digest.
 
-    `seconds` is None if the stored time is damaged, which spoils nothing else.
+    `seconds` is None if the stored time is damaged, which spoils nothing else. `played_by` names
+    the engine and the release of each audited chunk, by its start, where they are known.
     """
 
     seed: str
@@ -59,6 +64,7 @@ class Row:
     seconds: float | None
     tally: Json
     audits: list[tuple[int, int, str]]
+    played_by: dict[int, str] = field(default_factory=dict)
 
 
 def compact(value: object) -> str:
@@ -90,6 +96,7 @@ class Ledger:
                 "SELECT seed, games, seconds, tally, audits, checksum FROM runs "
                 "ORDER BY length(seed), seed"
             ).fetchall()
+            engines = _played_by(database)
         try:
             ((settings,),) = jobs
             job, rows = json.loads(settings), []
@@ -97,7 +104,8 @@ class Ledger:
                 if checksum != digest([settings, seed, games, tally, audits]):
                     raise DamagedError(self.path, "a run does not match its checksum")
                 chunks = [(start, stop, name) for start, stop, name in json.loads(audits)]
-                rows.append(Row(seed, games, _plausible(seconds, games), json.loads(tally), chunks))
+                time = _plausible(seconds, games)
+                rows.append(Row(seed, games, time, json.loads(tally), chunks, engines[seed]))
         except DamagedError:
             raise
         except (ValueError, TypeError, RecursionError) as error:
@@ -202,9 +210,24 @@ def _put(database: "sqlite3.Connection", row: Row) -> None:
     (settings,) = database.execute("SELECT settings FROM job").fetchone()
     tally, audits = compact(row.tally), compact(row.audits)
     checksum = digest([settings, row.seed, row.games, tally, audits])
-    database.execute(
+    saved = database.execute(
         "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (seed) DO UPDATE SET "
         "games = excluded.games, seconds = excluded.seconds, tally = excluded.tally, "
         "audits = excluded.audits, checksum = excluded.checksum WHERE excluded.games > games",
         [row.seed, row.games, row.seconds or 0.0, tally, audits, checksum],
     )
+    if saved.rowcount and row.played_by:
+        database.execute(_ENGINES_TABLE)
+        database.execute("DELETE FROM engines WHERE seed = ?", [row.seed])
+        engines = [(row.seed, *each) for each in row.played_by.items()]
+        database.executemany("INSERT INTO engines VALUES (?, ?, ?)", engines)
+
+
+def _played_by(database: "sqlite3.Connection") -> dict[str, dict[int, str]]:
+    """By seed. No checksum covers these, and they are shown, so odd ones are left out."""
+    by_seed: dict[str, dict[int, str]] = defaultdict(dict)
+    if database.execute("SELECT 1 FROM sqlite_master WHERE name = 'engines'").fetchone():
+        for seed, start, text in database.execute("SELECT seed, start, played_by FROM engines"):
+            if isinstance(text, str) and text.isprintable():
+                by_seed[seed][start] = text[:_LONGEST_PLAYED_BY]
+    return by_seed

@@ -1,16 +1,14 @@
-"""One writer at a time for a file, on every system, with no lock left held after a crash."""
+"""One writer at a time for a ledger. The system frees the lock of a process that has crashed."""
 
 import contextlib
-import os
+import errno
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from cardlab.core.errors import InputError
 from cardlab.core.files import reason
 
-if TYPE_CHECKING:
-    import sqlite3
+_NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP)
 
 
 class BusyError(InputError):
@@ -19,60 +17,32 @@ class BusyError(InputError):
 
 @contextlib.contextmanager
 def locked(path: Path) -> Iterator[None]:
-    """Hold SQLite's own lock on an empty file beside `path`, and delete that file afterwards."""
+    """Lock an empty file beside `path`, and delete that file afterwards."""
+    import filelock
+
     final = path.resolve()
     lock_path = final.with_name(f"{final.name}-lock")
-    lock = None
-    while not lock:
-        lock = _acquire(lock_path, path)
     try:
-        yield
-    finally:
-        # Deleted while still held, or the next writer could lock a file that is about to vanish.
-        # Windows refuses that, but it also refuses to delete a file that someone else has open.
-        is_deleted = _delete(lock_path)
-        lock.close()
-        if not is_deleted:
-            _delete(lock_path)
-
-
-def _acquire(lock_path: Path, path: Path) -> "sqlite3.Connection | None":
-    """None if the previous holder deleted the file meanwhile, so that its lock guards nothing."""
-    import sqlite3
-
-    try:
-        with contextlib.suppress(FileExistsError):
-            lock_path.touch(exist_ok=False)
-        before = lock_path.stat()
-        if before.st_size or not lock_path.is_file():
-            raise InputError(f"{lock_path} stands where this ledger's lock must go. Rename one.")
-        with contextlib.ExitStack() as on_failure:
-            lock = sqlite3.connect(lock_path, timeout=0)
-            on_failure.callback(lock.close)
-            lock.execute("PRAGMA journal_mode = OFF")
-            lock.execute("BEGIN EXCLUSIVE")
-            if not os.path.samestat(before, lock_path.stat()):
-                return None
-            on_failure.pop_all()
-            return lock
-    except (OSError, sqlite3.Error) as error:
-        if isinstance(error, FileNotFoundError) and _can_exist(lock_path):
-            return None
-        if getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY":
-            raise BusyError(
-                f"{path} is in use by another search. Stop that one, or start a "
-                "ledger of your own and merge the two later."
-            ) from None
+        with contextlib.suppress(FileNotFoundError):
+            if lock_path.stat().st_size:
+                raise InputError(f"{lock_path} is where this ledger's lock must go. Rename one.")
+        held = filelock.FileLock(lock_path, blocking=False, fallback_to_soft=False).acquire()
+    except filelock.Timeout:
+        raise BusyError(
+            f"{path} is in use by another search. Stop that one, or start a ledger of your own "
+            "and merge the two later."
+        ) from None
+    except OSError as error:
+        if error.errno in _NO_LOCKS:
+            raise InputError(
+                f"The file system that holds {path} has no file locks, which a ledger needs. "
+                "Keep the ledger on a local disk."
+            ) from error
         raise InputError(f"Cannot write beside {path}: {reason(error)}.") from error
-
-
-def _can_exist(path: Path) -> bool:
-    return path.parent.is_dir() and not path.is_symlink()
-
-
-def _delete(path: Path) -> bool:
-    try:
-        path.unlink()
-    except OSError:
-        return False
-    return True
+    with held:
+        try:
+            yield
+        finally:
+            # Windows refuses this, and there filelock deletes the file itself.
+            with contextlib.suppress(OSError):
+                lock_path.unlink()

@@ -9,7 +9,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-Answer = TypeVar("Answer")
+Value = TypeVar("Value")
 
 # Finished chunks may pile up this deep, for each thread, behind one that is late.
 _BACKLOG = 8
@@ -24,9 +24,12 @@ _WAIT_SECONDS = 0.2
 
 @dataclass(frozen=True)
 class Workers:
-    """Who computes chunks: the threads of this process, or a cluster, whose size may change."""
+    """Who computes chunks: the threads of this process, or a cluster, whose size may change.
 
-    submit: Callable[[Callable[[range], Any], range], Future[Any]]
+    Without a `submit`, it is the caller's own thread.
+    """
+
+    submit: Callable[[Callable[[range], Any], range], Future[Any]] | None
     threads: Callable[[], int]
     chunk_seconds: float
     is_cluster: bool = False
@@ -46,15 +49,15 @@ class _Task:
     finished: Future[Any] | None = None
 
 
-class Window(Generic[Answer]):
+class Window(Generic[Value]):
     """The chunks that have been submitted and not yet taken, oldest first."""
 
-    def __init__(self, work: Callable[[range], Answer], workers: Workers) -> None:
-        self._work, self._workers = work, workers
+    def __init__(self, start: Callable[[range], Future[Value]], workers: Workers) -> None:
+        self._start, self._workers = start, workers
         self._tasks: deque[_Task] = deque()
         # An attempt that has lost to another stays here, so that it goes on occupying its frozen
         # worker, which would otherwise be handed a new chunk.
-        self._unfinished: dict[Future[Answer], _Task] = {}
+        self._unfinished: dict[Future[Value], _Task] = {}
         self._finish_times: deque[float] = deque(maxlen=32)
 
     def __len__(self) -> int:
@@ -68,7 +71,7 @@ class Window(Generic[Answer]):
             self._tasks.append(_Task(chunk))
             self._submit(self._tasks[-1])
 
-    def pop_finished(self) -> tuple[range, Answer] | None:
+    def pop_finished(self) -> tuple[range, Value] | None:
         """The oldest chunk and its answer, if it has one."""
         future = self._tasks[0].finished
         return (self._tasks.popleft().chunk, future.result()) if future else None
@@ -89,7 +92,7 @@ class Window(Generic[Answer]):
 
     def _submit(self, task: _Task) -> None:
         task.attempts, task.blocking_since = task.attempts + 1, None
-        self._unfinished[self._workers.submit(self._work, task.chunk)] = task
+        self._unfinished[self._start(task.chunk)] = task
 
     def _resubmit_late_chunks(self) -> None:
         now, patience = time.monotonic(), _LATE_AFTER * self._usual_seconds()

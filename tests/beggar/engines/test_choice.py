@@ -7,7 +7,7 @@ import pytest
 
 from cardlab import InputError, beggar
 from cardlab.beggar.engines import choice, compiled, plain
-from cardlab.beggar.engines.job import Backward, Job
+from cardlab.beggar.job import Backward, Job
 from cardlab.beggar.rules import Rules
 
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from cardlab import beggar
-from cardlab.beggar.engines.job import Backward, Job
-from cardlab.beggar.engines.tally import Find, empty_tally
+from cardlab.beggar.job import Backward, Job
+from cardlab.beggar.tally import Find, empty_tally
 from cardlab.beggar.hunt.waits import waits_in
 
 

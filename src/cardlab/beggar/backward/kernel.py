@@ -6,11 +6,9 @@ piles that a hand can end with are nested, so each predecessor is the last with 
 
 import numpy as np
 
+from cardlab.beggar.backward import MAX_CARDS_BACK
 from cardlab.beggar.rows import ASCII, Bytes, Numbers
 from cardlab.runs.jit import helper, kernel
-
-# A walk that gets this far behind the game it started from is cut off.
-MAX_CARDS_BACK = 100_000
 
 # Each hand is a ring, with room for the largest deck and for every card taken back.
 RING = 1 << 17

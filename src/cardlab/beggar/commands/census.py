@@ -2,15 +2,13 @@
 
 import contextlib
 import logging
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 
 from cardlab.beggar.commands.ledger_result import LedgerResult
 from cardlab.beggar.decks import Deck, DeckLike
-from cardlab.beggar.engines.choice import choose_engine
-from cardlab.beggar.engines.job import Job
+from cardlab.beggar.engines.choice import choose_engine, is_quick, work_for
 from cardlab.beggar.game import Game, games_table, replay
 from cardlab.beggar.hunt.resume import continue_run, given_rules, matching_runs
 from cardlab.beggar.hunt.stored import (
@@ -20,12 +18,12 @@ from cardlab.beggar.hunt.stored import (
     empty_run,
     write_runs,
 )
+from cardlab.beggar.job import Job
 from cardlab.beggar.rules import Rules, RulesSource
 from cardlab.core.errors import InputError
 from cardlab.core.files import FilePath
 from cardlab.core.values import Count, Json, counted, spoken_duration
 from cardlab.display.report import Block, Report, Table
-from cardlab.runs.chunks import paced_size
 from cardlab.runs.cluster import Scheduler, workers_for
 from cardlab.runs.ledger import Ledger
 from cardlab.runs.progress import Progress, watching
@@ -34,7 +32,6 @@ from cardlab.runs.workers import Workers
 MAX_CENSUS_DEALS = 10**16
 
 _SAMPLED_STRETCHES = 7
-_WORTH_ANNOUNCING_SECONDS = 3
 _WORTH_A_LEDGER_SECONDS = 600
 _log = logging.getLogger("cardlab")
 
@@ -129,19 +126,17 @@ def census(
         resumed = _stored_run(file, given, all_endless) if file and not file.is_new() else None
         stored = resumed or empty_run(_new_job(given, all_endless))
         deals = stored.job.deck.deals
-        work = choose_engine(stored.job, deals - stored.row.games)
+        work = work_for(stored.job, deals - stored.row.games)
         with workers_for(work, threads, scheduler) as workers:
             if file and not resumed:
                 write_runs(file, [stored])
-            size = _chunk_size(work, stored, workers)
-            _announce_duration(deals - stored.row.games, size, workers, has_ledger=bool(file))
+            _announce_duration(stored.job, deals - stored.row.games, workers, has_ledger=bool(file))
             with watching(progress) as tell:
                 longer, added = continue_run(
                     stored,
                     file,
                     work,
                     stop=deals,
-                    size=size,
                     workers=workers,
                     watch=lambda run: tell(run.games, deals),
                 )
@@ -181,26 +176,20 @@ def _stored_run(file: Ledger, rules: Rules | None, all_endless: bool) -> SeedRun
     return run
 
 
-def _chunk_size(work: Callable[[range], object], stored: SeedRun, workers: Workers) -> int:
-    deals = stored.job.deck.deals
-
-    def sample(numbers: range) -> None:
-        # Deals of neighbouring rank are alike, so the sample is spread over the whole order.
-        for stretch in range(_SAMPLED_STRETCHES):
-            start = deals * (2 * stretch + 1) // (2 * _SAMPLED_STRETCHES)
-            work(range(start, min(deals, start + len(numbers))))
-
-    each = (deals - stored.row.games) // _SAMPLED_STRETCHES
-    return _SAMPLED_STRETCHES * paced_size(sample, each, workers.chunk_seconds)
-
-
-def _announce_duration(deals: int, size: int, workers: Workers, has_ledger: bool) -> None:
-    seconds = deals / size * workers.chunk_seconds / max(1, workers.threads())
-    if seconds > _WORTH_ANNOUNCING_SECONDS:
-        needs_ledger = not has_ledger and seconds > _WORTH_A_LEDGER_SECONDS
-        _log.info(
-            "%s deals to play, which should take about %s.%s",
-            f"{deals:,}",
-            spoken_duration(seconds),
-            " With a ledger it could be resumed." if needs_ledger else "",
-        )
+def _announce_duration(job: Job, deals: int, workers: Workers, has_ledger: bool) -> None:
+    if is_quick(job, deals):
+        return
+    engine, total = choose_engine(job, deals), job.deck.deals
+    engine.play(job, range(0))
+    # Deals of neighbouring rank are alike, so the sample is spread over the whole order.
+    starts = range(total // (2 * _SAMPLED_STRETCHES), total, total // _SAMPLED_STRETCHES + 1)
+    stretches = [range(start, min(total, start + 2 * engine.smallest_chunk)) for start in starts]
+    taken = sum(engine.play_chunk(job, stretch).seconds for stretch in stretches)
+    seconds = taken * deals / sum(map(len, stretches)) / max(1, workers.threads())
+    needs_ledger = not has_ledger and seconds > _WORTH_A_LEDGER_SECONDS
+    _log.info(
+        "%s deals to play, which should take about %s.%s",
+        f"{deals:,}",
+        spoken_duration(seconds),
+        " With a ledger it could be resumed." if needs_ledger else "",
+    )

@@ -8,8 +8,7 @@ from dataclasses import asdict, dataclass
 from typing import IO, TYPE_CHECKING, Any
 
 from cardlab.beggar.decks import DeckLike, deck_warning
-from cardlab.beggar.engines.job import Job
-from cardlab.beggar.game import Game, draw_lengths, games_columns, replay
+from cardlab.beggar.game import Game, draw_lengths, games_columns
 from cardlab.beggar.loops import DEFAULT_MAX_CARDS, read_max_cards
 from cardlab.beggar.notation.claims import Claim, judge
 from cardlab.beggar.notation.deal import DealLike, as_lines
@@ -17,22 +16,19 @@ from cardlab.beggar.notation.expected import Expected
 from cardlab.beggar.notation.lists import DealList, Listed, read_deal_list
 from cardlab.beggar.notation.source import MAX_FILE_BYTES
 from cardlab.beggar.notation.unread import Unread, as_phrase
-from cardlab.beggar.rules import Rules, RulesSource, hand_sizes, unusual_rules
+from cardlab.beggar.replay_many import replay_many
+from cardlab.beggar.rules import RulesSource, unusual_rules
 from cardlab.core.errors import InputError, Interrupted, listed
 from cardlab.core.files import FilePath, read_stream, read_text
 from cardlab.core.values import Count, Json, counted
 from cardlab.display.report import Report, Table
 from cardlab.results.result import Result
-from cardlab.runs.engines import has_compiler
 from cardlab.runs.progress import Progress, watching
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _MOST_WARNINGS_OF_A_KIND, _MOST_KINDS = 5, 30
-# With fewer deals in all, or fewer of one shape in a block, the plain rules are quicker.
-_WORTH_COMPILING, _WORTH_A_BATCH = 5000, 10
-_BLOCK = 1000
 _LINES_SHOWN = 5
 _log = logging.getLogger("cardlab")
 
@@ -178,15 +174,15 @@ def check(
     _warn(_doubts_about_deals(found.deals))
     checked: list[Checked] = []
     unread = found.unread
+    deals = [(each.hands.deal, each.expected.rules_for(each.hands.deal)) for each in found.deals]
     try:
         with watching(progress, "Checking") as tell:
-            for entry, game in zip(found.deals, _games(found.deals, limit), strict=True):
+            for entry, game in zip(found.deals, replay_many(deals, limit), strict=True):
                 claim, words = judge(game, entry.readings)
                 checked.append(Checked(entry.line, game, claim))
                 if words:
                     unread.append(Unread(entry.line, "words", words))
-                if len(checked) % 100 == 0 or len(found.deals) < _WORTH_COMPILING:
-                    tell(len(checked), len(found.deals))
+                tell(len(checked), len(found.deals))
     except KeyboardInterrupt:
         raise Interrupted(_concluded(checked, unread)) from None
     return _concluded(checked, unread)
@@ -235,36 +231,3 @@ def _warn(warnings: Iterable[tuple[str, int, object]]) -> None:
             held_back += 1
     if held_back:
         _log.warning("%s more like these.", f"{held_back:,}")
-
-
-def _games(deals: Sequence[Listed], max_cards: int) -> Iterator[Game]:
-    is_long = len(deals) >= _WORTH_COMPILING and has_compiler()
-    for start in range(0, len(deals), _BLOCK):
-        block = [
-            (entry.hands.deal, entry.expected.rules_for(entry.hands.deal))
-            for entry in deals[start : start + _BLOCK]
-        ]
-        finished = _finished_by_kernel(block, max_cards) if is_long else {}
-        for at, (deal, rules) in enumerate(block):
-            yield finished.get(at) or replay(deal, max_cards, rules)
-
-
-def _finished_by_kernel(block: Sequence[tuple[str, Rules]], max_cards: int) -> dict[int, Game]:
-    """The games that finish, by their places. A batch has one set of rules and of hand sizes."""
-    from cardlab.beggar.engines.compiled import play_deals
-
-    batches = defaultdict(list)
-    for at, (deal, rules) in enumerate(block):
-        batches[rules, tuple(map(len, deal.split("/")))].append(at)
-    games = {}
-    for (rules, sizes), places in batches.items():
-        if len(places) < _WORTH_A_BATCH:
-            continue
-        deals = [block[at][0] for at in places]
-        uneven = None if list(sizes) == hand_sizes(sum(sizes), len(sizes)) else deals[0]
-        played = play_deals(Job(rules, None, max_cards, partial_deal=uneven), deals)
-        results = zip(places, deals, played.cards, played.tricks, played.winners, strict=True)
-        for at, deal, cards, tricks, winner in results:
-            if winner > 0:
-                games[at] = Game(deal, "finished", cards, tricks, winner, rules=rules)
-    return games

@@ -6,26 +6,31 @@ from cardlab.beggar.commands.census import Census, census_of
 from cardlab.beggar.commands.search import Search, search_of
 from cardlab.beggar.hunt.merge import longest_runs
 from cardlab.beggar.hunt.stored import SeedRun, read_runs, write_runs
-from cardlab.beggar.hunt.verify import check_runs
+from cardlab.beggar.hunt.verify import check_runs, played_by
 from cardlab.core.errors import InputError
 from cardlab.core.files import FilePath
 from cardlab.core.values import Count, Json, spelt_plainly, whole_number
 from cardlab.display.report import Facts, Report
 from cardlab.results.result import Result
-from cardlab.runs.chunks import local_workers
+from cardlab.runs.chunks import read_threads
 from cardlab.runs.ledger import DamagedError, Ledger
 from cardlab.runs.progress import Progress, watching
 
 
 @dataclass(frozen=True)
 class Verification(Result):
-    """`contents` is what `show` gives, or None if the ledger is too damaged to read."""
+    """`contents` is what `show` gives, or None if the ledger is too damaged to read.
+
+    `games_cross_checked` were played by both the compiled and the plain engine, with equal tallies.
+    """
 
     contents: Search | Census | None
     games_replayed: int
     chunks_recomputed: int
     mismatches: tuple[str, ...]
     games_recomputed: int = 0
+    games_cross_checked: int = 0
+    _played_by: tuple[str, ...] = ()
 
     @property
     def holds(self) -> bool:
@@ -45,6 +50,7 @@ class Verification(Result):
             "games_replayed": self.games_replayed,
             "chunks_recomputed": self.chunks_recomputed,
             "games_recomputed": self.games_recomputed,
+            "games_cross_checked": self.games_cross_checked,
             "share_recomputed": self.share_recomputed,
             "mismatches": list(self.mismatches),
         }
@@ -56,7 +62,9 @@ class Verification(Result):
             ("Games in the ledger", f"{self.contents.games:,}" if self.contents else "unknown"),
             ("Games recomputed", f"{self.games_recomputed:,} ({percent:.3g}%)"),
             ("Chunks recomputed", f"{self.chunks_recomputed:,}"),
+            ("Games cross-checked", f"{self.games_cross_checked:,}, by the plain engine too"),
             ("Kept games replayed", f"{self.games_replayed:,}"),
+            *(("Played by", name) for name in self._played_by),
         ]
         caveat = "The other games are taken on trust. --chunks all recomputes every one."
         return Report(
@@ -93,13 +101,15 @@ def verify(
         progress: True for a bar, or a function to call with the games done and in all.
     """
     most = None if spelt_plainly(chunks) == "all" else _read_chunks(chunks)
-    with local_workers(threads) as workers, watching(progress, "Verifying") as tell:
+    count = read_threads(threads)
+    with watching(progress, "Verifying") as tell:
         try:
             runs = read_runs(Ledger(ledger))
         except DamagedError as error:
             return Verification(None, 0, 0, (str(error),))
-        found = check_runs(runs, most, workers, tell)
-    return Verification(_contents(runs), **vars(found))
+        found = check_runs(runs, most, count, tell)
+    engines = dict.fromkeys(name for run in runs for name in played_by(run))
+    return Verification(_contents(runs), **vars(found), _played_by=tuple(engines))
 
 
 def _read_chunks(chunks: Count) -> int:

@@ -7,14 +7,14 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from cardlab.beggar.decks import CARD_NAMES, CARDS, PENALTY, Deck
-from cardlab.beggar.engines.choice import takes_seconds
-from cardlab.beggar.engines.job import Job
-from cardlab.beggar.engines.tally import Group
+from cardlab.beggar.engines.choice import is_quick
+from cardlab.beggar.job import Job
 from cardlab.beggar.lengths import Lengths, run_job, table_text
 from cardlab.beggar.loops import DEFAULT_MAX_CARDS, read_max_cards
 from cardlab.beggar.notation.deal import DealLike, read_partial_deal
 from cardlab.beggar.notation.expected import Expected
 from cardlab.beggar.rules import Rules, RulesSource
+from cardlab.beggar.tally import Group
 from cardlab.core.errors import InputError, listed, quoted
 from cardlab.core.values import Count, Json, counted, spelt_plainly
 from cardlab.display.report import Block, Facts, Report, Table
@@ -226,8 +226,8 @@ def odds(
     card = None if by is None else _read_card(by, resolved.deck)
     job = Job(resolved, None, read_max_cards(max_cards), partial_deal=partial_deal, by=card)
     total = job.unknown_cards.deals
-    if total > (wanted or _SMALLEST_SAMPLE) and not takes_seconds(job, total):
-        usual = (size for size in _USUAL_SAMPLES if takes_seconds(job, size))
+    if total > (wanted or _SMALLEST_SAMPLE) and not is_quick(job, total):
+        usual = (size for size in _USUAL_SAMPLES if is_quick(job, size))
         job, total = replace(job, seed=chosen), wanted or next(usual, _SMALLEST_SAMPLE)
     run = run_job(job, total, threads, progress)
     return run.deliver(Odds(job, run.tally, run.games_per_second))

@@ -1,23 +1,26 @@
 """`sample`: a row for each random game."""
 
 import contextlib
+import functools
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from cardlab.beggar.engines.choice import choose_engine
-from cardlab.beggar.engines.job import Job
-from cardlab.beggar.engines.tally import LOOP, UNDECIDED
-from cardlab.beggar.game import Game, replay
+from cardlab.beggar.game import Game
+from cardlab.beggar.job import Job
 from cardlab.beggar.lengths import table_text
 from cardlab.beggar.loops import DEFAULT_MAX_CARDS, Outcome, read_max_cards
+from cardlab.beggar.replay_many import listed_game
 from cardlab.beggar.rules import RULE_BOOK, STANDARD, Rules, RulesSource
+from cardlab.beggar.tally import LOOP, UNDECIDED, Listing
 from cardlab.core.errors import InputError
 from cardlab.core.values import Count, Json, counted, whole_number
 from cardlab.display.report import Facts, Report, Table
 from cardlab.results.result import Result
-from cardlab.runs.chunks import in_order, local_workers, read_threads, spans
+from cardlab.runs.chunks import read_threads
+from cardlab.runs.engines import paced_chunks
 from cardlab.runs.progress import Progress, watching
 from cardlab.runs.seeds import read_seed
 
@@ -29,9 +32,7 @@ Row = tuple[int, str, int, int, Outcome, int | None]
 
 _UNFINISHED: dict[int, Outcome] = {LOOP: "loop", UNDECIDED: "undecided"}
 _ROWS_SHOWN = 10
-# Games grow as the square of the deck, so chunks of this over that take about equally long.
-_CHUNK_WORK = 2**25
-_LARGEST_CHUNK = 10_000
+_ROWS_AT_ONCE = 10_000
 # Writing rows is the slow part, and more threads would only queue them up in memory.
 _MOST_THREADS = 4
 
@@ -55,11 +56,8 @@ class Sample(Result):
 
     def __iter__(self) -> Iterator[Game]:
         """Each game, in order of number."""
-        for _, deal, cards, tricks, outcome, winner in self._played(self.games, self._progress):
-            if outcome == "loop":  # the kernels do not tell the lead-in from the period
-                yield replay(deal, self._job.max_cards, self.rules)
-            else:
-                yield Game(deal, outcome, cards, tricks, winner, rules=self.rules)
+        for _, listing in self._listings(self.games, self._progress):
+            yield from (listed_game(self._job, *row) for row in zip(*listing, strict=True))
 
     def to_json(self) -> Json:
         if self.games > MAX_SAMPLE_JSON_GAMES:
@@ -79,7 +77,7 @@ class Sample(Result):
     def columns(self) -> dict[str, list[Any]]:
         table: dict[str, list[Any]] = {heading: [] for heading in _HEADINGS}
         rows = self._played(self.games, self._progress)
-        while block := list(itertools.islice(rows, _LARGEST_CHUNK)):
+        while block := list(itertools.islice(rows, _ROWS_AT_ONCE)):
             for column, cells in zip(table.values(), zip(*block, strict=True), strict=True):
                 column += cells
         return table | {name: [value] * self.games for name, value in self._unusual_rules().items()}
@@ -102,19 +100,22 @@ class Sample(Result):
         return deck | self.rules.changes_to_play
 
     def _played(self, games: int, progress: Progress) -> Iterator[Row]:
-        work = choose_engine(self._job, games)
-        size = min(_LARGEST_CHUNK, _CHUNK_WORK // self.rules.deck.size**2)
+        for numbers, (deals, cards, tricks, winners) in self._listings(games, progress):
+            outcomes = [_UNFINISHED.get(winner, "finished") for winner in winners]
+            seats = [winner if winner > 0 else None for winner in winners]
+            yield from zip(numbers, deals, cards, tricks, outcomes, seats, strict=True)
+
+    def _listings(self, games: int, progress: Progress) -> Iterator[tuple[range, Listing]]:
+        engine = choose_engine(self._job, games)
+        work = functools.partial(engine.play_chunk, self._job)
         with (
-            local_workers(min(self._threads, _MOST_THREADS)) as workers,
+            engine.workers(min(self._threads, _MOST_THREADS)) as workers,
             watching(progress) as tell,
-            contextlib.closing(in_order(work, spans(0, games, size), workers)) as chunks,
+            contextlib.closing(paced_chunks(work, range(games), workers)) as chunks,
         ):
-            for numbers, tally in chunks:
-                deals, cards, tricks, winners = tally.listing
-                outcomes = [_UNFINISHED.get(winner, "finished") for winner in winners]
-                seats = [winner if winner > 0 else None for winner in winners]
-                yield from zip(numbers, deals, cards, tricks, outcomes, seats, strict=True)
-                tell(numbers.stop, games)
+            for chunk in chunks:
+                yield chunk.numbers, chunk.tally.listing
+                tell(chunk.numbers.stop, games)
 
     def _title(self) -> str:
         return f"Beggar-my-neighbour sample: {counted(self.games, 'game')}"

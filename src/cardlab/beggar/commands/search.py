@@ -11,8 +11,7 @@ from cardlab.beggar.commands.census import MAX_CENSUS_DEALS
 from cardlab.beggar.commands.ledger_result import LedgerResult
 from cardlab.beggar.dealer import numbered_deal
 from cardlab.beggar.decks import Deck, DeckLike
-from cardlab.beggar.engines.choice import choose_engine
-from cardlab.beggar.engines.tally import Find, Tally
+from cardlab.beggar.engines.choice import work_for
 from cardlab.beggar.game import games_table
 from cardlab.beggar.hunt.resume import continue_run, given_rules, matching_runs, run_of_seed
 from cardlab.beggar.hunt.search_job import check_searchable, search_job
@@ -20,12 +19,13 @@ from cardlab.beggar.hunt.stored import SeedRun, average_speed, empty_run, pooled
 from cardlab.beggar.hunt.waits import Target, Waits, proven_maximum, published, waits_in
 from cardlab.beggar.lengths import game_of
 from cardlab.beggar.rules import STANDARD, RulesSource
+from cardlab.beggar.tally import Find, Tally
 from cardlab.core.errors import listed
 from cardlab.core.files import FilePath
 from cardlab.core.values import Count, Json, counted, duration, spoken_duration
 from cardlab.display.report import Block, Facts
 from cardlab.results.estimate import number_json
-from cardlab.runs.chunks import MAX_GAMES, Run, paced_size, read_games
+from cardlab.runs.chunks import MAX_GAMES, Run, read_games
 from cardlab.runs.cluster import Scheduler, workers_for
 from cardlab.runs.ledger import Ledger
 from cardlab.runs.progress import Progress, status_bar, watching
@@ -231,18 +231,16 @@ def search(
             runs = matching_runs(file, "search", given)
         stored = run_of_seed(runs, chosen, file)
         games_left = total - sum(run.row.games for run in runs)
-        work = choose_engine(stored.job, games_left)
+        work = work_for(stored.job, games_left)
         with workers_for(work, threads, scheduler) as workers:
             if is_new:
                 write_runs(file, runs)
-            size = paced_size(work, games_left, workers.chunk_seconds)
             with _watching_search(progress, runs, stored, total, seconds) as watch:
                 longer, added = continue_run(
                     stored,
                     file,
                     work,
                     stop=stored.row.games + games_left,
-                    size=size,
                     workers=workers,
                     watch=watch,
                     deadline=clock.monotonic() + seconds,

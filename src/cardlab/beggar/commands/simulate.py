@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from cardlab.beggar.decks import DeckLike
-from cardlab.beggar.engines.job import Job
+from cardlab.beggar.job import Job
 from cardlab.beggar.lengths import Lengths, run_job
 from cardlab.beggar.loops import DEFAULT_MAX_CARDS, read_max_cards
 from cardlab.beggar.rules import RULE_BOOK, RulesSource

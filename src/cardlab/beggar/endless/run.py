@@ -16,15 +16,12 @@ from cardlab.beggar.endless.playout import MAX_SCANNED_CARDS
 from cardlab.beggar.endless.schedule import run_methods
 from cardlab.beggar.endless.verify import Quota, VerifiedCycles
 from cardlab.beggar.engines.choice import choose_engine
-from cardlab.beggar.engines.job import Job
+from cardlab.beggar.job import Job
 from cardlab.beggar.rules import Position, Rules
-from cardlab.runs.chunks import in_order, local_workers, spans
+from cardlab.runs.chunks import in_order, spans
 
 # A deck with no more deals than this is played through, deal by deal.
 MAX_ENUMERATED_DEALS = 20_000_000
-
-# A game's length grows as the square of the deck, so a chunk has this many deals over that.
-_CHUNK_WORK = 1 << 23
 
 # Each step yields the share of all deals that is played, which is 0 where it is negligible.
 Steps = Generator[float, None, Stop]
@@ -46,15 +43,18 @@ def steps(request: Request, cycles: VerifiedCycles) -> Steps:
 
 
 def _every_deal(request: Request, cycles: VerifiedCycles) -> Steps:
-    deals, chunk_size = cycles.deck.deals, max(1, _CHUNK_WORK // cycles.deck.size**2)
-    job = Job(Rules(deck=cycles.deck), None, MAX_SCANNED_CARDS, kept_endless=chunk_size)
-    play = choose_engine(job, deals)
+    deals = cycles.deck.deals
+    job = Job(Rules(deck=cycles.deck), None, MAX_SCANNED_CARDS, kept_endless=deals)
+    engine = choose_engine(job, deals)
+    play = functools.partial(engine.play, job)
     play(range(0))
+    # A chunk keeps all its endless deals, which are slow to verify, so chunks stay small.
+    chunks = spans(0, deals, engine.smallest_chunk)
     yield 0
     quota, undecided = Quota(request.longest_first), 0
     with (
-        local_workers(request.threads) as workers,
-        contextlib.closing(in_order(play, spans(0, deals, chunk_size), workers)) as tallies,
+        engine.workers(request.threads) as workers,
+        contextlib.closing(in_order(play, chunks, workers)) as tallies,
     ):
         for chunk, tally in tallies:
             undecided += tally.undecided

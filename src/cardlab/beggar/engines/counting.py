@@ -1,22 +1,23 @@
 """Counting batches of results: by length, by outcome, and by the cards that a hand held."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cardlab.beggar.batch import Batch
 from cardlab.beggar.decks import PENALTY
-from cardlab.beggar.engines.batches import Batch
-from cardlab.beggar.engines.job import Job
-from cardlab.beggar.engines.tally import UNDECIDED, Group, empty_tally
+from cardlab.beggar.job import Job
 from cardlab.beggar.rows import PLACE_PENALTY, PLACE_SHIFT, Numbers, Places
+from cardlab.beggar.tally import LOOP, UNDECIDED, Group, Listing, Tally, empty_tally
 from cardlab.runs.jit import kernel
 
 # Longer games are rare, and are counted outside the kernel.
 _DENSE_LENGTHS = 1 << 14
 
 
-class Counts:
+class BatchCounter:
     """The counts of the batches that have been added."""
 
     def __init__(self, job: Job) -> None:
@@ -24,37 +25,52 @@ class Counts:
         self._lengths = np.zeros((2, _DENSE_LENGTHS), np.int64)
         self._longer: tuple[Counter[int], Counter[int]] = Counter(), Counter()
         self._outcomes = np.zeros(job.players + 1 - UNDECIDED, np.int64)
-        self.groups = empty_tally(job).groups
+        self._groups = empty_tally(job).groups
+        self._listing = Listing()
 
     def add(self, batch: Batch) -> None:
-        if _count_games(self._lengths, self._outcomes, batch.cards, batch.tricks, batch.winners):
+        results = batch.cards, batch.tricks, batch.winners
+        if _count_games(self._lengths, self._outcomes, *results):
             is_long = (batch.cards >= _DENSE_LENGTHS) & (batch.winners > 0)
             for counter, lengths in zip(self._longer, (batch.cards, batch.tricks), strict=True):
                 counter.update(lengths[is_long].tolist())
         if self._job.by and batch.places is not None:
-            sums = np.zeros((len(self.groups), len(Group._fields)), np.int64)
+            sums = np.zeros((len(self._groups), len(Group._fields)), np.int64)
             size, penalty = self._job.hand_sizes[0], PENALTY[self._job.by]
             _count_groups(sums, batch.places, size, penalty, batch.cards, batch.winners)
-            self.groups = tuple(map(Group.merge, self.groups, map(Group._make, sums.tolist())))
-
-    def games_won_by(self, winner: int) -> int:
-        return int(self._outcomes[winner - UNDECIDED])
+            self._groups = tuple(map(Group.merge, self._groups, map(Group._make, sums.tolist())))
+        if self._job.lists_games:
+            deals = tuple(batch.texts(np.arange(len(batch.winners))))
+            listing = Listing(deals, *(tuple(each.tolist()) for each in results))
+            self._listing = self._listing.merge(listing)
 
     def lengths_reached_by(self, games: int) -> list[int]:
         """Cards, and tricks, that at least so many games have reached; 0 if there are fewer."""
         at_least = self._lengths[:, ::-1].cumsum(axis=1) + self._longer[0].total()
         return [max(0, _DENSE_LENGTHS - 1 - int(row.searchsorted(games))) for row in at_least]
 
-    def histograms(self) -> list[Counter[int]]:
-        """The finished games by cards, and by tricks."""
-        return list(map(_histogram, self._lengths, self._longer))
+    def tally(self) -> Tally:
+        """It has the counts, and no finds."""
+        won_by = dict(enumerate(self._outcomes.tolist(), UNDECIDED))
+        cards, tricks = map(histogram, self._lengths)
+        cards.update(self._longer[0])
+        tricks.update(self._longer[1])
+        return replace(
+            empty_tally(self._job),
+            games=sum(won_by.values()),
+            cards=cards,
+            tricks=tricks,
+            wins=tuple(won_by[seat + 1] for seat in range(self._job.players)),
+            loops=won_by[LOOP],
+            undecided=won_by[UNDECIDED],
+            groups=self._groups,
+            listing=self._listing,
+        )
 
 
-def _histogram(counts: Numbers, longer: Counter[int]) -> Counter[int]:
-    lengths = np.flatnonzero(counts)
-    histogram = Counter(dict(zip(lengths.tolist(), counts[lengths].tolist(), strict=True)))
-    histogram.update(longer)
-    return histogram
+def histogram(games_by_length: NDArray[np.integer]) -> Counter[int]:
+    lengths = np.flatnonzero(games_by_length)
+    return Counter(dict(zip(lengths.tolist(), games_by_length[lengths].tolist(), strict=True)))
 
 
 @kernel

@@ -112,6 +112,20 @@ def _reverse(deal: Places, low: int, high: int) -> None:
 
 
 @kernel
+def from_rows(places: Places, rows: Bytes) -> None:
+    """Each row must have as many court cards as `places` has rows."""
+    found = np.empty(rows.shape[1] + 1, np.uint16)
+    for game in range(len(rows)):
+        # Every card is written and only court cards are kept, since a branch would be mispredicted.
+        courts = np.uint64(0)
+        for position in range(rows.shape[1]):
+            found[courts] = position << PLACE_SHIFT | rows[game, position]
+            courts += np.uint64(rows[game, position] != 0)
+        for court in range(len(places)):
+            places[court, game] = found[court]
+
+
+@kernel
 def complete(places: Places, games: int, unknown_positions: Places, known: Places) -> None:
     """`dealer.completed`: move the cards dealt to the unknown positions, and add the known ones."""
     dealt = len(places) - len(known)

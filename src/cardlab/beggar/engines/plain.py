@@ -4,50 +4,43 @@ from collections import Counter
 from dataclasses import replace
 
 from cardlab.beggar.dealer import arranged, completed, shuffled
-from cardlab.beggar.engines.job import Job, check_dealer
-from cardlab.beggar.engines.tally import (
-    LOOP,
-    UNDECIDED,
-    Find,
-    Group,
-    Listing,
-    Tally,
-    best,
-    by_cards,
-    by_tricks,
-    empty_tally,
-)
+from cardlab.beggar.finds.plain import with_finds
+from cardlab.beggar.job import Job, check_dealer
 from cardlab.beggar.loops import fate
 from cardlab.beggar.rules import Position, Rules, dealt
-from cardlab.core.errors import InputError
+from cardlab.beggar.tally import LOOP, UNDECIDED, Group, Listing, Tally, empty_tally
+from cardlab.runs.engines import Engine
+
+# Roughly, in cards a second. It is not timed, so that choices repeat.
+SPEED = 1.2e6
+
+
+def engine_for(job: Job, games: int) -> Engine[Job, Tally]:
+    """It takes every job. Python runs one thread at a time, so more would not help."""
+    return Engine("plain", play, *job.chunk_limits(SPEED), threads=0)
+
+
+def seconds_for(job: Job, games: int) -> float:
+    return games * job.cards_a_game / SPEED
 
 
 def play(job: Job, numbers: range) -> Tally:
     check_dealer(job)
-    if job.backward:
-        raise InputError("A search plays backwards, which needs Numba.")
     games = [(deal, *result(deal, job.max_cards, job.rules)) for deal in _deals(job, numbers)]
-    finished, endless = [], []
-    for number, (deal, cards, tricks, winner) in zip(numbers, games, strict=True):
-        if winner > 0:
-            finished.append(Find(deal, job.seed, number, cards, tricks, winner))
-        elif winner == LOOP:
-            endless.append(Find(deal, job.seed, number))
-    winners = Counter(winner for *_, winner in games)
-    return replace(
+    listing = Listing(*zip(*games, strict=True))
+    winners = Counter(listing.winners)
+    counts = replace(
         empty_tally(job),
         games=len(games),
-        cards=Counter(find.cards for find in finished),
-        tricks=Counter(find.tricks for find in finished),
+        cards=Counter(cards for _, cards, _, winner in games if winner > 0),
+        tricks=Counter(tricks for _, _, tricks, winner in games if winner > 0),
         wins=tuple(winners[seat + 1] for seat in range(job.players)),
         loops=winners[LOOP],
         undecided=winners[UNDECIDED],
-        longest=best(finished, by_cards, job.leaderboard),
-        most_tricks=best(finished, by_tricks, job.leaderboard),
-        endless=tuple(endless[: job.kept_endless]),
         groups=_groups(job, games),
-        listing=Listing(*zip(*games, strict=True)) if job.lists_games else Listing(),
+        listing=listing if job.lists_games else Listing(),
     )
+    return with_finds(counts, job, numbers, listing)
 
 
 def result(deal: str, max_cards: int, rules: Rules) -> tuple[int, int, int]:
@@ -58,6 +51,8 @@ def result(deal: str, max_cards: int, rules: Rules) -> tuple[int, int, int]:
 
 
 def _deals(job: Job, numbers: range) -> list[str]:
+    if job.given_deals:
+        return [job.given_deals[number] for number in numbers]
     deck, seed = job.unknown_cards, job.seed
     orders = (arranged(deck, n) if seed is None else shuffled(deck, seed, n) for n in numbers)
     if job.partial_deal:

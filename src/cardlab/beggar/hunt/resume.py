@@ -5,12 +5,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from cardlab.beggar.decks import DeckLike
-from cardlab.beggar.engines.tally import Tally
 from cardlab.beggar.hunt.stored import SeedRun, kind_of, read_runs, tally_json
 from cardlab.beggar.rules import RULE_BOOK, Rules, RulesSource
+from cardlab.beggar.tally import Tally
 from cardlab.core.errors import InputError, listed
 from cardlab.runs.checkpoint import Checkpointer
-from cardlab.runs.chunks import Run, extend
+from cardlab.runs.chunks import Run
+from cardlab.runs.engines import PlayedChunk, Work, extend
 from cardlab.runs.ledger import Ledger
 from cardlab.runs.workers import Workers
 
@@ -64,10 +65,9 @@ def run_of_seed(runs: list[SeedRun], seed: int | None, ledger: Ledger) -> SeedRu
 def continue_run(
     stored: SeedRun,
     ledger: Ledger | None,
-    work: Callable[[range], Tally],
+    work: Work[Tally],
     *,
     stop: int,
-    size: int,
     workers: Workers,
     watch: Callable[[Run[Tally]], None],
     deadline: float = math.inf,
@@ -82,13 +82,13 @@ def continue_run(
             return run
         return replace(run, seconds=run.seconds * run.games / (run.games - start.games))
 
-    def after_chunk(run: Run[Tally], chunk: range, tally: Tally) -> None:
+    def after_chunk(run: Run[Tally], chunk: PlayedChunk[Tally]) -> None:
         if checkpointer:
-            checkpointer.note(with_whole_time(run), chunk, tally)
+            checkpointer.note(with_whole_time(run), chunk)
         watch(run)
 
     try:
-        run = extend(start, work, stop, size, workers, after_chunk, deadline)
+        run = extend(start, work, stop, workers, after_chunk, deadline)
     finally:
         if checkpointer:
             checkpointer.save()

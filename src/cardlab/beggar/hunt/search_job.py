@@ -1,7 +1,7 @@
 """The job of a new search: random deals, of which the longest are improved by backward play."""
 
 from cardlab.beggar.engines.choice import choose_engine
-from cardlab.beggar.engines.job import Backward, Job
+from cardlab.beggar.job import Backward, Job
 from cardlab.beggar.rules import Rules
 from cardlab.core.errors import RuleError
 from cardlab.results.distribution import played
@@ -24,8 +24,8 @@ def check_searchable(rules: Rules) -> None:
 def search_job(rules: Rules, seed: int) -> Job:
     """The threshold comes from fixed deals, so everyone's ledgers for a deck can be merged."""
     size = rules.deck.size
-    play = choose_engine(Job(rules, 0), MAX_GAMES)
-    pilot = played(play(range(_PILOT_CARDS_SQUARED // max(size, 52) ** 2)).cards, "cards")
+    job, games = Job(rules, 0), _PILOT_CARDS_SQUARED // max(size, 52) ** 2
+    pilot = played(choose_engine(job, MAX_GAMES).play(job, range(games)).cards, "cards")
     threshold = pilot.mean() + _DEVIATIONS_TO_IMPROVE * pilot.std() if pilot else size
     rounded = round(float(f"{threshold:.2g}"))
     return Job(rules, seed, backward=Backward(rounded, _WITHIN_TRICKS, _MAX_POSITIONS))

@@ -12,10 +12,10 @@ from dataclasses import asdict, dataclass, replace
 
 from cardlab.beggar.dealer import DEALER_VERSION
 from cardlab.beggar.decks import Deck
-from cardlab.beggar.engines.job import Backward, Job
-from cardlab.beggar.engines.tally import Find, Tally, empty_tally
+from cardlab.beggar.job import Backward, Job
 from cardlab.beggar.loops import read_max_cards
 from cardlab.beggar.rules import RULE_BOOK, STANDARD, Rules, dealt
+from cardlab.beggar.tally import Find, Tally, empty_tally
 from cardlab.core.errors import InputError, RuleError
 from cardlab.core.values import Json, counted, whole_number
 from cardlab.runs.chunks import MAX_GAMES

@@ -1,4 +1,4 @@
-"""Testing a ledger: its kept games by the plain rules, and its tallies by recomputing them."""
+"""Testing a ledger: its kept games by the plain rules, and its tallies by playing them again."""
 
 import itertools
 import random
@@ -8,14 +8,19 @@ from typing import NamedTuple
 
 from cardlab.beggar.backward.meeting import meeting_point
 from cardlab.beggar.dealer import numbered_deal, ranked_deal
-from cardlab.beggar.engines.choice import choose_engine
-from cardlab.beggar.engines.tally import Find, Tally, empty_tally
+from cardlab.beggar.engines.choice import work_for
 from cardlab.beggar.game import Game, replay
+from cardlab.beggar.hunt.cross_check import Slice, cross_check, has_fast_engine
 from cardlab.beggar.hunt.stored import SeedRun, games_without_tricks, tally_json
-from cardlab.runs.chunks import Run, extend, paced_size
+from cardlab.beggar.tally import Find, Tally, empty_tally
+from cardlab.core.errors import listed
+from cardlab.core.values import Count
+from cardlab.core.version import VERSION
+from cardlab.runs.chunks import Run
+from cardlab.runs.cluster import workers_for
+from cardlab.runs.engines import PlayedChunk, extend
 from cardlab.runs.ledger import digest
 from cardlab.runs.progress import Listener
-from cardlab.runs.workers import Workers
 
 _FIELD_NAMES = {
     "wins": "wins",
@@ -42,25 +47,42 @@ class Findings:
     games_replayed: int
     chunks_recomputed: int
     games_recomputed: int
+    games_cross_checked: int
     mismatches: tuple[str, ...]
 
 
 def check_runs(
-    runs: list[SeedRun], most_chunks: int | None, workers: Workers, tell: Listener
+    runs: list[SeedRun], most_chunks: int | None, threads: Count | None, tell: Listener
 ) -> Findings:
     """Recompute up to `most_chunks` of the audited chunks, or with None every game."""
     plan = (
         [_every_chunk(run) for run in runs] if most_chunks is None else _sample(runs, most_chunks)
     )
     games = sum(len(chunk.numbers) for chunks in plan for chunk in chunks)
-    recomputer = _Recomputer(runs[0], games, workers, tell)
+    recomputer = _Recomputer(games, threads, tell)
+    spans = [(run, each.numbers) for run, chunks in zip(runs, plan, strict=True) for each in chunks]
+    slices = cross_check(spans, runs) if spans and has_fast_engine(runs[0].job) else []
     mismatches: list[str] = []
     for run, chunks in zip(runs, plan, strict=True):
         faults = [*_inconsistencies(run), *_tally_faults(run, chunks, recomputer)]
+        faults += [fault for each in slices if each.run is run for fault in _engine_faults(each)]
         faults += [fault for find in _kept(run) for fault in _game_faults(run, find)]
         mismatches += [f"Seed {run.row.seed}: {each}" if run.row.seed else each for each in faults]
     replayed = sum(len(_kept(run)) for run in runs)
-    return Findings(replayed, sum(map(len, plan)), games, tuple(mismatches))
+    agreed = sum(
+        len(each.numbers) for each in slices if each.by_fast_engine == each.by_plain_engine
+    )
+    return Findings(replayed, len(spans), games, agreed, tuple(mismatches))
+
+
+def played_by(run: SeedRun, numbers: range | None = None) -> list[str]:
+    """Who played the run's audited chunks, or those of them that hold any of `numbers`."""
+    names = (
+        run.row.played_by.get(start, "cardlab 1.1 or earlier")
+        for start, stop, _ in run.row.audits
+        if numbers is None or (start < numbers.stop and numbers.start < stop)
+    )
+    return list(dict.fromkeys(names))
 
 
 def _audited_chunks(run: SeedRun) -> list[Chunk]:
@@ -85,22 +107,20 @@ def _every_chunk(run: SeedRun) -> list[Chunk]:
 class _Recomputer:
     """Plays chunks again, in pieces that suit this machine, since a cluster's may be long."""
 
-    def __init__(self, first: SeedRun, games: int, workers: Workers, tell: Listener) -> None:
-        self._games, self._workers, self._tell, self._done = games, workers, tell, 0
-        work = choose_engine(first.job, games)
-        self._size = paced_size(lambda some: work(some[:games]), games) if games else 1
+    def __init__(self, games: int, threads: Count | None, tell: Listener) -> None:
+        self._games, self._threads, self._tell, self._done = games, threads, tell, 0
+        self.played_by = ""
 
     def tally(self, run: SeedRun, numbers: range) -> Tally:
-        size = max(1, min(self._size, -(-len(numbers) // self._workers.threads())))
-        start = Run(empty_tally(run.job), numbers.start, 0.0)
-        work = choose_engine(run.job, self._games)
-        end = extend(start, work, numbers.stop, size, self._workers, self._after_piece)
+        start, work = Run(empty_tally(run.job), numbers.start, 0.0), work_for(run.job, self._games)
+        with workers_for(work, self._threads, None) as workers:
+            end = extend(start, work, numbers.stop, workers, self._after_piece)
         if end.interrupted:
             raise KeyboardInterrupt
         return end.tally
 
-    def _after_piece(self, run: Run[Tally], piece: range, tally: Tally) -> None:
-        self._done += len(piece)
+    def _after_piece(self, run: Run[Tally], piece: PlayedChunk[Tally]) -> None:
+        self._done, self.played_by = self._done + len(piece.numbers), piece.played_by
         self._tell(self._done, self._games)
 
 
@@ -111,12 +131,35 @@ def _tally_faults(run: SeedRun, chunks: list[Chunk], recomputer: _Recomputer) ->
         recomputed = recomputed.merge(tally)
         if expected is not None and digest(tally_json(tally)) != expected:
             yield (
-                f"Deals {numbers.start:,} to {numbers.stop - 1:,} "
-                "do not give the tally that was recorded."
+                f"{_deals(numbers)} do not give the tally that was recorded."
+                f"{_who_played(run, numbers)} They were recomputed by {recomputer.played_by}."
             )
     for field, name in _FIELD_NAMES.items():
         if not _agrees(field, run.tally, recomputed):
             yield f"The recomputed games contradict the {name}."
+
+
+def _engine_faults(played: Slice) -> Iterator[str]:
+    tallies = played.by_plain_engine, played.by_fast_engine
+    if differences := [
+        name
+        for field, name in {"games": "count of games", **_FIELD_NAMES}.items()
+        if getattr(tallies[0], field) != getattr(tallies[1], field)
+    ]:
+        yield (
+            f"{_deals(played.numbers)} show a fault in cardlab {VERSION} on this machine: its "
+            f"compiled and plain engines differ in the {listed(differences)}."
+            f"{_who_played(played.run, played.numbers)}"
+        )
+
+
+def _deals(numbers: range) -> str:
+    return f"Deals {numbers.start:,} to {numbers.stop - 1:,}"
+
+
+def _who_played(run: SeedRun, numbers: range) -> str:
+    names = played_by(run, numbers)
+    return f" For the ledger they were played by {listed(names)}." if names else ""
 
 
 def _agrees(field: str, stored: Tally, part: Tally) -> bool:

@@ -8,9 +8,9 @@ from typing import Literal
 
 from cardlab.beggar.catalogue import Entry, entries
 from cardlab.beggar.decks import Deck
-from cardlab.beggar.engines.job import Backward, Job
-from cardlab.beggar.engines.tally import Tally
+from cardlab.beggar.job import Backward, Job
 from cardlab.beggar.tail import Tail
+from cardlab.beggar.tally import Tally
 from cardlab.results.estimate import Estimate
 from cardlab.runs.engines import has_compiler
 

@@ -1,12 +1,17 @@
 """What to play. A job and a range of deal numbers fix a tally, whichever engine computes it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from cardlab.beggar import dealer
 from cardlab.beggar.decks import Deck
 from cardlab.beggar.loops import DEFAULT_MAX_CARDS
 from cardlab.beggar.rules import Rules, hand_sizes
 from cardlab.core.errors import InputError
+from cardlab.runs.chunks import MAX_GAMES
+
+_SMALLEST_CHUNK_SECONDS = 0.01
+# Listed games take memory until they are read.
+_MOST_LISTED_IN_A_CHUNK = 10_000
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,8 @@ class Job:
 
     With a `partial_deal`, only its unknown cards are dealt. `by` is a card by whose number in the
     first hand the games are grouped. A job that `lists_games` keeps every game's result.
+    With `given_deals`, which must have the rules' deck and equal hand sizes, deal n is the nth
+    of those. `gpu` asks for the GPU engine, and changes no result.
     """
 
     rules: Rules
@@ -36,6 +43,8 @@ class Job:
     partial_deal: str | None = None
     by: str | None = None
     lists_games: bool = False
+    given_deals: tuple[str, ...] = ()
+    gpu: bool = field(default=False, compare=False)
 
     def __post_init__(self) -> None:
         if self.backward:
@@ -51,14 +60,24 @@ class Job:
 
     @property
     def hand_sizes(self) -> tuple[int, ...]:
-        if self.partial_deal:
-            return tuple(map(len, self.partial_deal.split("/")))
+        if deal := self.given_deals[0] if self.given_deals else self.partial_deal:
+            return tuple(map(len, deal.split("/")))
         return tuple(hand_sizes(self.deck.size, self.players))
+
+    @property
+    def cards_a_game(self) -> float:
+        """Roughly. Games grow as the square of the deck, and dealing costs as much as some cards."""
+        return 50 + self.deck.size**2 / 10
 
     @property
     def unknown_cards(self) -> Deck:
         """The cards that are dealt afresh for each game."""
         return dealer.cards_left(self.deck, self.partial_deal or "")
+
+    def chunk_limits(self, cards_a_second: float) -> tuple[int, int]:
+        """The fewest and the most games that make a chunk, for an engine of that speed."""
+        smallest = max(1, round(_SMALLEST_CHUNK_SECONDS * cards_a_second / self.cards_a_game))
+        return smallest, _MOST_LISTED_IN_A_CHUNK if self.lists_games else MAX_GAMES
 
 
 def check_dealer(job: Job) -> None:

@@ -1,38 +1,41 @@
 """The longest games of many batches, by cards and by tricks: `tally.best` on arrays."""
 
 import operator
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cardlab.beggar.engines.batches import Batch, BatchPlayer
-from cardlab.beggar.engines.counting import Counts
-from cardlab.beggar.engines.tally import Find
+from cardlab.beggar.batch import Batch
+from cardlab.beggar.finds.families import name_families
+from cardlab.beggar.job import Job
 from cardlab.beggar.rows import ASCII, Bytes, Numbers, deal_texts
+from cardlab.beggar.tally import Find
 
 # An entry is a row of these fields, kept beside its deal. The boards rank by the first two.
 CARDS, TRICKS, WINNER, NUMBER, FAMILY = range(5)
 Entries = tuple[Numbers, Bytes]
+# The cards, and the tricks, that at least so many of the games so far have reached.
+LengthsReachedBy = Callable[[int], list[int]]
 
 # Ranking costs much the same for one game as for this many, so they wait.
 _MOST_WAITING = 256
 
 
 class Leaderboards:
-    def __init__(self, player: BatchPlayer) -> None:
-        self._player, self._job = player, player.job
+    def __init__(self, job: Job) -> None:
+        self._job = job
         none = np.zeros((0, FAMILY + 1), np.int64), np.zeros((0, self._job.deck.size), np.uint8)
         self._boards: list[Entries] = [none, none]
         self._waiting: list[Entries] = []
         # The cards and the tricks that a game needs, once the boards are full.
         self._least = [0, 0]
 
-    def offer_batch(self, batch: Batch, counts: Counts) -> None:
-        """`counts` must include the batch."""
+    def offer_batch(self, batch: Batch, lengths_reached_by: LengthsReachedBy) -> None:
         # Until the boards are full, try the longest games first: most need never be dealt again.
         depth = self._job.leaderboard
         while not all(self._least):
-            lengths = counts.lengths_reached_by(depth)
+            lengths = lengths_reached_by(depth)
             self._offer_from(batch, lengths)
             self._rank()
             if all(map(operator.le, lengths, self._least)):
@@ -44,7 +47,8 @@ class Leaderboards:
         """Finished games, with an array for each field before `FAMILY`. Repeats do no harm."""
         entries = np.zeros((len(rows), FAMILY + 1), np.int64)
         entries[:, :FAMILY] = np.transpose(fields)
-        self._waiting.append((entries, rows))
+        can_rank = (entries[:, [CARDS, TRICKS]] >= self._least).any(axis=1)
+        self._waiting.append((entries[can_rank], rows[can_rank]))
         if sum(len(rows) for _, rows in self._waiting) > _MOST_WAITING:
             self._rank()
 
@@ -66,7 +70,7 @@ class Leaderboards:
         games = np.flatnonzero((batch.cards >= least[CARDS]) | (batch.tricks >= least[TRICKS]))
         games = games[batch.winners[games] > 0]
         results = batch.cards[games], batch.tricks[games], batch.winners[games]
-        self.offer(self._player.rows(batch, games), *results, batch.first + games)
+        self.offer(batch.rows(games), *results, batch.numbers_of(games))
 
     def _rank(self) -> None:
         entries, rows = map(np.concatenate, zip(*self._boards, *self._waiting, strict=True))
@@ -78,8 +82,6 @@ class Leaderboards:
         entries, rows = entries[distinct], rows[distinct]
         identities = np.arange(len(rows))
         if self._job.backward:
-            from cardlab.beggar.engines.families import name_families
-
             name_families(rows, entries[:, TRICKS], entries[:, FAMILY], entries[:, WINNER])
             identities = entries[:, FAMILY]
         for field, other in ((CARDS, TRICKS), (TRICKS, CARDS)):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
-from cardlab.beggar.engines.job import Job
+from cardlab.beggar.job import Job
 
 # In place of a winner's seat, which counts from 1.
 UNPLAYED, LOOP, UNDECIDED = 0, -1, -2
