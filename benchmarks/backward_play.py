@@ -31,7 +31,7 @@ def long_games():
         batch = player.play(numbers)
         seconds += time.process_time() - started
         games = np.flatnonzero(batch.cards > min(THRESHOLDS))
-        deals.append(player.rows(batch, games))
+        deals.append(batch.rows(games))
         lengths.append(batch.cards[games])
     return np.concatenate(deals), np.concatenate(lengths), seconds
 

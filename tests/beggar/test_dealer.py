@@ -31,7 +31,7 @@ def test_deal_numbers_never_change(deck, seed, number, deal):
 
 def compiled_rows(deck, seed, numbers):
     player = BatchPlayer(Job(Rules(deck=deck), seed, max_cards=1))
-    return player.rows(player.play(numbers), np.arange(len(numbers)))
+    return player.play(numbers).rows(np.arange(len(numbers)))
 
 
 @pytest.mark.parametrize("deck", ["standard", "3,0,2", "900,20,20,20,20,20"])

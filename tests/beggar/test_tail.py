@@ -6,9 +6,9 @@ import pytest
 
 from cardlab import beggar
 from cardlab.beggar.job import Job
-from cardlab.beggar.tally import empty_tally
 from cardlab.beggar.rules import Rules
 from cardlab.beggar.tail import Tail
+from cardlab.beggar.tally import empty_tally
 
 
 def test_the_fit_recovers_a_known_geometric_law():

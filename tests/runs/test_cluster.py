@@ -12,8 +12,9 @@ import time
 import pytest
 
 from cardlab import InputError, beggar
-from cardlab.beggar.commands import search
-from cardlab.runs import cluster
+from cardlab.beggar.engines.choice import choose_engine
+from cardlab.beggar.job import Job
+from cardlab.runs import cluster, engines
 from cardlab.runs.chunks import in_order, spans
 
 distributed = pytest.importorskip("distributed")
@@ -63,7 +64,7 @@ def wait_for_workers(address, count):
 
 def test_a_worker_killed_in_mid_run_changes_nothing(address, tmp_path, monkeypatch):
     expected = beggar.search(tmp_path / "threads.db", games=GAMES, seed=1)
-    monkeypatch.setattr(search, "paced_size", lambda *_: GAMES // 30)
+    monkeypatch.setattr(engines, "_chunk_size", lambda *_: GAMES // 30)
     with worker(address) as doomed, worker(address):
         wait_for_workers(address, 2)
         result = beggar.search(
@@ -139,13 +140,35 @@ def test_a_late_chunk_goes_to_another_worker(monkeypatch, frozen_from):
 
 
 def test_a_callers_cluster_is_left_with_no_queued_work():
+    def work(chunk):
+        worker = distributed.get_worker()
+        if chunk.start:
+            worker.go_on.wait()
+
     with threads_as_workers(1) as local, distributed.Client(local, set_as_default=False) as client:
-        with cluster.workers_for(len, None, client) as workers:
-            answers = in_order(lambda chunk: time.sleep(0.1), spans(0, 1000, 1), workers)
-            next(answers)
-            answers.close()
-        client.submit(abs, -1, priority=-(10**6)).result()
-        assert local.workers[0].state.executed_count < 20
+        go_on = local.workers[0].go_on = threading.Event()
+        try:
+            with cluster.workers_for(len, None, client) as workers:
+                answers = in_order(work, spans(0, 1000, 1), workers)
+                next(answers)
+                answers.close()
+            # The worker is held, so queued chunks can only go by being cancelled.
+            while local.scheduler.tasks:
+                time.sleep(0.01)
+        finally:
+            go_on.set()
+        assert local.workers[0].state.executed_count < 5
+
+
+@pytest.mark.slow
+def test_each_worker_chooses_its_own_engine(address, tmp_path):
+    with worker(address, "import sys; sys.modules['numba'] = None;"):
+        wait_for_workers(address, 1)
+        beggar.search(tmp_path / "hunt.db", games=4500, seed=1, scheduler=address)
+    assert choose_engine(Job(beggar.Rules(), 1), 4500).name == "compiled"
+    verification = beggar.ledger.verify(tmp_path / "hunt.db", chunks=1)
+    assert verification.holds
+    assert "the plain engine of cardlab" in str(verification)
 
 
 def test_a_lost_scheduler_is_reported():

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from cardlab.runs import fingerprint, jit
+from cardlab.runs import fingerprint, numba_internals
 
 KERNEL = """
 from cardlab.runs.jit import kernel
@@ -96,5 +96,32 @@ def test_another_processor_has_other_files_and_a_full_disk_none(package):
 
     run_afresh()
     (index,) = package.rglob("*.nbi")
-    assert jit._processor() in index.name
+    assert numba_internals._processor() in index.name
     assert name not in index.name
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "change",
+    [
+        "import numba; numba.njit(lambda: 0)(); del caching.FunctionCache",
+        "caching.Cache._save_overload = lambda self, *_: self._cache_file.save(1, 2, 3)",
+        "caching.FunctionCache.__init__ = lambda self: None",
+    ],
+)
+def test_a_change_to_numbas_private_parts_costs_the_cache_and_one_warning(package, change):
+    program = (
+        f"from numba.core import caching; {change}; import cardlab.runs.streams as streams;"
+        "from toy.kernel import step; from cardlab.runs.jit import kernel;"
+        "print(step(10), streams.mix(streams.np.uint64(0)), kernel(lambda: 5)())"
+    )
+    outcome = subprocess.run(
+        [sys.executable, "-c", program],
+        cwd=package.parent,
+        env=os.environ | {"PYTHONSAFEPATH": ""},
+        capture_output=True,
+        text=True,
+    )
+    assert outcome.stdout.split() == ["11", "0", "5"], outcome.stderr
+    assert outcome.stderr.count("cannot keep compiled code") == 1
+    assert not list(package.rglob("*.nbc"))

@@ -1,4 +1,5 @@
-import sqlite3
+import errno
+import os
 import sys
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import pytest
 from cardlab import InputError
 from cardlab.runs.lock import BusyError, locked
 
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="deletes files that are open")
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX locks")
 
 
 def is_free(path):
@@ -40,18 +41,17 @@ def test_the_lock_is_held_until_its_file_is_gone(tmp_path, monkeypatch):
 
 
 @posix_only
-def test_a_lock_on_a_file_that_was_just_deleted_does_not_count(tmp_path, monkeypatch):
-    def connect_as_the_holder_leaves(path, **options):
-        monkeypatch.undo()
-        connection = sqlite3.connect(path, **options)
-        path.unlink()
-        return connection
+@pytest.mark.parametrize("cause", [errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP])
+def test_a_file_system_without_locks_is_not_called_busy(tmp_path, monkeypatch, cause):
+    def refuse(*arguments):
+        raise OSError(cause, os.strerror(cause))
 
-    monkeypatch.setattr(sqlite3, "connect", connect_as_the_holder_leaves)
-    with locked(tmp_path / "a.db"):
-        assert not is_free(tmp_path / "a.db")
+    monkeypatch.setattr("fcntl.flock", refuse)
+    with pytest.raises(InputError, match=r"has no file locks.*local disk"):
+        is_free(tmp_path / "a.db")
 
 
-def test_a_missing_folder_is_named(tmp_path):
+def test_a_folder_that_cannot_be_written_is_named(tmp_path):
+    (tmp_path / "file").touch()
     with pytest.raises(InputError, match="Cannot write beside"):
-        is_free(tmp_path / "gone" / "a.db")
+        is_free(tmp_path / "file" / "a.db")

@@ -66,7 +66,7 @@ class Job:
 
     @property
     def cards_a_game(self) -> float:
-        """Roughly. Games grow as the square of the deck, and dealing costs as much as some cards."""
+        """Roughly: it grows as the square of the deck, and dealing costs as much as some cards."""
         return 50 + self.deck.size**2 / 10
 
     @property

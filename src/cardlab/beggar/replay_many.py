@@ -48,7 +48,7 @@ def _by_engine(deals: Sequence[tuple[str, Rules]], max_cards: int) -> list[Game]
     groups = defaultdict(list)
     for deal, rules in deals:
         groups[rules, tuple(map(len, deal.split("/")))].append(deal)
-    games = {}
+    games: dict[tuple[str, Rules], Game] = {}
     for (rules, _), alike in groups.items():
         job = Job(
             rules,

@@ -19,7 +19,7 @@ def kernel(function: Function) -> Function:
     try:
         from cardlab.runs.numba_internals import cached_kernel
 
-        return cast(Function, cached_kernel(function, options))
+        return cast(Function, cached_kernel(function, options, _warn_of_changed_numba))
     except Exception:  # a later Numba may change its private parts in any way
         _warn_of_changed_numba()
         return cast(Function, numba.njit(**options)(function))

@@ -16,7 +16,7 @@ from cardlab.runs.fingerprint import fingerprint
 _log = logging.getLogger("cardlab")
 
 
-def cached_kernel(function: Callable[..., Any], options: dict[str, Any]) -> Any:
+def cached_kernel(function: Callable[..., Any], options: dict[str, Any], on_changed_numba: Callable[[], None]) -> Any:
     # Numba names cache files after this. By itself it notices edits only to the kernel's own
     # file, and lets processors of two kinds race for one name.
     function.__qualname__ += f"_{fingerprint(function.__module__)}_{_processor()}"
@@ -24,7 +24,7 @@ def cached_kernel(function: Callable[..., Any], options: dict[str, Any]) -> Any:
     if not isinstance(dispatcher._cache, caching.NullCache):
         raise TypeError("a dispatcher's cache is of an unknown kind")
     with contextlib.suppress(RuntimeError):  # no folder is writable, so there is no cache
-        dispatcher._cache = _OptionalCache(function)
+        dispatcher._cache = _OptionalCache(function, on_changed_numba)
     return dispatcher
 
 
@@ -58,21 +58,25 @@ def _digest(data: bytes) -> str:
 class _OptionalCache(caching.FunctionCache):  # type: ignore[misc]
     """A cache that cannot be read or written costs a compilation, and nothing else."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[..., Any], on_changed_numba: Callable[[], None]) -> None:
         super().__init__(function)
+        self._on_changed_numba = on_changed_numba
         self._cache_file: Any = _CheckedFiles(self._cache_file)
 
-    def load_overload(self, signature: Any, context: Any) -> Any:
+    def load_overload(self, *arguments: Any, **keywords: Any) -> Any:
         try:
-            return super().load_overload(signature, context)
+            return super().load_overload(*arguments, **keywords)
         except Exception:  # unpickling a damaged file can raise anything
-            with contextlib.suppress(OSError):
+            with contextlib.suppress(Exception):
                 self.flush()
             return None
 
-    def save_overload(self, signature: Any, compiled: Any) -> None:
+    def save_overload(self, *arguments: Any, **keywords: Any) -> None:
         with contextlib.suppress(Exception):  # saving reads the index too
-            super().save_overload(signature, compiled)
+            try:
+                super().save_overload(*arguments, **keywords)
+            except (AttributeError, TypeError):
+                self._on_changed_numba()
 
 
 class _CheckedFiles:

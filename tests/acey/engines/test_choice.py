@@ -19,7 +19,7 @@ from cardlab.acey.engines.job import Job
 from cardlab.acey.players import KELLY
 job = Job(acey.Rules(), (KELLY,), 10_000, 1)
 for games in (1000, 10**6):
-    print(choose_engine(job, games).play.__module__.split(".")[-1], "numba" in sys.modules)
+    print(choose_engine(job, games).name, "numba" in sys.modules)
 """
     assert run(script).split() == ["plain", "False", "compiled", "True"]
 

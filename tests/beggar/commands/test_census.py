@@ -7,7 +7,6 @@ from itertools import permutations
 import pytest
 
 from cardlab import InputError, Interrupted, beggar
-from cardlab.beggar.commands import census as census_module
 from cardlab.beggar.game import replay
 from cardlab.beggar.rules import dealt
 
@@ -50,7 +49,7 @@ def test_a_census_resumes_from_its_ledger(tmp_path, monkeypatch):
         raise KeyboardInterrupt
 
     path = tmp_path / "census.db"
-    monkeypatch.setattr(census_module, "paced_size", lambda *_: 300)
+    monkeypatch.setattr("cardlab.runs.engines._chunk_size", lambda *_: 300)
     with pytest.raises(Interrupted):
         beggar.census("12,2,2", ledger=path, progress=press_ctrl_c)
     assert not beggar.ledger.show(path).complete

@@ -11,8 +11,8 @@ from cardlab.beggar.dealer import numbered_deal
 from cardlab.beggar.decks import read_deck
 from cardlab.beggar.engines import batches, compiled, deals, general, plain
 from cardlab.beggar.job import Backward, Job
-from cardlab.beggar.tally import Tally, empty_tally
 from cardlab.beggar.rules import Rules
+from cardlab.beggar.tally import Tally, empty_tally
 
 EVERY_RULE = [
     {"pile": pile, "ending": ending, "players": players}
@@ -106,10 +106,18 @@ def test_another_dealer_is_refused(engine):
         engine.play(Job(Rules(), 1, dealer=2), range(0))
 
 
-def test_a_rule_that_no_kernel_knows_is_played_by_the_plain_rules(monkeypatch):
-    monkeypatch.setattr(general, "_CHANGES", {})
-    monkeypatch.delattr(compiled, "BatchPlayer")
-    assert_engines_agree(Job(Rules(pile="reversed"), 1), range(20))
+@pytest.mark.parametrize(
+    ("deck", "backward"),
+    [
+        ("standard", Backward(700, 3, 150)),
+        ("camicia", Backward(600, 10, 1)),
+        ("14,2,2,2", Backward(100, 10, 40)),
+        ("9,2,2", Backward(10, 100, 20_000)),
+        ("8,4", Backward(1, 2, 7)),
+    ],
+)
+def test_searches_with_their_relatives_and_families(deck, backward):
+    assert assert_engines_agree(Job(Rules(deck=deck), 6, backward=backward), range(300)).gains
 
 
 def test_a_short_job_leaves_only_rare_games_to_the_plain_rules(monkeypatch):
@@ -127,4 +135,7 @@ def test_a_short_job_leaves_only_rare_games_to_the_plain_rules(monkeypatch):
 def test_listed_deals():
     job = Job(Rules(deck="8,4"), 3, max_cards=50, lists_games=True)
     listed = [numbered_deal(read_deck("8,4"), 3, number) for number in range(300)]
-    assert compiled.play_deals(job, listed) == plain.play(job, range(300)).listing
+    given = replace(job, seed=None, given_deals=tuple(listed))
+    assert (
+        assert_engines_agree(given, range(5, 300)).listing == plain.play(job, range(5, 300)).listing
+    )

@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from cardlab import beggar
-from cardlab.beggar.commands import search
-from cardlab.beggar.hunt import search_job
+from cardlab.beggar.hunt import cross_check, search_job
+from cardlab.runs import engines
 from cardlab.runs.ledger import Ledger
 
 GAMES = 20_000
@@ -18,7 +18,7 @@ def honest(tmp_path_factory):
     """A search in four chunks, with endless games and relatives."""
     path = tmp_path_factory.mktemp("verify") / "honest.db"
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(search, "paced_size", lambda *_: GAMES // 4)
+        patch.setattr(engines, "_chunk_size", lambda *_: GAMES // 4)
         patch.setattr(search_job, "_DEVIATIONS_TO_IMPROVE", 4)
         beggar.search(path, games=GAMES, deck="16,3,1", seed=1)
     job, (row,) = Ledger(path).read()
@@ -28,7 +28,9 @@ def honest(tmp_path_factory):
 
 
 @pytest.fixture
-def verify(honest, tmp_path):
+def verify(honest, tmp_path, monkeypatch):
+    monkeypatch.setattr(cross_check, "_SLICE_SECONDS", 0)
+
     def verify_forgery(forge=lambda tally: {}, audits=lambda audits: audits, **options):
         job, row = honest
         forged = replace(row, tally=row.tally | forge(row.tally), audits=audits(row.audits))

@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 
 from cardlab import beggar
+from cardlab.beggar.hunt.waits import waits_in
 from cardlab.beggar.job import Backward, Job
 from cardlab.beggar.tally import Find, empty_tally
-from cardlab.beggar.hunt.waits import waits_in
 
 
 def geometric(scale):
