@@ -16,7 +16,9 @@ from cardlab.runs.fingerprint import fingerprint
 _log = logging.getLogger("cardlab")
 
 
-def cached_kernel(function: Callable[..., Any], options: dict[str, Any], on_changed_numba: Callable[[], None]) -> Any:
+def cached_kernel(
+    function: Callable[..., Any], options: dict[str, Any], on_changed_numba: Callable[[], None]
+) -> Any:
     # Numba names cache files after this. By itself it notices edits only to the kernel's own
     # file, and lets processors of two kinds race for one name.
     function.__qualname__ += f"_{fingerprint(function.__module__)}_{_processor()}"

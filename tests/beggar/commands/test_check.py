@@ -33,7 +33,7 @@ def test_a_long_file_gives_the_same_games_through_the_kernel(monkeypatch, pile):
     deals = [numbered_deal(NAMED["standard"], 5, n, 2 + n % 2) for n in range(40)]
     deals = [*deals, *(f"{deal[:9]}/{deal[9:].replace('/', '')}" for deal in deals), "long-200"]
     plain = beggar.check(deals, pile=pile)
-    monkeypatch.setattr(checking, "_WORTH_COMPILING", 1)
+    monkeypatch.setattr("cardlab.beggar.replay_many._LONGEST_PLAIN_GAME", 1)
     monkeypatch.setattr(checking, "replay", lambda *how: replayed.append(how) or replay(*how))
     assert beggar.check(deals, pile=pile) == plain
     assert len(replayed) == 1

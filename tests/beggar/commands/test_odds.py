@@ -71,7 +71,7 @@ def test_sampled_completions_are_uniform():
 def test_a_sample_agrees_with_the_exact_answer_within_its_error(monkeypatch):
     deal = "J-??????--/??K???????"
     exact = beggar.odds(deal, deck="14,2,2,2", by="K")
-    monkeypatch.setattr("cardlab.beggar.commands.odds.takes_seconds", lambda *_: False)
+    monkeypatch.setattr("cardlab.beggar.commands.odds.is_quick", lambda *_: False)
     sampled = beggar.odds(deal, deck="14,2,2,2", by="K", games=10_000, seed=1)
     assert (exact.exact, sampled.exact, sampled.games) == (True, False, 10_000)
     for truth, estimate in zip(exact.by[:2], sampled.by[:2], strict=True):
