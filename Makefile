@@ -2,7 +2,7 @@ PYTHON ?= python3
 SITE_TESTS ?= tests/web/pages
 BIN := .venv/bin
 
-.PHONY: run test lint site slow-test site-test browser-check lowest-test wheel-test clean
+.PHONY: run test lint lint-js site slow-test site-test browser-check lowest-test wheel-test clean
 
 run: .venv/installed
 	$(BIN)/cardlab beggar simulate --games 1e8
@@ -10,11 +10,18 @@ run: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
 
-lint: .venv/installed-dev
+lint: .venv/installed-dev lint-js
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+# tsc also reports on the older scripts that a new one imports, so their lines are left out.
+lint-js: node_modules/.package-lock.json
+	node_modules/.bin/eslint --max-warnings 0 .
+	mkdir -p build
+	node_modules/.bin/tsc --checkJs --pretty false > build/tsc.txt || test -s build/tsc.txt
+	! grep -v '^ ' build/tsc.txt | grep -vFf .older-scripts
 
 site: .venv/installed
 	$(BIN)/cardlab site build/site
@@ -37,7 +44,10 @@ wheel-test:
 	PYTHON=$(PYTHON) .ci/wheel-test
 
 clean:
-	rm -rf .venv build src/*.egg-info
+	rm -rf .venv node_modules build src/*.egg-info
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --silent --ignore-scripts
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
