@@ -33,10 +33,21 @@ def test_a_route_answers_as_its_command(ask, cli, route, fields, more_flags):
 def test_a_small_deck_is_counted_and_any_other_sampled(ask):
     counted = without_speed(ask("beggar/odds", deck="8,2,1"))
     about = {"counts": [8, 2, 1], "distinct_deals": "495"}
-    assert counted == without_speed(beggar.census("8,2,1").to_json()) | about
+    assert counted.items() >= (without_speed(beggar.census("8,2,1").to_json()) | about).items()
     sampled = ask("beggar/odds", games=1000, seed=2)
     assert sampled["cards"] == beggar.simulate(1000, seed=2).cards.to_json()
-    assert "stderr" in ask("beggar/odds", deck="8,2,1", players=3, games=100)["cards"]["mean"]
+
+
+def test_an_answer_carries_the_librarys_warnings(ask, caplog):
+    twice = "2h 2h Jd/3c 4c Qs"
+    notes = ask("beggar/odds", deal=twice)["notes"]
+    assert notes == ask("beggar/play", deal=twice)["notes"] != []
+    assert caplog.records == []
+
+
+def test_a_lone_number_is_the_size_of_a_named_deck(ask):
+    assert ask("beggar/rules", deck="52")["counts"] == [36, 4, 4, 4, 4]
+    assert ask("beggar/rules", deck="52,0")["counts"] == [52]
 
 
 def test_every_catalogue_entry_replays_within_the_limits_and_is_known(ask, call):
@@ -88,14 +99,27 @@ def test_turns_are_followed_as_if_sent_one_by_one(ask):
     assert followed.items() <= advice.items()
 
 
-def test_a_guess_that_a_correction_made_unfit_still_counts_its_card(ask):
-    advice = ask("bus/advise", turns=["red 4s", "higher 9h"])
-    assert (advice["gone"], advice["turns"][1]["assumed"]) == (["4♠", "9♥"], True)
+@pytest.mark.parametrize(
+    ("turns", "verdicts", "table"),
+    [
+        (["red 4s", "higher 9h", "inside 5d", "clubs 2c"], ["wrong", *["unknown"] * 3], []),
+        (["red 4h", "? 9h"], ["right", "unknown"], []),
+        (["red 4h", "black 9c"], ["right", "right"], ["9♣"]),
+        (["red 4s", "higher 9h", "red 2d"], ["wrong", "unknown", "right"], ["2♦"]),
+    ],
+)
+def test_a_card_counts_though_its_guess_does_not_fit_and_none_is_made_up(
+    ask, turns, verdicts, table
+):
+    advice = ask("bus/advise", turns=turns)
+    assert [turn["verdict"] for turn in advice["turns"]] == verdicts
+    assert [turn["guess"] for turn in advice["turns"]] == [turn.split()[0] for turn in turns]
+    assert (len(advice["gone"]), advice["table"]) == (len(turns), table)
 
 
 def test_cashing_out_clears_the_table(ask):
-    advice = ask("bus/advise", rules="schedule-1", shuffle="empty", turns=["red 8h", "cash-out"])
-    assert (advice["table"], advice["gone"]) == ([], ["8♥"])
+    for rules in ("schedule-1", "classic"):
+        assert ask("bus/advise", rules=rules, turns=["red 8h", "cash-out"])["table"] == []
 
 
 def test_odds_from_unknown_cards_and_a_replay_follow_the_house_rules(ask):

@@ -1,14 +1,11 @@
 """Games in progress, through the routes."""
 
-import json
-
 import pytest
 
 from cardlab import acey, bus
 from cardlab.acey.rules import RULE_BOOK
 from cardlab.api import limits
 from cardlab.api.open_games import OpenGame, OpenGames
-from cardlab.api.routes import answer, restore
 from cardlab.core.rules import sentences
 
 
@@ -56,13 +53,23 @@ def test_a_repeated_move_changes_nothing(ask, call):
 
 
 @pytest.mark.parametrize(("kind", "rules"), [("acey", "in-between"), ("bus", "classic")])
-def test_a_game_is_rebuilt_from_its_record(ask, games, kind, rules):
-    state, elsewhere = ask(f"{kind}/games", rules=rules, decks=2), OpenGames()
+def test_a_game_is_reopened_from_its_rules_seed_and_moves(ask, kind, rules):
+    request, moves = {"rules": rules, "decks": 2, "seed": "7"}, []
+    state = ask(f"{kind}/games", **request)
     while state["game"]["moves"] and state["turn"] < 12:
-        state = move(ask, kind, state, state["coach"]["move"] if state["coach"] else "deal")
-        restore(json.loads(json.dumps(games.get(state["id"]).record())), elsewhere)
-        _, rebuilt = answer("GET", f"/api/{kind}/games/{state['id']}", None, elsewhere)
-        assert json.loads(json.dumps(rebuilt)) == state
+        moves.append(state["coach"]["move"] if state["coach"] else "deal")
+        state = move(ask, kind, state, moves[-1])
+        assert ask(f"{kind}/games", **request, moves=moves) | {"id": state["id"]} == state
+
+
+def test_an_acey_game_keeps_its_results_and_last_bet(ask):
+    state = ask("acey/games", seed=5, moves=["deal", 7, *["deal", "pass"] * 3])
+    assert [result["event"] for result in state["results"]] == [*["passed"] * 3, "settled"]
+    assert (state["last_bets"], state["why_over"]) == ([7], None)
+
+
+def test_a_game_that_is_over_before_it_starts_says_why(ask):
+    assert "can lose $2" in ask("acey/games", bankroll=1, post=2)["why_over"]
 
 
 @pytest.mark.parametrize("bet", [101, -1, 2.5, "lots", "", "deal", True, None, [5]])

@@ -45,6 +45,9 @@ BAD_FIELDS = [
     ("beggar/odds", {"deck": [limits.MAX_BEGGAR_DECK_CARDS, 1]}, "deck", "takes up to"),
     ("beggar/odds", {"games": limits.MAX_BEGGAR_GAMES + 1}, "games", "takes up to"),
     ("beggar/odds", {"ledger": "hunt.db"}, "ledger", "not a field"),
+    ("beggar/odds", {"deck": "30"}, "deck", "write 30,0"),
+    ("acey/games", {"rules": "red-dog", "decks": 2, "seats": 3}, "seats", "against a pot"),
+    ("acey/games", {"moves": ["deal", "101"]}, "moves", "Move 2: The most"),
     ("beggar/shuffle", {"deck": "1,1", "players": 3}, "players", "cannot share"),
 ]
 
@@ -54,6 +57,24 @@ def test_bad_input_is_reported_at_its_field(call, route, body, field, words):
     status, refusal = call(route, body)
     assert (status, refusal["field"]) == (422, field)
     assert words in refusal["error"]
+
+
+@pytest.mark.parametrize(
+    ("route", "field", "most"),
+    [
+        ("acey/games", "deals", limits.MAX_ACEY_DEALS),
+        ("acey/games", "goal", limits.MAX_ACEY_GOAL),
+        ("acey/games", "bankroll", limits.MAX_ACEY_GOAL),
+        ("acey/odds", "decks", limits.MAX_DECKS),
+        ("bus/odds", "decks", limits.MAX_DECKS),
+        ("bus/simulate", "games", limits.MAX_BUS_GAMES),
+        ("beggar/odds", "games", limits.MAX_BEGGAR_GAMES),
+    ],
+)
+def test_a_message_gives_the_same_limit_for_any_wrong_number(call, route, field, most):
+    for wrong in (0, most + 1, "1e30"):
+        body = {"goal": "none"} if field == "bankroll" else {}
+        assert f"to {most:,}" in call(route, body | {field: wrong})[1]["error"]
 
 
 def test_a_rule_is_named_by_its_label(call):

@@ -4,13 +4,17 @@ from functools import partial
 from typing import Any
 
 from cardlab import acey
+from cardlab.acey.events import Ended, Passed, Settled
+from cardlab.acey.game import Game
+from cardlab.acey.money import dollars
 from cardlab.acey.players import PLAYERS, read_players, read_seating
 from cardlab.acey.rules import MAX_SEATS, RULE_BOOK, Rules, read_open_rules
 from cardlab.api import limits
 from cardlab.api.forms import AMOUNT, GAMES, SEED, TEXT, Field, Values
 from cardlab.api.house_rules import in_words, page_form, preset_and_changes, rules_form
-from cardlab.api.playing import PlayableKind
-from cardlab.api.refusals import LimitError, check_limit, errors_at
+from cardlab.api.open_games import OpenGame
+from cardlab.api.playing import MOVES, PlayableKind
+from cardlab.api.refusals import LimitError, check_limit, errors_at, stating_limits
 from cardlab.api.requests import Computation, Request, Route
 from cardlab.core.playable import Playable
 from cardlab.core.values import Json
@@ -24,6 +28,7 @@ GAME = RULES.extended(
     player=Field(TEXT, "At a pot, `human` or a betting system for each seat.", is_list=True),
     stake=STAKE,
     deals=Field(AMOUNT, "The deals after which the game ends."),
+    moves=MOVES,
 )
 PLAN = RULES.extended("AceyPlan", deals=Field(AMOUNT, "The deals allowed.", is_required=True))
 OUTLOOK = PLAN.extended(
@@ -32,6 +37,8 @@ OUTLOOK = PLAN.extended(
     stake=STAKE,
 )
 SIMULATION = OUTLOOK.extended("AceySimulation", seed=SEED, games=GAMES)
+
+_RESULTS_LISTED = 6
 
 
 def rules(request: Request) -> Json:
@@ -78,8 +85,31 @@ def _start(values: Values) -> Playable:
     return acey.start(rules, seed=values.seed(), player=players, stake=values["stake"], deals=deals)
 
 
+def _past_deals(opened: OpenGame) -> Json:
+    """The last deals' `results`, newest first, each seat's last bet, and why the game ended."""
+    events, game = opened.all_events, opened.game
+    assert isinstance(game, Game)
+    results = [event for event in events if isinstance(event, Settled | Passed)]
+    bets = {event.seat: event.stake for event in results if isinstance(event, Settled)}
+    return {
+        "results": [event.to_json() for event in reversed(results[-_RESULTS_LISTED:])],
+        "last_bets": [bets.get(seat) for seat in range(game.rules.seats or 1)],
+        "why_over": game.outcome
+        and next((e.text for e in events if isinstance(e, Ended)), _why_never_begun(game.rules)),
+    }
+
+
+def _why_never_begun(rules: Rules) -> str:
+    return (
+        f"No deal can be played with a bankroll of {dollars(rules.bankroll)}: "
+        f"even the smallest bet can lose {dollars(rules.least_bankroll)}."
+    )
+
+
 def _read_rules(values: Values) -> Rules:
-    rules = read_open_rules(*preset_and_changes(values, RULE_BOOK))
+    most = limits.MAX_ACEY_GOAL
+    with stating_limits({"decks": limits.MAX_DECKS, "goal": most, "bankroll": most}):
+        rules = read_open_rules(*preset_and_changes(values, RULE_BOOK))
     check_limit(rules.decks, limits.MAX_DECKS, "decks", "decks")
     return rules
 
@@ -120,7 +150,7 @@ def _require_compiler(work: str) -> None:
         raise LimitError(f"A browser cannot compute {work} for these settings.")
 
 
-PLAYABLE = PlayableKind("acey", RULE_BOOK, GAME, _start)
+PLAYABLE = PlayableKind("acey", RULE_BOOK, GAME, _start, _past_deals)
 PAGE_FORM = page_form(RULE_BOOK) | {
     "players": {name: _described(line) for name, line in PLAYERS.items()},
     "max_seats": MAX_SEATS,

@@ -5,9 +5,12 @@ from collections.abc import Sequence
 from cardlab import bus
 from cardlab.api.refusals import errors_at
 from cardlab.bus.real_table import RealTable
-from cardlab.bus.rules import CASH_OUT, GUESSES, Rules
+from cardlab.bus.rules import CASH_OUT, COLOUR, GUESSES, Rules
 from cardlab.core.cards import Card
 from cardlab.core.values import Json
+
+# In a turn, in place of a guess.
+NOT_KNOWN = "?"
 
 _EVERY_GUESS = {guess for guesses in GUESSES for guess in guesses}
 
@@ -43,30 +46,41 @@ def advice(
 
 
 def _replayed(position: RealTable, turn: str) -> tuple[RealTable, Json]:
+    """A card or a rule may have been corrected since, so the guess may not fit its question."""
     guess, _, card = turn.strip().partition(" ")
     if guess == CASH_OUT and not card:
-        return _guessed(position, guess)
-    turned, fitting = position.read_card(card), GUESSES[len(position.table)]
-    if guess in _EVERY_GUESS and guess not in fitting:
-        # An earlier card or a rule was corrected. This card was still seen, so it must count.
-        after, outcome = _guessed(position, _likeliest(position), turned)
-        return after, outcome | {"assumed": True}
+        if CASH_OUT in position.view.moves:
+            return _guessed(position, guess)
+        return _new_attempt(position), _outcome(position, guess, None, "cashed-out")
+    if guess in GUESSES[COLOUR] and position.table:
+        position = _new_attempt(position)  # only an attempt's first card is guessed by colour
+    turned = position.read_card(card)
+    if guess in (NOT_KNOWN, *_EVERY_GUESS) and guess not in position.view.guesses:
+        # The card was seen, so it counts. Nobody knows whether it was guessed right.
+        return _new_attempt(position, turned), _outcome(position, guess, turned, "unknown")
     return _guessed(position, guess, turned)
 
 
 def _guessed(position: RealTable, guess: str, card: Card | None = None) -> tuple[RealTable, Json]:
     turn = position.after(guess, card or "")
     is_running = position.rules.shuffle == "empty"
-    return turn.next, {
-        "guess": guess,
-        "card": card and str(card),
-        "verdict": turn.verdict,
+    return turn.next, _outcome(position, guess, card, turn.verdict) | {
         "events": [event.to_json() for event in turn.events],
         "reshuffled": is_running and len(turn.next.gone) < len(position.gone),
     }
 
 
-def _likeliest(position: RealTable) -> str:
-    options = bus.advise(position.table, seen=position.seen, rules=position.rules).options
-    guesses = (option for option in options if option.guess != CASH_OUT)
-    return max(guesses, key=lambda option: option.chance).guess
+def _outcome(before: RealTable, guess: str, card: Card | None, verdict: str) -> Json:
+    return {
+        "guess": guess,
+        "guesses": list(before.view.guesses),
+        "card": card and str(card),
+        "verdict": verdict,
+        "events": [],
+        "reshuffled": False,
+    }
+
+
+def _new_attempt(position: RealTable, *turned: Card) -> RealTable:
+    is_running = position.rules.shuffle == "empty"
+    return RealTable(position.rules, (), (*position.gone, *turned) if is_running else ())

@@ -1,5 +1,6 @@
 """Beggar-my-neighbour's routes."""
 
+import re
 from functools import partial
 from typing import Any
 
@@ -7,15 +8,14 @@ from cardlab import beggar
 from cardlab.api import limits
 from cardlab.api.forms import AMOUNT, SEED, TEXT, Field, Values
 from cardlab.api.house_rules import in_words, page_form, preset_and_changes, rules_form
-from cardlab.api.refusals import check_limit, errors_at
+from cardlab.api.refusals import RefusedError, check_limit, errors_at, stating_limits
 from cardlab.api.requests import Computation, Request, Route
 from cardlab.beggar.dealer import numbered_deal
-from cardlab.beggar.decks import Deck
+from cardlab.beggar.decks import NAMED, Deck
 from cardlab.beggar.game import replay
 from cardlab.beggar.notation.deal import read_deal_under, read_partial_deal
 from cardlab.beggar.rules import RULE_BOOK, Rules
 from cardlab.core.values import Json
-from cardlab.runs.progress import Listener
 
 RULES = rules_form("BeggarRules", RULE_BOOK)
 DEAL = RULES.extended(
@@ -62,24 +62,21 @@ def play(request: Request) -> Computation:
 
 
 def odds(request: Request) -> Computation:
-    """As `cardlab beggar census --json` for a small two-player deck, or else as `simulate`.
+    """As `cardlab beggar odds --json`: every deal if there are few enough, or else a sample.
 
-    With `deal` or `by` it is as `cardlab beggar odds --json`. It adds the deck's `counts`, and the
-    number of `distinct_deals` as a string.
+    It adds the deck's `counts`, and the number of `distinct_deals` as a string.
     """
-    games = request.values.count("games", limits.MAX_BEGGAR_GAMES)
-    rules, seed = _read_rules(request.values), request.values.seed()
-    deal, by = request.values["deal"], request.values["by"]
-    if deal is not None or by is not None:
-        call = partial(_odds, deal, *_expected(request.values), by=by, games=games, seed=seed)
-        return Computation(call, "games", games)
-    if rules.players == 2 and rules.deck.deals * rules.deck.size**2 <= limits.MAX_CENSUS_WORK:
-        return Computation(partial(_census, rules), "deck")
-    return Computation(partial(_sample, rules, games, seed), "games", games)
+    values = request.values
+    games = values.count("games", limits.MAX_BEGGAR_GAMES)
+    _read_rules(values)
+    arguments = {"by": values["by"], "games": games, "seed": values.seed()}
+    call = partial(_odds, values["deal"], *_expected(values), **arguments)
+    return Computation(call, "games", games)
 
 
 def _read_rules(values: Values) -> Rules:
-    rules = RULE_BOOK.resolve(*preset_and_changes(values, RULE_BOOK))
+    with stating_limits({"deck": limits.MAX_BEGGAR_DECK_CARDS}):
+        rules = RULE_BOOK.resolve(*_expected(values))
     check_limit(rules.deck.size, limits.MAX_BEGGAR_DECK_CARDS, "cards", "deck", is_value=False)
     return rules
 
@@ -87,7 +84,21 @@ def _read_rules(values: Values) -> Rules:
 def _expected(values: Values) -> tuple[str | None, Json]:
     """The preset and rules that a deal must fit. The default preset asks for no particular deck."""
     preset, changes = preset_and_changes(values, RULE_BOOK)
+    if re.fullmatch(r"\s*[0-9]{1,9}\s*", str(changes.get("deck"))):
+        changes["deck"] = _deck_of_size(int(changes["deck"]))
     return None if preset is RULE_BOOK.default else preset.name, changes
+
+
+def _deck_of_size(size: int) -> str:
+    """A lone number in a box called Deck means its size, and not so many plain cards."""
+    for name, deck in NAMED.items():
+        if deck.size == size:
+            return name
+    raise RefusedError(
+        f"No named deck has {size:,} cards. Give counts such as 36,4,4,4,4: the plain cards, then "
+        f"those with penalty 1, 2 and so on. For plain cards alone, write {size},0.",
+        "deck",
+    )
 
 
 def _check_size(rules: Rules) -> None:
@@ -119,22 +130,6 @@ def _odds(deal: str | None, preset: str | None, changes: Json, **arguments: Any)
     most = limits.MAX_BEGGAR_GAME_CARDS
     odds = beggar.odds(deal, max_cards=most, threads=1, rules=rules, **arguments)
     return odds.to_json() | _about(rules.deck) | {"distinct_deals": str(odds.deals)}
-
-
-def _census(rules: Rules, progress: Listener) -> Json:
-    return beggar.census(rules=rules, threads=1, progress=progress).to_json() | _about(rules.deck)
-
-
-def _sample(rules: Rules, games: int, seed: int, progress: Listener) -> Json:
-    lengths = beggar.simulate(
-        games,
-        rules=rules,
-        max_cards=limits.MAX_BEGGAR_GAME_CARDS,
-        seed=seed,
-        threads=1,
-        progress=progress,
-    )
-    return lengths.to_json() | _about(rules.deck)
 
 
 def _about(deck: Deck) -> Json:

@@ -7,8 +7,8 @@ from cardlab import bus
 from cardlab.api import adviser, limits
 from cardlab.api.forms import AMOUNT, GAMES, SEED, TEXT, Field, Values
 from cardlab.api.house_rules import in_words, page_form, preset_and_changes, rules_form
-from cardlab.api.playing import PlayableKind
-from cardlab.api.refusals import RefusedError, check_limit, errors_at
+from cardlab.api.playing import MOVES, PlayableKind
+from cardlab.api.refusals import RefusedError, check_limit, errors_at, stating_limits
 from cardlab.api.requests import Computation, Request, Route
 from cardlab.bus.game import Game
 from cardlab.bus.players import PLAYER_LABELS, PLAYERS, counts_cards
@@ -17,7 +17,7 @@ from cardlab.core.cards import Card, read_cards
 from cardlab.core.values import Json
 
 RULES = rules_form("BusRules", RULE_BOOK)
-GAME = RULES.extended("BusGame", seed=SEED)
+GAME = RULES.extended("BusGame", seed=SEED, moves=MOVES)
 ODDS = RULES.extended(
     "BusOdds",
     player=Field(TEXT, "A built-in player.", "dumb"),
@@ -29,7 +29,7 @@ POSITION = RULES.extended(
     "BusPosition",
     table=Field(TEXT, "This attempt's cards, in the order dealt.", "", is_list=True),
     seen=Field(TEXT, "The cards of earlier attempts.", "", is_list=True),
-    turns=Field(TEXT, "What followed: each like `red 5h`, or `cash-out`.", is_list=True),
+    turns=Field(TEXT, "What followed: each like `red 5h`, `? 5h` or `cash-out`.", is_list=True),
     guess=Field(TEXT, "With `card`: advise on the position after them."),
     card=Field(TEXT, "The card that was turned after `guess`."),
 )
@@ -52,7 +52,8 @@ def advise(request: Request) -> Computation:
     """The best guess at a real table, as `cardlab bus advise --json`.
 
     It adds the `seen` cards to send next time, the cards `gone` from the deck, the deck's `pack`,
-    what came of all the `turns`, and the `verdict` on the last: right, wrong, won or redrawn.
+    what came of all the `turns`, and the `verdict` on the last: right, wrong, won, redrawn or
+    cashed-out. It is unknown if the guess is `?`, or is not among that question's `guesses`.
     """
     values = request.values
     position = _read_rules(values), _read_cards(values, "table"), _read_cards(values, "seen")
@@ -92,7 +93,8 @@ def _summary(record: Json) -> Json:
 
 
 def _read_rules(values: Values, usual_shuffle: str = "empty") -> Rules:
-    rules = read_rules(*preset_and_changes(values, RULE_BOOK), usual_shuffle)
+    with stating_limits({"decks": limits.MAX_DECKS, "drinks": limits.MAX_DRINKS}):
+        rules = read_rules(*preset_and_changes(values, RULE_BOOK), usual_shuffle)
     check_limit(rules.decks, limits.MAX_DECKS, "decks", "decks")
     check_limit(max(rules.drinks), limits.MAX_DRINKS, "drinks for a miss", "drinks", is_value=False)
     return rules

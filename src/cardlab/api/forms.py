@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Any
 
-from cardlab.api.refusals import NOT_AN_OBJECT, RefusedError, check_limit, errors_at
+from cardlab.api.refusals import NOT_AN_OBJECT, RefusedError, check_limit, errors_at, stating_limits
 from cardlab.core.errors import quoted
 from cardlab.core.values import choice, whole_number
 from cardlab.runs.seeds import read_seed
@@ -44,7 +44,7 @@ class Values(dict[str, Any]):
     """A body with its defaults filled in. Each reader reports errors at its field."""
 
     def count(self, field: str, most: int) -> int:
-        with errors_at(field):
+        with errors_at(field), stating_limits({field: most}):
             count = whole_number(self[field], field, least=1)
         check_limit(count, most, field, field)
         return count

@@ -30,5 +30,3 @@ MAX_BEGGAR_DECK_CARDS = 104
 MAX_BEGGAR_GAME_CARDS = 50_000
 MAX_BEGGAR_REPLAY_CARDS = 100_000
 MAX_BEGGAR_GAMES = 10_000_000
-# Deals × cards², which a census's time follows. A larger deck is simulated instead.
-MAX_CENSUS_WORK = 2 * 10**9

@@ -23,7 +23,9 @@ class OpenGame:
     owner: str = ""
     id: str = field(default_factory=lambda: secrets.token_urlsafe(16))
     moves: list[str] = field(default_factory=list)
+    # Those of the last move, and those of every move.
     events: Sequence[Event] = ()
+    all_events: list[Event] = field(default_factory=list)
     last_used: float = 0.0
 
     @property
@@ -38,6 +40,7 @@ class OpenGame:
         with errors_at("move"):
             self.events = self.game.play(move)
         self.moves.append(move.strip())
+        self.all_events += self.events
 
     def record(self) -> Json:
         """All that `routes.restore` needs. It foretells the cards, so no route returns it."""

@@ -25,17 +25,20 @@ MOVE = Form(
     },
 )
 
+MOVES = Field(AMOUNT, "Moves to make at once. With `seed`, they reopen a game.", is_list=True)
+
 _LAST_TURN = 10**9
 
 
 @dataclass(frozen=True)
 class PlayableKind:
-    """`start` begins a game from the values of `form`."""
+    """`start` begins a game from the values of `form`, and `extras` adds keys to its state."""
 
     name: str
     book: RuleBook[Any]
     form: Form
     start: Callable[[Values], Playable]
+    extras: Callable[[OpenGame], Json] = lambda opened: {}
 
     @property
     def routes(self) -> list[Route]:
@@ -47,9 +50,15 @@ class PlayableKind:
         ]
 
     def new_game(self, request: Request) -> Json:
-        """Start a game, and return its state."""
+        """Start a game, make any `moves`, and return its state."""
         values = Values(request.values, seed=str(request.values.seed()))
+        moves = values.pop("moves") or []
         opened = OpenGame(self.name, dict(values), self.start(values), request.owner)
+        for turn, move in enumerate(moves if isinstance(moves, list) else [moves]):
+            try:
+                opened.play(str(move), turn)
+            except RefusedError as refused:
+                raise RefusedError(f"Move {turn + 1:,}: {refused.message}", "moves") from None
         return self._state(request.games.add(opened))
 
     def game(self, request: Request) -> Json:
@@ -86,4 +95,5 @@ class PlayableKind:
             "events": [event.to_json() for event in opened.events],
             "coach": game.hint().to_json() if has_choice else None,
             "rules_in_words": in_words(game.rules, self.book),
+            **self.extras(opened),
         }

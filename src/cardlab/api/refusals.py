@@ -1,10 +1,11 @@
 """Why a request was not answered, and which field to correct."""
 
 import contextlib
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from http import HTTPStatus
 
-from cardlab.core.errors import InputError
+from cardlab.core.errors import InputError, RuleError
 from cardlab.core.values import Json
 
 NOT_AN_OBJECT = "The body must be a JSON object, sent as application/json."
@@ -59,3 +60,21 @@ def errors_at(field: str | None) -> Iterator[None]:
         yield
     except InputError as error:
         raise RefusedError(str(error), field) from None
+
+
+@contextlib.contextmanager
+def stating_limits(limits: Mapping[str, int]) -> Iterator[None]:
+    """Where the library's message gives a field's range, end it at the web app's lower limit."""
+    try:
+        yield
+    except RuleError as error:
+        template = error.spelt(lambda rule: f"<{rule}>")
+        raise RuleError(_ending_at(template, limits.get(error.rules[0])), *error.rules) from None
+    except InputError as error:
+        raise InputError(_ending_at(str(error), limits.get(str(error).split()[0]))) from None
+
+
+def _ending_at(message: str, most: int | None) -> str:
+    if most is None:
+        return message
+    return re.sub(r"((?:must be from|has) [\d,]+ to )[\d,]*\d", rf"\g<1>{most:,}", message, count=1)

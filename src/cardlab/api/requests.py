@@ -12,7 +12,7 @@ from cardlab.api.open_games import OpenGames
 from cardlab.api.refusals import LimitError, RefusedError
 from cardlab.core.errors import InputError, RuleError
 from cardlab.core.rules import RuleBook
-from cardlab.core.values import Json
+from cardlab.core.values import Json, spelt_plainly
 from cardlab.results.result import Result
 from cardlab.runs.progress import Listener
 
@@ -67,11 +67,33 @@ def refusing(book: RuleBook[Any] | None, command: str | None, body: object) -> I
         raise
     except RuleError as error:
         labels = {key: f"“{rule.label}”" for key, rule in book.rules.items()} if book else {}
-        given = (key for key in error.rules if isinstance(body, dict) and key in body)
         message = error.spelt(lambda key: labels.get(key, key))
-        raise RefusedError(message, next(given, error.rules[0])) from None
+        raise RefusedError(message, _rule_to_correct(error, book, body)) from None
     except InputError as error:
         raise RefusedError(str(error)) from None
+
+
+def _rule_to_correct(error: RuleError, book: RuleBook[Any] | None, body: object) -> str:
+    """A rule that the request set, since the preset's own values are not the mistake."""
+    if not (book and isinstance(body, dict)):
+        return error.rules[0]
+    given: Json = {key: value for key, value in body.items() if key in book.rules}
+    for key in error.rules:
+        if key in given:
+            return key
+    preset = book.presets.get(spelt_plainly(body.get("rules")))
+    for key in given if _clashes(book, preset, given) else ():
+        if not _clashes(book, preset, {other: given[other] for other in given if other != key}):
+            return key
+    return error.rules[0]
+
+
+def _clashes(book: RuleBook[Any], preset: object, changes: Json) -> bool:
+    try:
+        book.resolve(preset, changes)
+    except InputError:
+        return True
+    return False
 
 
 def _command_line(command: str, body: Json) -> str:

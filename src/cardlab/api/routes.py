@@ -8,6 +8,7 @@ from typing import Any
 from cardlab.acey.rules import RULE_BOOK as ACEY_RULES
 from cardlab.api import acey, beggar, bus
 from cardlab.api.forms import Values
+from cardlab.api.notes import collected_warnings, with_notes
 from cardlab.api.open_games import OpenGames
 from cardlab.api.refusals import NOT_FOUND, WRONG_METHOD, RefusedError
 from cardlab.api.requests import Computation, Request, Route, refusing
@@ -17,8 +18,7 @@ from cardlab.core.rules import RuleBook
 from cardlab.core.values import Json
 from cardlab.runs.progress import Listener
 
-# An HTTP status, and the JSON that goes with it.
-Answer = tuple[int, Json]
+StatusAndJson = tuple[int, Json]
 
 _BOOKS: dict[str, RuleBook[Any]] = {
     "acey": ACEY_RULES,
@@ -58,13 +58,19 @@ class Pending:
     game: str
     command: str | None
     body: object
+    # The warnings from checking the request.
+    warnings: tuple[str, ...] = ()
 
-    def finish(self, progress: Listener) -> Answer:
+    def finish(self, progress: Listener) -> StatusAndJson:
         try:
-            with refusing(_BOOKS.get(self.game), self.command, self.body):
-                return HTTPStatus.OK.value, self.computation.run(progress)
+            with (
+                refusing(_BOOKS.get(self.game), self.command, self.body),
+                collected_warnings() as warnings,
+            ):
+                shape = self.computation.run(progress)
         except RefusedError as refused:
             return refused.status, refused.to_json()
+        return HTTPStatus.OK.value, with_notes(shape, [*self.warnings, *warnings])
 
 
 def answer(
@@ -73,7 +79,7 @@ def answer(
     body: object,
     games: OpenGames,
     progress: Listener = lambda done, total: None,
-) -> Answer:
+) -> StatusAndJson:
     """Answer one request, or refuse it with a status of 400 or more.
 
     Args:
@@ -89,19 +95,19 @@ def answer(
 
 def begin(
     method: str, path: str, body: object, games: OpenGames, owner: str = ""
-) -> Answer | Pending:
+) -> StatusAndJson | Pending:
     """The quick half of `answer`, for a server that finishes requests in another process."""
     try:
         route, game_id = _match(method, path)
         game = route.path.split("/")[2]
-        with refusing(_BOOKS.get(game), route.command, body):
+        with refusing(_BOOKS.get(game), route.command, body), collected_warnings() as warnings:
             values = route.form.read(body) if route.form else Values()
             result = route.function(Request(values, games, game_id, owner))
     except RefusedError as refused:
         return refused.status, refused.to_json()
     if isinstance(result, Computation):
-        return Pending(result, game, route.command, body)
-    return int(route.status), result
+        return Pending(result, game, route.command, body, tuple(warnings))
+    return int(route.status), with_notes(result, warnings)
 
 
 def restore(record: Json, games: OpenGames) -> None:
