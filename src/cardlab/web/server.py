@@ -22,7 +22,7 @@ class Server(uvicorn.Server):
         self._compiler = Worker(_LOWEST_PRIORITY)
         config = uvicorn.Config(
             create_app(self.state, port.audience),
-            loop="asyncio",
+            loop="cardlab.web.event_loop:new_event_loop",
             ws="none",
             lifespan="off",
             log_config=None,
