@@ -39,7 +39,7 @@ def episode(env, seed):
 @pytest.mark.parametrize(("name", "arguments"), TABLES)
 def test_gymnasiums_checker_passes_and_a_seed_repeats(name, arguments):
     env = gymnasium.make(name, **arguments)
-    check_env(env.unwrapped, skip_render_check=True)
+    check_env(env.unwrapped)
     assert episode(env, 5)[:2] == episode(env, 5)[:2]
 
 
@@ -82,3 +82,24 @@ def test_a_masked_action_is_replaced_and_an_unknown_one_refused():
     assert replaced[1] == env.step(env.actions.index("red"))[1]
     with pytest.raises(InputError, match="not one of the 11 actions"):
         env.step(11)
+
+
+@pytest.mark.parametrize("name", [BUS_ID, ACEY_ID])
+def test_each_render_mode_tells_the_game_as_gymnasium_expects(name, capsys):
+    def first_step(mode):
+        env = gymnasium.make(name, render_mode=mode)
+        _, info = env.reset(seed=1)
+        capsys.readouterr()
+        env.step(info["action_mask"].argmax())
+        assert env.render_mode == mode
+        return env, capsys.readouterr().out
+
+    game = (bus if name == BUS_ID else acey).start(seed=1)
+    told = game.play(game.moves[0])[-1].text
+    env, printed = first_step("ansi")
+    assert told in env.render()
+    assert first_step("human")[1] == env.render() + "\n"
+    assert printed == first_step(None)[1] == ""
+    # Stable-Baselines3's make_vec_env asks for this mode, whether or not it will render.
+    with pytest.warns(UserWarning, match="rgb_array"):
+        first_step("rgb_array")
