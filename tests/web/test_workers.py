@@ -107,9 +107,9 @@ def test_too_much_work_is_refused_with_an_amount_that_fits(monkeypatch, total, r
             played.append(game)
             limit(game, total)
 
-    with pytest.raises(LimitError, match="About 16 games would fit") as caught:
+    with pytest.raises(LimitError, match="About 10 games would fit") as caught:
         play()
-    assert (caught.value.fits, len(played) <= refused_at) == (16, True)
+    assert (caught.value.fits, len(played) <= refused_at) == (10, True)
 
 
 def test_the_server_compiles_in_the_background_what_the_pages_ask_first(monkeypatch):

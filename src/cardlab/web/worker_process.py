@@ -88,8 +88,14 @@ class WorkLimit:
         field, amount = self._computation.field, self._computation.amount
         if amount is None:
             return LimitError(f"{TOO_MUCH} Ask for less.", field)
-        fits = max(1, int(float(f"{0.8 * share_in_time * amount:.2g}")))
+        fits = _rounded_down(max(1, int(0.8 * share_in_time * amount)))
         return LimitError(f"{TOO_MUCH} About {fits:,} {field} would fit.", field, fits)
+
+
+def _rounded_down(amount: int) -> int:
+    """To 1, 2 or 5 times a power of ten, so that a figure from timing seldom changes."""
+    power: int = 10 ** (len(str(amount)) - 1)
+    return max(step * power for step in (1, 2, 5) if step * power <= amount)
 
 
 def start(status: Status, niceness: int) -> None:
