@@ -12,7 +12,7 @@ _POT_PLAYERS = (Player("kelly"), Player("half-kelly"), Player("flat", 5), Player
 
 
 def workload() -> Workload:
-    plan(1, bankroll=1, goal=2)  # compiles the kernel before any clock starts
+    plan(1)  # large enough to compile the kernels, before any clock starts
     return Workload("acey-plan", "Acey Ducey: the 300-deal plan", _chances_in_billionths)
 
 

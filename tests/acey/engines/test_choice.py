@@ -1,8 +1,6 @@
 import subprocess
 import sys
 
-import pytest
-
 
 def run(script):
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
@@ -24,19 +22,22 @@ for games in (1000, 10**6):
     assert run(script).split() == ["plain", "False", "compiled", "True"]
 
 
-@pytest.mark.parametrize("solver", ["plan(5)", "outlook()", "advise('A K', deals=5)"])
-def test_without_numpy_or_numba_only_the_solvers_refuse(solver):
-    script = f"""
+def test_without_numpy_or_numba_only_large_solves_are_refused():
+    script = """
 import sys
 sys.modules.update(numpy=None, numba=None)
-from cardlab import InputError, acey
+from cardlab import acey
+from cardlab.acey.exact.choice import NeedsCompilerError
 acey.odds().to_json(), acey.advise("A K").to_json(), acey.start("pot").play("deal")
-print(acey.simulate(9, rules="pot").games, acey.compare(deals=3).results[0].games)
-try:
-    acey.{solver}
-except InputError as error:
-    print(error)
+small = {"bankroll": 20, "goal": 100}
+acey.plan(30, **small).to_json(), acey.outlook(**small), acey.advise("A K", deals=5, **small)
+print(acey.simulate(9, rules="pot").games, acey.compare("bold", deals=5000).results[0].games)
+for solve in (lambda: acey.plan(50), acey.outlook, lambda: acey.outlook(rules="basic", deals=300)):
+    try:
+        solve()
+    except NeedsCompilerError as error:
+        print(error)
 """
-    counts, refusal = run(script).splitlines()
+    counts, *refusals = run(script).splitlines()
     assert counts == "9 1000"
-    assert "needs Numba" in refusal
+    assert ["without Numba" in refusal for refusal in refusals] == [True] * 3

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from cardlab import acey
+from cardlab.acey.exact import choice
 from cardlab.acey.exact.offers import spreads
 from cardlab.acey.exact.planner import best_chances
 from cardlab.acey.rules import RULE_BOOK
@@ -17,7 +18,8 @@ from cardlab.acey.rules import RULE_BOOK
     ],
     ids=str,
 )
-def test_dismissing_bets_in_blocks_loses_nothing(rules):
+def test_dismissing_bets_in_blocks_loses_nothing(rules, monkeypatch):
+    monkeypatch.setattr(choice, "_TOO_QUICK_TO_COMPILE", 0)
     goal, deals = 333, 8
     chances = np.eye(goal + 1)[goal]
     for _ in range(deals):
@@ -32,4 +34,4 @@ def test_dismissing_bets_in_blocks_loses_nothing(rules):
             now[:goal] += float(row.share) * (weighed * is_legal).max(1)
         chances = now
     planned = best_chances(rules, goal, deals, lambda done, total: None)[deals]
-    assert planned == pytest.approx(chances, rel=1e-12)
+    assert list(planned) == pytest.approx(chances, rel=1e-12)

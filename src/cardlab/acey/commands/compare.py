@@ -1,5 +1,6 @@
 """`compare`: players or rules side by side."""
 
+import contextlib
 import dataclasses
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from cardlab.acey.accounts import read_limit
 from cardlab.acey.commands.outlook import Outlook, can_compute, outlook
 from cardlab.acey.commands.simulate import DEFAULT_GAMES, Simulation, simulate
 from cardlab.acey.commands.wording import journey
+from cardlab.acey.exact.choice import NeedsCompilerError
 from cardlab.acey.players import PLAYERS, PlayersSource, read_players, read_seating, split_players
 from cardlab.acey.rules import RULE_BOOK, Rules, RulesSource, read_open_rules
 from cardlab.core.errors import InputError
@@ -145,7 +147,8 @@ def compare(
         is_built_in = not any(map(callable, split_players(case.arguments["player"])))
         limit = read_limit(case.arguments["deals"], case.rules)
         if count is None and is_built_in and can_compute(case.rules, limit):
-            return outlook(progress=progress, **arguments)
+            with contextlib.suppress(NeedsCompilerError):
+                return outlook(progress=progress, **arguments)
         usual = DEFAULT_GAMES if is_built_in and has_compiler() else _DEFAULT_PYTHON_GAMES
         return simulate(count or usual, progress=progress, **sampling, **arguments)
 

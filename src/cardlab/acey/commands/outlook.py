@@ -9,9 +9,10 @@ from cardlab.acey.commands.wording import (
     ROUNDING,
     computed_chance,
     journey,
-    require_compiler,
     require_no_pot,
 )
+from cardlab.acey.exact.chain import build_chain, endings_by_deal, final_fates
+from cardlab.acey.exact.loops import GOAL, RUIN
 from cardlab.acey.exact.offers import spreads
 from cardlab.acey.money import dollars
 from cardlab.acey.players import KELLY, Player, PlayerSource, read_player
@@ -130,7 +131,6 @@ def _extent(rules: Rules, deals: Count | None) -> tuple[int, int | None]:
     ceiling = _ceiling(rules, limited=deals is not None)
     most_deals = min(MAX_OUTLOOK_DEALS, MAX_OUTLOOK_WORK // ceiling)
     limit = None if deals is None else whole_number(deals, "deals", 1, most_deals)
-    require_compiler("An outlook")
     return ceiling, limit
 
 
@@ -156,8 +156,6 @@ def _ceiling(rules: Rules, *, limited: bool) -> int:
 
 
 def _unlimited(rules: Rules, player: Player, goal: int, tell: Listener) -> Outlook:
-    from cardlab.acey.exact.chain import GOAL, RUIN, build_chain, final_fates
-
     chain = build_chain(rules, partial(player.bet, rules), goal, None, _part(tell, 0))
     fates = final_fates(chain, _part(tell, 1))
     # Evenly spaced on a logarithmic scale, since the first few dollars matter most.
@@ -165,18 +163,16 @@ def _unlimited(rules: Rules, player: Player, goal: int, tell: Listener) -> Outlo
     bankrolls = sorted(ladder | {rules.bankroll})
     curves = {
         "bankroll": bankrolls,
-        "chance": fates[bankrolls, GOAL].tolist(),
-        "ruin": fates[bankrolls, RUIN].tolist(),
+        "chance": [fates[GOAL][bankroll] for bankroll in bankrolls],
+        "ruin": [fates[RUIN][bankroll] for bankroll in bankrolls],
     }
-    fate = fates[rules.bankroll].tolist()
+    fate = [chances[rules.bankroll] for chances in fates]
     missing = 1 - sum(fate)
     error = missing if missing > ROUNDING else 0.0
     return Outlook(rules, player.without_function(), None, fate[GOAL], fate[RUIN], error, curves)
 
 
 def _limited(rules: Rules, player: Player, ceiling: int, deals: int, tell: Listener) -> Outlook:
-    from cardlab.acey.exact.chain import build_chain, endings_by_deal
-
     chain = build_chain(rules, partial(player.bet, rules), ceiling, deals, _part(tell, 0))
     marks = sorted({deals * point // _CURVE_POINTS for point in range(_CURVE_POINTS + 1)})
     topped, ruined = map(list, zip(*endings_by_deal(chain, marks, _part(tell, 1)), strict=True))

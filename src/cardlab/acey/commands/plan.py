@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from cardlab.acey.commands.wording import computed_chance, journey, require_compiler, require_no_pot
+from cardlab.acey.commands.wording import computed_chance, journey, require_no_pot
 from cardlab.acey.exact.offers import Offer, spreads
+from cardlab.acey.exact.planner import Chances, best_bet, best_chances
 from cardlab.acey.money import dollars
 from cardlab.acey.rules import Rules, RulesSource, read_open_rules
 from cardlab.acey.view import Situation
@@ -17,8 +18,6 @@ from cardlab.runs.progress import Progress, watching
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-    from cardlab.acey.exact.planner import Chances
 
 MAX_PLAN_DEALS = 100_000
 MAX_PLAN_GOAL = 100_000
@@ -39,12 +38,12 @@ class Plan(Result):
     deals: int
     chance: float
     # By deals left, then by bankroll.
-    _chances: "Chances" = field(repr=False, compare=False)
+    _chances: list[Chances] = field(repr=False, compare=False)
 
     @property
     def chances(self) -> list[float]:
         """The best chance within 0, 1, 2, ... `deals` deals."""
-        return [float(chance) for chance in self._chances[:, self.rules.bankroll]]
+        return [chances[self.rules.bankroll] for chances in self._chances]
 
     def best_bet(self, situation: Situation) -> int:
         """The plan as a betting function, for `simulate` with no more deals than were planned."""
@@ -109,14 +108,12 @@ class Plan(Result):
         drawing.draw_curves(figure, title, self.columns())
 
     def _decide(self, offer: Offer, bankroll: int, deals_left: int) -> tuple[int, float]:
-        from cardlab.acey.exact.planner import best_bet
-
         if self.rules.outcome(bankroll) == "ruin":
             return 0, 0.0
         return best_bet(self._chances[deals_left - 1], self.rules, bankroll, offer)
 
     def _shown_bankrolls(self) -> list[int]:
-        goal = self._chances.shape[1] - 1
+        goal = len(self._chances[0]) - 1
         ladder = {int(goal * share) for share in _SHOWN_SHARES_OF_GOAL} - {0}
         return sorted(ladder | {self.rules.bankroll})
 
@@ -146,12 +143,9 @@ def plan(
             f"That is too large to plan: with a goal of {dollars(goal)} the limit is "
             f"{most:,} deals, not {horizon:,}."
         )
-    require_compiler("A plan")
-    from cardlab.acey.exact.planner import best_chances
-
     with watching(progress, "Planning") as tell:
         chances = best_chances(house, goal, horizon, tell)
-    return Plan(house, horizon, float(chances[horizon, house.bankroll]), chances)
+    return Plan(house, horizon, chances[horizon][house.bankroll], chances)
 
 
 def _plannable_goal(rules: Rules) -> int:

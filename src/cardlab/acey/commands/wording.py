@@ -2,9 +2,8 @@
 
 from cardlab.acey.money import dollars
 from cardlab.acey.rules import Rules
-from cardlab.core.errors import InputError, RuleError
+from cardlab.core.errors import RuleError
 from cardlab.results.estimate import chance_text
-from cardlab.runs.engines import has_compiler
 
 # Chances computed in floating point are trusted to this, and no closer.
 ROUNDING = 1e-9
@@ -21,14 +20,6 @@ def computed_chance(chance: float) -> str:
     if chance > 1 - ROUNDING:
         return "100%, to within rounding"
     return chance_text(chance) + (f" ({chance:.6f})" if 1e-4 < chance < 1 - 1e-6 else "")
-
-
-def require_compiler(work: str) -> None:
-    if not has_compiler():
-        raise InputError(
-            f"{work} needs Numba, which this Python does not have. Exact odds, Kelly's advice, "
-            "play and simulation work without it."
-        )
 
 
 def require_no_pot(rules: Rules, solved: str) -> None:

@@ -1,52 +1,53 @@
-"""A way of betting as a Markov chain of bankrolls, and the two questions asked of it.
+"""A way of betting as a Markov chain of bankrolls, and the two questions asked of it."""
 
-The moves from bankroll b are `targets[starts[b]:starts[b + 1]]`, each with its entry in `chances`.
-`fates` has a row for each bankroll and a column for each way that a game can end.
-"""
-
+import itertools
+import math
 from array import array
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import cast
 
-import numpy as np
-from numpy.typing import NDArray
-
+from cardlab.acey.exact.choice import check_time, choose_loops
+from cardlab.acey.exact.loops import FATES, GOAL, RUIN, STALL, Floats
 from cardlab.acey.exact.offers import Offer, spreads
 from cardlab.acey.rules import Rules
 from cardlab.runs.chunks import spans
-from cardlab.runs.jit import kernel
 from cardlab.runs.progress import Listener
 
-Floats = NDArray[np.float64]
-Integers = NDArray[np.int64]
 # Gives the bet for a bankroll, the ranks between the cards, and their offer.
 Bettor = Callable[[int, int | None, Offer], int]
-
-# The columns of `fates`. A player stalls at a bankroll where it never bets again.
-GOAL, RUIN, STALL = range(3)
 
 _LARGEST_BAND_CELLS = 20_000_000
 _LARGEST_ELIMINATION = 4 * 10**9
 _STEPS_PER_CALL = 10**8
 _MOST_MOVES_SWEPT = 5 * 10**9
 _SETTLED = 1e-13
-# Smaller chances are dropped, since processors crawl through subnormal numbers.
-_NEGLIGIBLE = 1e-280
+# What plain Python takes for one step of any of the loops.
+_STEP_SECONDS = 1.5e-7
 
 
 @dataclass(frozen=True)
 class Chain:
-    """Bankrolls from $0 to a top one, which stands for itself and everything above."""
+    """Bankrolls from $0 to a top one, which stands for itself and everything above.
+
+    The moves from bankroll b are `targets[starts[b]:starts[b + 1]]`, each with its entry in
+    `chances`.
+    """
 
     rules: Rules
-    starts: Integers
-    targets: Integers
-    chances: Floats
+    starts: Sequence[int]
+    targets: Sequence[int]
+    chances: Sequence[float]
 
     @property
     def top(self) -> int:
         return len(self.starts) - 2
+
+    def rises(self) -> Iterator[list[int]]:
+        """For each bankroll, the dollars that each of its moves wins."""
+        for bankroll, (start, stop) in enumerate(itertools.pairwise(self.starts)):
+            yield [target - bankroll for target in self.targets[start:stop]]
 
 
 def build_chain(
@@ -77,130 +78,75 @@ def build_chain(
         targets.extend(moves)
         chances.extend(moves.values())
         starts.append(len(targets))
+        check_time(len(targets) * (deals or 1) * _STEP_SECONDS)
         tell(bankroll, ceiling)
     targets.append(len(starts) - 1)
     chances.append(1.0)
     starts.append(len(targets))
-    return Chain(rules, np.asarray(starts), np.asarray(targets), np.asarray(chances))
+    return Chain(rules, starts, targets, chances)
 
 
 def endings_by_deal(chain: Chain, marks: list[int], tell: Listener) -> list[tuple[float, float]]:
     """The chances of the top bankroll and of ruin, after each of the rising numbers of deals."""
-    held = np.zeros(chain.top + 1)
-    held[chain.rules.bankroll] = 1
+    loops = choose_loops(len(chain.targets) * marks[-1] * _STEP_SECONDS)
+    held, after = _zeros(chain.top + 1), _zeros(chain.top + 1)
+    held[chain.rules.bankroll] = 1.0
     endings = []
-    dealt = 0
-    for mark in marks:
-        while dealt < mark:
-            held = _deal_once(chain.starts, chain.targets, chain.chances, held)
-            dealt += 1
-        ruined = held[: min(chain.rules.least_bankroll, chain.top)].sum()
-        endings.append((min(1.0, float(held[-1])), min(1.0, float(ruined))))
+    for dealt, mark in itertools.pairwise([0, *marks]):
+        loops.deal(chain.starts, chain.targets, chain.chances, held, after, mark - dealt)
+        ruined = math.fsum(held[: min(chain.rules.least_bankroll, chain.top)])
+        endings.append((min(1.0, held[-1]), min(1.0, ruined)))
         tell(mark, marks[-1])
     return endings
 
 
-def final_fates(chain: Chain, tell: Listener) -> Floats:
-    """From each bankroll, the chances of `GOAL`, `RUIN` and `STALL` with no limit on deals.
+def final_fates(chain: Chain, tell: Listener) -> list[list[float]]:
+    """For each of `GOAL`, `RUIN` and `STALL`, its chance from each bankroll, in unlimited play.
 
     Small bets wander for so long that iteration would crawl, but their matrix is a narrow band
     that can be solved outright. Large bets make a wide one, and settle in a few sweeps.
     """
-    sources = np.repeat(np.arange(chain.top + 1), np.diff(chain.starts))
-    rises = chain.targets - sources
-    fates = np.zeros((chain.top + 1, 3))
-    fates[np.bincount(sources, rises != 0) == 0, STALL] = 1
-    fates[: chain.rules.least_bankroll] = np.eye(3)[RUIN]
-    fates[chain.top] = np.eye(3)[GOAL]
-    down, up = -int(rises.min()), int(rises.max())
+    fates, down, up = _zeros(FATES * (chain.top + 1)), 0, 0
+    for bankroll, rises in enumerate(chain.rises()):
+        down, up = max(down, -min(rises)), max(up, *rises)
+        if bankroll == chain.top:
+            fates[FATES * bankroll + GOAL] = 1.0
+        elif not any(rises):
+            is_ruined = bankroll < chain.rules.least_bankroll
+            fates[FATES * bankroll + (RUIN if is_ruined else STALL)] = 1.0
     if (
         chain.top * (down + up) <= _LARGEST_BAND_CELLS
         and chain.top * down * up <= _LARGEST_ELIMINATION
     ):
-        band = np.zeros((chain.top + 1, down + 1 + up))
-        band[sources, down + rises] = chain.chances
-        for part in spans(0, len(band), _STEPS_PER_CALL // (1 + down * up) + 1):
-            _eliminate(band, down, fates, part.start, part.stop)
-            tell(part.stop, len(band))
-        _substitute(band, down, fates)
+        _solve_band(chain, down, up, fates, tell)
     else:
         _sweep_until_settled(chain, fates, tell)
-    return np.minimum(fates, 1)
+    return [[min(1.0, chance) for chance in fates[fate::FATES]] for fate in range(FATES)]
+
+
+def _solve_band(chain: Chain, down: int, up: int, fates: Floats, tell: Listener) -> None:
+    """No move loses more than `down` dollars, or wins more than `up`."""
+    size, width, steps = chain.top + 1, down + 1 + up, (down + FATES) * (up + FATES)
+    loops = choose_loops(size * steps * _STEP_SECONDS)
+    band, chances = _zeros(size * width), iter(chain.chances)
+    for bankroll, rises in enumerate(chain.rises()):
+        for rise in rises:
+            band[width * bankroll + down + rise] = next(chances)
+    for part in spans(0, size, _STEPS_PER_CALL // steps + 1):
+        loops.eliminate(band, down, up, fates, part.start, part.stop)
+        tell(part.stop, size)
+    loops.substitute(band, down, up, fates)
 
 
 def _sweep_until_settled(chain: Chain, fates: Floats, tell: Listener) -> None:
     """Whatever the fates still lack of adding up to 1 bounds their error."""
+    loops = choose_loops(_MOST_MOVES_SWEPT * _STEP_SECONDS)
     for _ in range(_MOST_MOVES_SWEPT // len(chain.targets)):
-        _sweep(chain.starts, chain.targets, chain.chances, fates)
-        missing = 1 - (fates[:, GOAL] + fates[:, RUIN] + fates[:, STALL]).min()
+        missing = loops.sweep(chain.starts, chain.targets, chain.chances, fates)
         if missing <= _SETTLED:
             return
-        tell(int(100 * np.log(missing) / np.log(_SETTLED)), 100)
+        tell(int(100 * math.log(missing) / math.log(_SETTLED)), 100)
 
 
-@kernel
-def _deal_once(starts: Integers, targets: Integers, chances: Floats, held: Floats) -> Floats:
-    """The chance of holding each bankroll, one deal after `held`."""
-    after = np.zeros(len(held))
-    for bankroll in range(len(held)):
-        if held[bankroll] > _NEGLIGIBLE:
-            for move in range(starts[bankroll], starts[bankroll + 1]):
-                after[targets[move]] += held[bankroll] * chances[move]
-    return after
-
-
-@kernel
-def _sweep(starts: Integers, targets: Integers, chances: Floats, fates: Floats) -> None:
-    """A Gauss-Seidel pass down the bankrolls and one back up. Fates only rise, to the truth."""
-    size = len(fates)
-    for step in range(2 * size):
-        bankroll = size - 1 - step if step < size else step - size
-        leaving = goal = ruin = stall = 0.0
-        for move in range(starts[bankroll], starts[bankroll + 1]):
-            target = targets[move]
-            if target != bankroll:
-                leaving += chances[move]
-                goal += chances[move] * fates[target, 0]
-                ruin += chances[move] * fates[target, 1]
-                stall += chances[move] * fates[target, 2]
-        if leaving:
-            fates[bankroll, 0] = goal / leaving
-            fates[bankroll, 1] = ruin / leaving
-            fates[bankroll, 2] = stall / leaving
-
-
-@kernel
-def _eliminate(band: Floats, reach_down: int, fates: Floats, start: int, stop: int) -> None:
-    """Take bankrolls `start` to `stop` out of the chain, rerouting the moves that lead to them.
-
-    `band[b, reach_down + d]` is the chance of moving from b to b + d. This is the elimination of
-    Grassmann, Taksar and Heyman: it never subtracts, so even tiny chances keep their digits.
-    """
-    for bankroll in range(start, stop):
-        upwards, fate = band[bankroll, reach_down + 1 :], fates[bankroll]
-        leaving = 0.0
-        for chance in upwards:
-            leaving += chance
-        for chance in fate:
-            leaving += chance
-        for i in range(len(upwards)):
-            upwards[i] /= leaving
-        for i in range(len(fate)):
-            fate[i] /= leaving
-        for drop in range(1, min(reach_down + 1, len(band) - bankroll)):
-            arriving = band[bankroll + drop, reach_down - drop]
-            if arriving > _NEGLIGIBLE:
-                rerouted = band[bankroll + drop, reach_down - drop + 1 :]
-                for i in range(len(upwards)):
-                    rerouted[i] += arriving * upwards[i]
-                for i in range(len(fate)):
-                    fates[bankroll + drop, i] += arriving * fate[i]
-
-
-@kernel
-def _substitute(band: Floats, reach_down: int, fates: Floats) -> None:
-    """Once all are eliminated, each bankroll's fates follow from those of the larger ones."""
-    for bankroll in range(len(band) - 1, -1, -1):
-        for rise in range(1, min(band.shape[1] - reach_down, len(band) - bankroll)):
-            for i in range(fates.shape[1]):
-                fates[bankroll, i] += band[bankroll, reach_down + rise] * fates[bankroll + rise, i]
+def _zeros(count: int) -> Floats:
+    return cast(Floats, memoryview(array("d", [0]) * count))

@@ -1,122 +1,53 @@
-"""The planner's inner loop: the best chances with one more deal to go.
+"""The best chance of the goal, by dynamic programming over the deals left and the bankroll."""
 
-Every whole-dollar bet is accounted for, but most are dismissed in blocks. More money never
-hurts, so no bet in a block beats winning its largest bet and losing only its smallest.
-"""
+import itertools
+from array import array
+from collections.abc import Callable, Iterable, Sequence
 
-from collections.abc import Callable
-
-import numpy as np
-from numpy.typing import NDArray
-
+from cardlab.acey.exact.choice import choose_loops
+from cardlab.acey.exact.loops import Terms
 from cardlab.acey.exact.offers import Offer, spreads
-from cardlab.acey.rules import MAX_PAYOUT, MAX_POST, Rules
-from cardlab.runs.chunks import spans
-from cardlab.runs.jit import helper, kernel
+from cardlab.acey.rules import Rules
 
-Chances = NDArray[np.float64]
-# The chances of a win, a miss and a costlier post; the payout; the cost of that post; and the
-# table's limit.
-Terms = tuple[float, float, float, int, int, int]
+# The best chance of each bankroll, from $0 to the goal.
+Chances = Sequence[float]
 
-# Bankrolls are weighed a tile at a time, side by side in vector registers.
-_TILE = 128
-_BLOCK = 32
-_BETS_PER_PASS = 4
-_BANKROLLS_PER_CALL = 32 * _TILE
-# Room on both sides of a row of chances, so that a whole tile can try a whole block of bets.
-_MARGIN = _TILE + _BLOCK * max(MAX_PAYOUT, MAX_POST)
-# The "chance" below $0: so bad that no bet which cannot be covered is ever the best.
-_DEBT = -1e300
 # Where no card is a post, one this unlikely still rules out a bet that could not cover it.
 _UNLIKELY = 1e-200
 # Bets whose chances differ by less than this share are equally good, up to rounding.
 _TIE = 1e-12
+# What plain Python takes for one offer at one bankroll, and for each bet that it weighs there.
+_BANKROLL_SECONDS, _BET_SECONDS = 2e-6, 4e-8
 
 
-@helper
-def _chance(later: Chances, place: int, terms: Terms, won: int, lost: int, posts: bool) -> float:
-    """Unsigned indices spare Numba its test for negative ones, which would stop vectorisation."""
-    win, miss, post, payout, worst, _ = terms
-    chance = win * later[np.uint64(place + payout * won)] + miss * later[np.uint64(place - lost)]
-    if posts:
-        chance += post * later[np.uint64(place - worst * lost)]
-    return chance  # type: ignore[no-any-return]
-
-
-@helper
-def _try_bets(
-    best: Chances, later: Chances, place: int, terms: Terms, bets: range, posts: bool
-) -> None:
-    for first in range(bets.start, bets.stop, bets.step * _BETS_PER_PASS):
-        for i in range(_TILE):
-            leader = best[i]
-            for k in range(_BETS_PER_PASS):
-                bet = min(first + k * bets.step, terms[5])
-                leader = max(leader, _chance(later, place + i, terms, bet, bet, posts))
-            best[i] = leader
-
-
-@helper
-def _find_best(
-    best: Chances, later: Chances, place: int, terms: Terms, most: int, posts: bool
-) -> None:
-    """Raise `best` by the bets up to `most`. A first look at a few sets the mark for the rest."""
-    stride = _BLOCK * _BETS_PER_PASS
-    _try_bets(best, later, place, terms, range(_BLOCK, most - stride + 2 * _BLOCK, _BLOCK), posts)
-    for smallest in range(1, most + 1, _BLOCK):
-        largest = smallest + _BLOCK - 1
-        hopeful = 0
-        for i in range(_TILE):
-            hopeful += _chance(later, place + i, terms, largest, smallest, posts) > best[i]
-        if hopeful:
-            _try_bets(best, later, place, terms, range(smallest, largest + 1), posts)
-
-
-@kernel
-def _add_best_bets(
-    now: Chances, later: Chances, start: int, stop: int, goal: int, share: float, terms: Terms
-) -> None:
-    """Add one offer's `share` of the best chance to each bankroll from `start` to `stop`."""
-    _, _, post, payout, worst, limit = terms
-    for tile in range(start, stop, _TILE):
-        place = _MARGIN + tile
-        best = later[place : place + _TILE].copy()
-        # Beyond the bet that reaches the goal, more only risks more.
-        most = min(limit, (tile + _TILE - 1) // worst, (goal - tile + payout - 1) // payout)
-        # Two calls, so that each is compiled without the test.
-        if post:
-            _find_best(best, later, place, terms, most, True)
+def best_chances(
+    rules: Rules, goal: int, deals: int, tell: Callable[[int, int], None]
+) -> list[Chances]:
+    """By the deals left, from 0 to `deals`."""
+    # A push is the same whatever the bet, so the loops weigh only the other cards.
+    pushes, bets, raises = 0.0, [], []
+    for row in spreads(rules):
+        offer, share = row.offer, float(row.share)
+        pushed = share * offer.pushes / offer.cards
+        terms = _terms(offer, rules.max_bet or goal)
+        pushes += pushed
+        if rules.ante or not offer.takes_bets:
+            raises.append((share - pushed, terms, rules.ante, offer.takes_bets))
         else:
-            _find_best(best, later, place, terms, most, False)
-        for i in range(min(_TILE, stop - tile)):
-            now[tile + i] += share * best[i]
-
-
-def best_chances(rules: Rules, goal: int, deals: int, tell: Callable[[int, int], None]) -> Chances:
-    """The best chance of the goal, by deals left (0 to `deals`) and bankroll (0 to `goal`)."""
-    chances = np.zeros((deals + 1, goal + 1))
-    chances[:, goal] = 1
-    padded = np.concatenate([np.full(_MARGIN, _DEBT), np.ones(goal + _MARGIN)])
-    offers = [
-        (float(row.share), row.offer, _terms(row.offer, rules.max_bet or goal))
-        for row in spreads(rules)
-    ]
-    playing = np.arange(rules.least_bankroll, goal)
+            bets.append((share - pushed, terms))
+    bets_tried = len(bets) * min(goal // 4, rules.max_bet or goal)
+    loops = choose_loops(
+        deals * goal * (len(spreads(rules)) * _BANKROLL_SECONDS + bets_tried * _BET_SECONDS)
+    )
+    at_the_end, least = array("d", [0] * goal + [1]), rules.least_bankroll
+    chances: list[Chances] = [at_the_end]
     for left in range(1, deals + 1):
-        now, later = chances[left], chances[left - 1]
-        padded[_MARGIN : _MARGIN + goal] = later[:goal]
-        for share, offer, terms in offers:
-            if rules.ante or not offer.takes_bets:
-                now[playing] += share * _best_with_ante(later, playing, offer, rules)
-                continue
-            # A push is the same whatever the bet, so the kernel weighs only the other cards.
-            pushed = share * offer.pushes / offer.cards
-            if pushed:
-                now[playing] += pushed * later[playing]
-            for part in spans(rules.least_bankroll, goal, _BANKROLLS_PER_CALL):
-                _add_best_bets(now, padded, part.start, part.stop, goal, share - pushed, terms)
-        np.minimum(now, 1, out=now)
+        now, later = at_the_end[:], chances[-1]
+        loops.add_best_bets(now, later, least, bets)
+        for offered in raises:
+            loops.add_best_raises(now, later, least, *offered)
+        loops.add_pushes(now, later, least, pushes)
+        chances.append(now)
         tell(left, deals)
     return chances
 
@@ -124,10 +55,23 @@ def best_chances(rules: Rules, goal: int, deals: int, tell: Callable[[int, int],
 def best_bet(later: Chances, rules: Rules, bankroll: int, offer: Offer) -> tuple[int, float]:
     """The smallest of the best bets, and its chance, given the chances after this deal."""
     largest = rules.largest_bet(bankroll, offer.worst) if offer.takes_bets else 0
-    bets = np.arange(0, largest + 1, rules.ante or 1)
-    chances = _chances_after(later, bankroll, rules.ante + bets, offer)
-    choice = np.argmax(chances >= chances.max() * (1 - _TIE))
-    return int(bets[choice]), min(1.0, float(chances[choice]))
+    step = rules.ante or 1
+    # Beyond the bet that reaches the goal, more only risks more.
+    bets = range(0, min(largest, len(later) - bankroll + step) + 1, step)
+    sums = [0.0] * len(bets)
+    for won, count in offer.results():
+        reached = _in_steps(later, bankroll + won * rules.ante, won * step)
+        sums = [total + count * chance for total, chance in zip(sums, reached, strict=False)]
+    good_enough = max(sums) * (1 - _TIE)
+    bet, total = next(pair for pair in zip(bets, sums, strict=True) if pair[1] >= good_enough)
+    return bet, min(1.0, total / offer.cards)
+
+
+def _in_steps(chances: Chances, bankroll: int, step: int) -> Iterable[float]:
+    """The chances from `bankroll` on. Overshooting the goal counts as reaching it."""
+    if not step:
+        return itertools.repeat(chances[bankroll])
+    return itertools.chain(chances[bankroll::step], itertools.repeat(1.0))
 
 
 def _terms(offer: Offer, limit: int) -> Terms:
@@ -136,24 +80,3 @@ def _terms(offer: Offer, limit: int) -> Terms:
     cards = max(1, offer.cards - offer.pushes)
     post = costly / cards if offer.posts else _UNLIKELY
     return offer.wins / cards, plain / cards, post, offer.payout, offer.worst, limit
-
-
-def _best_with_ante(
-    later: Chances, bankrolls: NDArray[np.int64], offer: Offer, rules: Rules
-) -> Chances:
-    standing = _chances_after(later, bankrolls, rules.ante, offer)
-    if not offer.takes_bets:
-        return standing
-    raising = _chances_after(later, bankrolls, 2 * rules.ante, offer)
-    can_raise = bankrolls >= 2 * rules.ante * offer.worst
-    return np.where(can_raise, np.maximum(standing, raising), standing)
-
-
-def _chances_after(
-    later: Chances, bankroll: int | NDArray[np.int64], stake: int | NDArray[np.int64], offer: Offer
-) -> Chances:
-    """Either the bankroll or the stake is an array. Overshooting the goal counts as reaching it."""
-    weighed = (
-        count * later.take(bankroll + won * stake, mode="clip") for won, count in offer.results()
-    )
-    return np.asarray(sum(weighed) / offer.cards)

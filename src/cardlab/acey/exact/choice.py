@@ -1,0 +1,34 @@
+"""Whether a solver runs in plain Python or compiled. Both give the same figures."""
+
+from types import ModuleType
+
+from cardlab.acey.exact import loops
+from cardlab.core.errors import InputError
+from cardlab.runs.engines import has_compiler
+
+# Times are estimated from the size of the work, for CPython on a desktop, and never measured.
+# So one question always gets the same treatment.
+MAX_PLAIN_SECONDS = 3.0
+_TOO_QUICK_TO_COMPILE = 0.2
+
+
+class NeedsCompilerError(InputError):
+    """This Python has no Numba, and without it the answer would take too long."""
+
+
+def choose_loops(plain_seconds: float) -> ModuleType:
+    """loops.py or compiled.py, for work that would take so long in plain Python."""
+    check_time(plain_seconds)
+    if plain_seconds < _TOO_QUICK_TO_COMPILE or not has_compiler():
+        return loops
+    from cardlab.acey.exact import compiled
+
+    return compiled
+
+
+def check_time(plain_seconds: float) -> None:
+    if plain_seconds > MAX_PLAIN_SECONDS and not has_compiler():
+        raise NeedsCompilerError(
+            "That is too large to compute without Numba, which this Python does not have. "
+            "Try a lower goal, or fewer deals."
+        )
