@@ -1,10 +1,13 @@
 """Playing many deals, and the result that simulations, odds, searches and censuses share."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from cardlab.beggar.endless.cycle import PERIOD_HEADINGS
+from cardlab.beggar.endless.tracing import CycleCount, trace_endless
 from cardlab.beggar.engines.choice import choose_engine
 from cardlab.beggar.game import Game, games_table, replay
 from cardlab.beggar.job import Job
@@ -31,6 +34,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _GAMES_SHOWN = 3
+_CYCLES_SHOWN = 20
 # Each endless deal is replayed by the plain rules, and some periods are very long.
 _REPLAYED_CARDS = 300_000
 
@@ -42,6 +46,10 @@ def run_job(job: Job, games: int, threads: Count | None, progress: Progress) -> 
 
 def game_of(find: Find, rules: Rules) -> Game:
     return Game(find.deal, "finished", find.cards, find.tricks, find.winner, rules=rules)
+
+
+def deals_in(cycles: Iterable[CycleCount]) -> int:
+    return sum(cycle.count for cycle in cycles)
 
 
 def table_text(rules: Rules) -> str:
@@ -94,7 +102,9 @@ class Lengths(Result):
 
     @cached_property
     def tail(self) -> Tail | None:
-        """How fast long games thin out, or None if there were too few of them to tell."""
+        """How fast long games thin out. None if they were too few, or were not a sample."""
+        if not self._sampled:
+            return None
         backward = self._job.backward
         return Tail.fitted(self._tally, backward.over_cards if backward else 0)
 
@@ -124,6 +134,8 @@ class Lengths(Result):
     @cached_property
     def endless(self) -> tuple[Game, ...]:
         """The first of `endless_deals`, each with its loop."""
+        if not self._sampled:
+            return self._traced[0]
         games, cards = [], 0
         for deal in self.endless_deals:
             if cards >= _REPLAYED_CARDS:
@@ -131,6 +143,21 @@ class Lengths(Result):
             games.append(replay(deal, self._job.max_cards, self.rules))
             cards += games[-1].cards
         return tuple(games)
+
+    @property
+    def cycles(self) -> tuple[CycleCount, ...]:
+        """The cycles that the kept endless deals reach, most deals first. Seats are ignored."""
+        return self._traced[1]
+
+    @cached_property
+    def _traced(self) -> tuple[tuple[Game, ...], tuple[CycleCount, ...]]:
+        return trace_endless(self.endless_deals, self.rules)
+
+    def _cycles_json(self) -> Json:
+        return {
+            "cycles": [cycle.to_json() for cycle in self.cycles],
+            "endless_complete": deals_in(self.cycles) == self.loops,
+        }
 
     def to_json(self) -> Json:
         tail = self.tail
@@ -197,6 +224,24 @@ class Lengths(Result):
             heading = f"First {len(rows)} of {self.loops:,} endless deals"
         return Table([heading], rows) if rows else None
 
+    def _cycle_blocks(self) -> list[Block | None]:
+        if self._sampled or not self.cycles:
+            return []
+        rows = [
+            [f"{each.count:,}", f"{each.period.cards:,}", f"{each.period.tricks:,}", each.position]
+            for each in self.cycles[:_CYCLES_SHOWN]
+        ]
+        deals = "the endless deals"
+        if (traced := deals_in(self.cycles)) < self.loops:
+            deals = f"the first {traced:,} of the {self.loops:,} endless deals"
+        title = f"{counted(len(self.cycles), 'cycle')} reached by {deals}"
+        return [
+            Table(["Deals", *PERIOD_HEADINGS, "A position on it"], rows, title, "rrrl"),
+            f"These are the {_CYCLES_SHOWN} with most deals; --json lists them all."
+            if len(self.cycles) > _CYCLES_SHOWN
+            else None,
+        ]
+
     def _report(self) -> Report:
         return Report(
             self._title(),
@@ -205,10 +250,15 @@ class Lengths(Result):
                 summary_table(self.cards, self.tricks),
                 histogram(self.cards),
                 *self._game_tables(),
+                *self._cycle_blocks(),
                 self._endless_table(),
             ],
         )
 
     def _draw(self, figure: "Figure") -> None:
-        title = f"{self._title()} ({table_text(self.rules)})"
-        draw_distributions(figure, title, self.cards, self.tricks)
+        draw_distributions(figure, self._plot_title(), self.cards, self.tricks)
+
+    def _plot_title(self) -> str:
+        title = self._title()
+        game = "" if title.startswith("Beggar") else "Beggar-my-neighbour. "
+        return f"{game}{title}\ndeck {table_text(self.rules)}"

@@ -27,6 +27,7 @@ SIZE = (9.0, 5.0)
 TITLE = "title"
 _LEGEND_ROWS = 12
 _LEAST_PERCENTAGE_AXIS = 1e-5
+_MOST_ON_A_PLAIN_SCALE = 5000
 _MOST_BARS = 250
 # Marks what a distribution drew, so that the next takes another colour.
 _SERIES = "distribution"
@@ -85,6 +86,17 @@ def label_percentages(ax: Axes) -> None:
     )
 
 
+def label_counts(ax: Axes) -> None:
+    """Call it after drawing. The scale is logarithmic, with a place for 0, if counts get large."""
+    if (top := ax.get_ylim()[1]) > _MOST_ON_A_PLAIN_SCALE:
+        ax.set_yscale("symlog", linthresh=1, linscale=0.5)
+        ax.set_ylim(-0.2, 2 * top)
+    else:
+        ax.set_ylim(-0.03 * max(1, top), max(1, top))
+        ax.yaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+    ax.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+
+
 def panels(figure: Figure, count: int) -> list[Axes]:
     """Side by side, or in rows of two if there are more than three."""
     if not count:
@@ -105,7 +117,7 @@ def draw_lines(ax: Axes, lines: Mapping[str, Sequence[tuple[int, float, float]]]
             "marker": _MARKERS[number % len(_MARKERS)],
             "markersize": 4,
         }
-        ax.errorbar(across, up, bars, label=_legend_label(label), **look)
+        ax.errorbar(across, up, bars if any(bars) else None, label=_legend_label(label), **look)
     _show_legend(ax)
 
 

@@ -33,13 +33,21 @@ class Measure:
     text: Callable[[Number], str] = number_text
     # Whether it is drawn against a swept number.
     plotted: bool = False
+    # A count has no column for its error in a CSV, even where no result has a value.
+    is_count: bool = False
 
     @property
     def cell(self) -> str:
         """Without its fraction, for which a table has no room."""
         if self.value is None:
             return ""
-        return self.text(self.value if isinstance(self.value, Estimate) else float(self.value))
+        return self.text(
+            self.value if isinstance(self.value, Estimate | int) else float(self.value)
+        )
+
+
+# One measure of every result.
+Column = tuple[Measure, ...]
 
 
 @dataclass(frozen=True)
@@ -75,15 +83,20 @@ class Comparison(Result, Generic[RowResult]):
         for column in self._measure_columns():
             key, values = column[0].key, [measure.value for measure in column]
             table[key] = [v if v is None or isinstance(v, int) else float(v) for v in values]
-            if not any(isinstance(value, int) for value in values):
+            if not column[0].is_count and not any(isinstance(value, int) for value in values):
                 table[f"{key}_stderr"] = [getattr(value, "stderr", None) for value in values]
         return table | {"label": list(self.labels)}
 
-    def _measure_columns(self) -> list[tuple[Measure, ...]]:
+    def _measure_columns(self) -> list[Column]:
         return list(zip(*map(self._measures, self.results), strict=True))
 
+    def _report_order(self, columns: list[Column]) -> list[Column]:
+        """By default, that of the CSV."""
+        return columns
+
     def _report(self) -> Report:
-        columns = [each for each in self._measure_columns() if any(m.cell for m in each)]
+        shown = [each for each in self._measure_columns() if any(m.cell for m in each)]
+        columns = self._report_order(shown)
         rows = [
             [label, *(column[place].cell for column in columns)]
             for place, label in enumerate(self.labels)
@@ -105,7 +118,7 @@ class Comparison(Result, Generic[RowResult]):
     def _draw(self, figure: "Figure") -> None:
         from cardlab.display import plots
 
-        plots.titled(figure, f"{self.title}\n{self._shared}".strip())
+        plots.titled(figure, self._plot_title())
         swept = self._swept_number()
         columns = [
             column
@@ -117,6 +130,9 @@ class Comparison(Result, Generic[RowResult]):
                 self._draw_against(ax, swept, column)
         else:
             self._overlay(figure)
+
+    def _plot_title(self) -> str:
+        return f"{self.title}\n{self._shared}".strip()
 
     def _coordinates(self) -> list[Settings]:
         """Each result's settings, with a list of numbers taken apart so that one can be swept."""

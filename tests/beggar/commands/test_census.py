@@ -132,3 +132,23 @@ def test_the_refusal_of_other_rules_says_how_to_resume_and_that_works(tmp_path):
     with pytest.raises(InputError, match="name no deck and no rule"):
         beggar.census(pile="reversed", ledger=file)
     assert beggar.census(ledger=file).rules == first.rules
+
+
+@pytest.mark.parametrize(
+    ("deck", "counts"), [("8,4", [15, 15, 7, 1]), ("9,4", [9, 8]), ("10,4", []), ("20,4", None)]
+)
+def test_cycles_are_those_that_backward_play_finds(deck, counts):
+    census = beggar.census(deck, all_endless=True)
+    shape, forged = census.to_json(), beggar.forge(deck, time="1h")
+    assert {(c.position, c.period, c.count) for c in census.cycles} == {
+        (c.position, c.period, len(c.deals)) for c in forged.cycles
+    }
+    assert set(census.endless) == set(forged.deals)
+    listed = [cycle["count"] for cycle in shape["cycles"]]
+    assert listed == counts if counts is not None else (len(listed), listed[0]) == (12, 99)
+    assert (shape["endless_complete"], shape["tail"]) == (True, None)
+    assert beggar.odds(deck=deck).to_json()["cycles"] == shape["cycles"]
+
+
+def test_cycles_of_only_some_endless_deals_say_so():
+    assert "reached by the first 100 of the 455 endless deals" in str(beggar.census("20,4"))

@@ -43,3 +43,27 @@ def test_a_swept_number_is_plotted_against_the_mean():
 def test_the_report_names_the_rules_that_every_row_shares():
     report = str(beggar.compare(deck="8,2", pile="reversed", players=[2, 3, 4, 5]))
     assert "8,2, 2 players, pile reversed" in report
+
+
+def test_a_range_of_decks_is_a_map_of_their_endless_games():
+    result = beggar.compare(deck="8..10,4")
+    table = result.columns()
+    assert (table["games"], table["loops"]) == ([495, 715, 1001], [38, 17, 0])
+    assert (table["cycles"], table["exact"]) == ([4, 2, 0], [True] * 3)
+    census = beggar.census("9,4")
+    assert table["longest_cards"][1] == census.longest[0].cards
+    assert table["longest_period_cards"][1:] == [
+        max(game.loop.period.cards for game in census.endless),
+        None,
+    ]
+    result.plot(figure := Figure())
+    assert figure.axes[0].get_xlabel() == "Plain cards"
+    assert figure.axes[0].lines[0].get_xydata().tolist() == [[8, 38], [9, 17], [10, 0]]
+    assert "decks n,4" in figure.get_suptitle()
+
+
+def test_a_row_that_is_not_exact_gives_lower_bounds():
+    result = beggar.compare(deck=["8,4", "standard"], games=500, seed=1)
+    exact, sampled = (line for line in str(result).splitlines() if line.startswith("deck "))
+    assert ("≥" in exact, "≥" in sampled, "500 sampled" in sampled) == (False, True, True)
+    assert beggar.compare(deck="8,4", max_cards=20).columns()["exact"] == [False]

@@ -26,10 +26,11 @@ def test_periods_are_those_of_the_plain_replay(changes):
         game, found = replay(deal, rules=rules), tracer.destination(deal)
         assert found.period == (game.loop and game.loop.period)
         assert rules.changes_to_play or found.position == meeting_point(game)
+        assert not game.loop or tracer.lead_in(deal) == game.loop.lead_in
         loops += bool(game.loop)
     assert loops
 
 
 def test_a_game_too_long_to_remember_is_not_counted(monkeypatch):
     monkeypatch.setattr(tracing, "_MEMORY_BYTES", 2000)
-    assert tracing.count_cycles([beggar.play("casella-2024").deal], beggar.Rules()) == ()
+    assert tracing.trace_endless([beggar.play("casella-2024").deal], beggar.Rules()) == ((), ())

@@ -51,15 +51,15 @@ class Census(LedgerResult):
     @cached_property
     def endless(self) -> tuple[Game, ...]:
         """The first endless deals, or with `all_endless` all of them. `loops` counts them."""
-        if not _keeps_all_endless(self._job):
-            return super().endless
-        return tuple(replay(deal, self._job.max_cards, self.rules) for deal in self.endless_deals)
+        traced = self._traced[0]
+        others = self.endless_deals[len(traced) :] if _keeps_all_endless(self._job) else ()
+        return (*traced, *(replay(deal, self._job.max_cards, self.rules) for deal in others))
 
     def to_json(self) -> Json:
         return super().to_json() | {
             "deals": self.deals,
             "complete": self.complete,
-            "endless_complete": len(self.endless) == self.loops,
+            **self._cycles_json(),
         }
 
     def _title(self) -> str:
@@ -87,7 +87,7 @@ class Census(LedgerResult):
         if not _keeps_all_endless(self._job):
             kept = len(self.endless_deals)
             note = f"Only the first {kept:,} were kept. " if kept < self.loops else ""
-            note += "A census with --all-endless lists them all."
+            note += "A census with --all-endless lists them all, and counts all their cycles."
         return replace(report, blocks=[*report.blocks, note])
 
 
@@ -113,12 +113,23 @@ def census(
         deck: A deck's name or its counts, in place of the one in `rules`.
         ledger: A file that keeps the work, so that the same call resumes it. Given no deck
             and no rule, a census resumes with the ledger's own.
-        all_endless: Keep every endless deal (up to 100,000), and not only the first 100.
+        all_endless: Keep every endless deal (up to 100,000), and not only the first 100. The
+            result's `cycles` are counted over those that are kept.
         threads: By default, one for each core. They never change the result.
         scheduler: Run on Dask: its scheduler's address or file, or a client or a cluster.
         progress: True for a bar, or a function to call with the deals done and in all.
         rules: A preset's name, a TOML file or a `Rules`. By default, standard.
         **house_rules: Changes to `rules`, such as `players=3`. `Rules` lists them.
+
+    Returns:
+        A `Census`, with the distributions of `cards` and `tricks`, each seat's `wins`, the
+        `longest` games, the count of endless ones in `loops`, and their `cycles`.
+
+    Example:
+        >>> from cardlab import beggar
+        >>> census = beggar.census("8,4")
+        >>> census.deals, census.loops, [cycle.count for cycle in census.cycles]
+        (495, 38, [15, 15, 7, 1])
     """
     given = given_rules(rules, deck, house_rules)
     file = None if ledger is None else Ledger(ledger)

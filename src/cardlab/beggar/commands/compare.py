@@ -1,21 +1,36 @@
 """`compare`: the odds under several sets of rules, side by side."""
 
 import functools
+import itertools
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from cardlab.beggar.commands.odds import Odds, odds, read_position
-from cardlab.beggar.lengths import table_text
+from cardlab.beggar.decks import CARD_NAMES
+from cardlab.beggar.lengths import deals_in, table_text
 from cardlab.beggar.loops import DEFAULT_MAX_CARDS
 from cardlab.beggar.notation.deal import DealLike
 from cardlab.beggar.rules import RULE_BOOK, Rules, RulesSource
 from cardlab.core.values import Count, counted
 from cardlab.results import comparison
-from cardlab.results.comparison import Measure, compared
+from cardlab.results.comparison import Column, Measure, compared
 from cardlab.results.distribution import Distribution
 from cardlab.results.estimate import chance_text
-from cardlab.results.sweep import sweep
+from cardlab.results.sweep import Settings, sweep
 from cardlab.runs.progress import Progress
 from cardlab.runs.seeds import read_seed
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_FEWEST_DECKS_FOR_GROWTH = 3
+_GROWTH = {
+    "loops": "Endless deals",
+    "cycles": "Cycles that they reach",
+    "longest_period_cards": "Longest period (cards)",
+    "longest_cards": "Longest finite game (cards)",
+}
 
 
 class Comparison(comparison.Comparison[Odds]):
@@ -25,7 +40,7 @@ class Comparison(comparison.Comparison[Odds]):
 
     def _measures(self, result: Odds) -> Sequence[Measure]:
         cards, tricks, tail = result.cards, result.tricks, result.tail
-        return [
+        means = [
             Measure("cards", "Mean cards", cards.mean() if cards else None, plotted=True),
             Measure("tricks", "Mean tricks", tricks.mean() if tricks else None),
             Measure(
@@ -35,14 +50,70 @@ class Comparison(comparison.Comparison[Odds]):
                 chance_text,
                 plotted=True,
             ),
-            Measure("tail_scale", "Tail scale", tail.scale if tail else None),
+            Measure("tail_scale", "Tail scale (cards)", tail.scale if tail else None),
+        ]
+        has_exact = any(each.exact for each in self.results)
+        games_text = _count_text if result.exact else lambda games: f"{games:,} sampled"
+        counts = [
             Measure("loops", "Endless", result.loops, _count_text),
-            # A column with no text is only in the CSV.
             Measure(
                 "undecided", "Undecided", result.undecided, lambda n: _count_text(n) if n else ""
             ),
-            Measure("games", "Games", result.games, lambda _: ""),
+            Measure("games", "Deals", result.games, games_text if has_exact else _no_text),
         ]
+        return [*means, *counts, *_extremes(result, is_shown=has_exact)]
+
+    def _report_order(self, columns: list[Column]) -> list[Column]:
+        """Where every deal was played, what a census says comes before the means."""
+        if not any(each.exact for each in self.results):
+            return columns
+        first = ["games", "loops", "undecided", "cycles", "longest_period_cards", "longest_cards"]
+        by_key = {column[0].key: column for column in columns}
+        return [*(by_key.pop(key) for key in first if key in by_key), *by_key.values()]
+
+    def _coordinates(self) -> list[Settings]:
+        """A deck is taken apart into its counts, so that one of them can be swept."""
+        return [
+            {name: value for name, value in settings.items() if name != "deck"}
+            | {
+                f"{card}s": count
+                for card, count in itertools.zip_longest(
+                    CARD_NAMES, result.rules.deck.counts, fillvalue=0
+                )
+            }
+            for settings, result in zip(self._settings, self.results, strict=True)
+        ]
+
+    def _plot_title(self) -> str:
+        """It names the counts that all the decks share."""
+        decks = [each.rules.deck.counts for each in self.results]
+        columns = list(itertools.zip_longest(*decks, fillvalue=0))
+        pattern = ",".join(str(column[0]) if len(set(column)) == 1 else "n" for column in columns)
+        deck = f", decks {pattern}" if "n" in pattern and pattern.strip("n,") else ""
+        deal = self.results[0].deal
+        return super()._plot_title() + deck + (f"\n{deal}" if deal else "")
+
+    def _draw(self, figure: "Figure") -> None:
+        """When the deck varies, the growth of what is known exactly."""
+        from cardlab.display import plots
+
+        swept, exact = self._swept_number(), [_is_whole(each) for each in self.results]
+        if not swept or swept in self._settings[0] or sum(exact) < _FEWEST_DECKS_FOR_GROWTH:
+            super()._draw(figure)
+            return
+        note = "" if all(exact) else "\nonly the decks whose every deal was played"
+        plots.titled(figure, self._plot_title() + note)
+        columns = {column[0].key: column for column in self._measure_columns()}
+        for ax, (key, heading) in zip(
+            plots.panels(figure, len(_GROWTH)), _GROWTH.items(), strict=True
+        ):
+            points = [
+                replace(measure, heading=heading, value=measure.value if is_exact else None)
+                for measure, is_exact in zip(columns[key], exact, strict=True)
+            ]
+            self._draw_against(ax, swept, points)
+            plots.label_counts(ax)
+            ax.set_xlim(figure.axes[0].get_xlim())
 
     def _distributions(self, result: Odds) -> Sequence[Distribution | None]:
         return [result.cards]
@@ -54,11 +125,15 @@ class Comparison(comparison.Comparison[Odds]):
         if result.seed is not None:
             facts += [("Sampled", counted(result.games, "game")), ("Seed", str(result.seed))]
         elif result.exact:
-            facts.append(("Exact", "a mean or a chance with no ± is from every deal"))
+            facts.append(
+                ("Exact", "every deal was played, in each row that does not say 'sampled'")
+            )
         else:
             facts.append(("Unfinished", "the last row is no fair sample"))
         if result.tail:
-            facts.append(("Tail scale", "games that many cards longer are e times rarer"))
+            facts.append(
+                ("Tail scale", "games that are this many cards longer are 2.718 (e) times rarer")
+            )
         return facts
 
 
@@ -79,14 +154,23 @@ def compare(
     Args:
         deal: As for `odds`. By default no card is known.
         games: How many to sample for each result that is not exact.
-        dealt: How a deal written as one run is shared out: "blocks" or "alternate".
+        dealt: How a deal written as one run is shared out, as in `play`.
         max_cards: A game that has neither ended nor repeated by then is undecided.
         seed: The seed of every sample, so that rules with one deck meet the same shuffles.
         threads: By default, one for each core. They never change the result.
         progress: True for a bar, or a function to call with each result's games done and in all.
         rules: A preset's name, a TOML file or a `Rules`, or a list of them.
         **house_rules: A value or a list for any rule, such as `players=[2, 3, 4]`. Decks are
-            compared as a list of names or a list of lists.
+            compared as a list of names or a list of lists. In text, `A..B` stands for each whole
+            number from A to B, as in `deck="4..24,4"`.
+
+    Returns:
+        A `Comparison`, with the `Odds` of each combination in `results`, and their `labels`.
+
+    Example:
+        >>> from cardlab import beggar
+        >>> [each.loops for each in beggar.compare(deck="8..10,4").results]
+        [38, 17, 0]
     """
 
     def resolve(source: RulesSource, changes: Mapping[str, object]) -> Rules:
@@ -106,5 +190,43 @@ def compare(
     return compared(Comparison, cases, lambda case: answer(rules=case.rules))
 
 
+def _is_whole(result: Odds) -> bool:
+    """Whether every deal was played, and followed to its end or its cycle."""
+    return result.exact and not result.undecided and deals_in(result.cycles) == result.loops
+
+
+def _extremes(result: Odds, *, is_shown: bool) -> list[Measure]:
+    """Its cycles and its longest games. They are lower bounds if any game was not followed."""
+    periods = [cycle.period for cycle in result.cycles]
+    longest = max((game.cards for game in result.longest), default=None)
+    most_tricks = max((game.tricks for game in result.most_tricks), default=None)
+
+    def text(count: object) -> str:
+        bound = "" if _is_whole(result) else "≥ "
+        return bound + _count_text(count) if is_shown else ""
+
+    count = functools.partial(Measure, is_count=True)
+    return [
+        count("exact", "Exact", _is_whole(result), _no_text),
+        count("cycles", "Cycles", len(periods), text),
+        count(
+            "longest_period_cards",
+            "Longest period (cards)",
+            max((p.cards for p in periods), default=None),
+            text,
+        ),
+        count(
+            "longest_period_tricks", "", max((p.tricks for p in periods), default=None), _no_text
+        ),
+        count("longest_cards", "Longest game (cards)", longest, text),
+        count("longest_tricks", "", most_tricks, _no_text),
+    ]
+
+
 def _count_text(count: object) -> str:
     return f"{count:,.0f}"
+
+
+def _no_text(value: object) -> str:
+    """For a column that is only in the CSV."""
+    return ""

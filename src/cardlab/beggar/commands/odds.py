@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from cardlab.beggar.decks import CARD_NAMES, CARDS, PENALTY, Deck
 from cardlab.beggar.engines.choice import is_quick
+from cardlab.beggar.hunt.stored import MAX_KEPT_ENDLESS
 from cardlab.beggar.job import Job
-from cardlab.beggar.lengths import Lengths, run_job, table_text
+from cardlab.beggar.lengths import Lengths, run_job
 from cardlab.beggar.loops import DEFAULT_MAX_CARDS, read_max_cards
 from cardlab.beggar.notation.deal import DealLike, read_partial_deal
 from cardlab.beggar.notation.expected import Expected
@@ -95,8 +96,7 @@ class Odds(Lengths):
         if self._sampled:
             shape["seed"] = str(self.seed)
         else:
-            shape |= {"deals": self.deals, "complete": self.exact}
-            shape["endless_complete"] = len(self.endless) == self.loops
+            shape |= {"deals": self.deals, "complete": self.exact, **self._cycles_json()}
         if self.by:
             shape["by"] = [holding.to_json() for holding in self.by]
         return shape
@@ -137,6 +137,9 @@ class Odds(Lengths):
         seed = [("Seed", str(self.seed))] if self._sampled else []
         return [deck, *((f"Player {seat}", hand) for seat, hand in hands), *seed, *rest]
 
+    def _plot_title(self) -> str:
+        return super()._plot_title() + (f"\n{self.deal}" if self.deal else "")
+
     def _seats_shown(self) -> int:
         return self.players if self.deal else super()._seats_shown()
 
@@ -172,7 +175,7 @@ class Odds(Lengths):
 
         from cardlab.display import plots
 
-        plots.titled(figure, f"{self._title()}\n({table_text(self.rules)})")
+        plots.titled(figure, self._plot_title())
         wins, cards = plots.panels(figure, 2)
         for ax, key, name in (
             (wins, "first_player_wins", "Player 1 wins"),
@@ -213,13 +216,22 @@ def odds(
             cards left. By default no card is known.
         games: How many to sample. By default a million, or fewer if those would take long.
         by: A card, such as "J". Adds the results by how many of it the first player holds.
-        dealt: How a deal written as one run is shared out: "blocks" or "alternate".
+        dealt: How a deal written as one run is shared out, as in `play`.
         max_cards: A game that has neither ended nor repeated by then is undecided.
         seed: Repeats a sample. By default one is drawn, and the result has it.
         threads: By default, one for each core. They never change the result.
         progress: True for a bar, or a function to call with the games done and in all.
         rules: A preset's name, a TOML file or a `Rules`. By default, standard.
         **house_rules: Changes to `rules`, such as `deck="camicia"`. `Rules` lists them.
+
+    Returns:
+        `Odds`, with each seat's `wins` and the distributions of `cards` and `tricks`. They are
+        fractions if it is `exact`, and otherwise estimates with a standard error.
+
+    Example:
+        >>> from cardlab import beggar
+        >>> beggar.odds("J?????/?", deck="8,4").first_player_wins
+        Fraction(83, 165)
     """
     wanted, chosen = None if games is None else read_games(games), read_seed(seed)
     partial_deal, resolved = read_position(deal, rules, house_rules, dealt)
@@ -229,6 +241,8 @@ def odds(
     if total > (wanted or _SMALLEST_SAMPLE) and not is_quick(job, total):
         usual = (size for size in _USUAL_SAMPLES if is_quick(job, size))
         job, total = replace(job, seed=chosen), wanted or next(usual, _SMALLEST_SAMPLE)
+    else:
+        job = replace(job, kept_endless=MAX_KEPT_ENDLESS)
     run = run_job(job, total, threads, progress)
     return run.deliver(Odds(job, run.tally, run.games_per_second))
 

@@ -98,7 +98,8 @@ def _methods(request: Request, cycles: VerifiedCycles) -> list[Method[Any]]:
     if shared := cards_for_pieces(deck):
         # Pieces from cardlab's own entries would change what stored seeds find.
         published = [entry for entry in _catalogued(request) if entry.holder != "cardlab"]
-        joins = Joins(*shared, list(map(_on_cycle, published)), seed, quota())
+        own = [] if request.from_scratch else list(map(Position.of, cycles.known_files))
+        joins = Joins(*shared, [*map(_on_cycle, published), *own], seed, quota())
         return [joins, *methods, ScreenedJoins(joins.index, cycles, seed, quota())]
     return methods
 

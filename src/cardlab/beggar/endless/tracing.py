@@ -1,5 +1,6 @@
 """Where many games end up, playing only once what they have in common. Seats are ignored."""
 
+import itertools
 import math
 from collections import Counter
 from collections.abc import Iterable
@@ -7,13 +8,17 @@ from dataclasses import asdict, dataclass
 from typing import NamedTuple
 
 from cardlab.beggar.backward.meeting import leader_first
-from cardlab.beggar.loops import Length
-from cardlab.beggar.rules import Position, Rules, tricks_from
+from cardlab.beggar.game import Game
+from cardlab.beggar.loops import Length, Loop
+from cardlab.beggar.rules import Position, Rules, play_trick
 from cardlab.core.values import Json
 
 _MEMORY_BYTES = 200_000_000
 # What it costs to remember a position, beside a byte for each card.
-_BYTES_A_POSITION = 200
+_BYTES_A_POSITION = 250
+
+# For each position of a game: the cards and tricks before it, and the leader's seat.
+_Path = dict[str, tuple[int, int, int]]
 
 
 class Destination(NamedTuple):
@@ -42,7 +47,8 @@ class Tracer:
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
         self._most_positions = _MEMORY_BYTES // (rules.deck.size + _BYTES_A_POSITION)
-        self._endless: dict[str, Destination] = {}
+        # Each position's cycle, and the cards and tricks before it is reached.
+        self._endless: dict[str, tuple[Destination, int, int]] = {}
 
     @property
     def is_full(self) -> bool:
@@ -52,43 +58,55 @@ class Tracer:
         """None if the game is too long to follow."""
         if self.is_full:
             self._endless.clear()
-        start = Position.of(deal)
-        position, cards = leader_first(start), 0
-        # For each position met: the cards and tricks before it, and the leader's seat.
-        path = {position: (0, 0, start.leader)}
-        for trick in tricks_from(start, self._rules):
-            if trick.after.is_over:
-                break
-            position, cards = leader_first(trick.after), cards + len(trick.pile)
-            found = self._endless.get(position)
+        now = Position.of(deal)
+        position, cards = deal, 0
+        path: _Path = {}
+        while position not in self._endless:
             if position in path:
-                found = _cycle(path, position, cards, trick.after)
-            if found:
-                self._endless.update(dict.fromkeys(path, found))
-                return found
+                self._remember_cycle(path, position, cards, now)
+                break
             if len(path) >= self._most_positions:
                 return None
-            path[position] = cards, len(path), trick.winner
-        return Destination(position, None)
+            path[position] = cards, len(path), now.leader
+            trick = play_trick(now, self._rules)
+            if trick.after.is_over:
+                return Destination(position, None)
+            now, position, cards = trick.after, leader_first(trick.after), cards + len(trick.pile)
+        cycle, cards_left, tricks_left = self._endless[position]
+        cards, tricks, _ = path.get(position, (cards, len(path), 0))
+        for earlier, (cards_before, tricks_before, _) in itertools.islice(path.items(), tricks):
+            lead_in = cards_left + cards - cards_before, tricks_left + tricks - tricks_before
+            self._endless[earlier] = cycle, *lead_in
+        return cycle
+
+    def _remember_cycle(self, path: _Path, repeated: str, cards: int, now: Position) -> None:
+        """If a lap moves the hands round the table, a period is the laps that bring them home."""
+        cards_before, tricks_before, leader = path[repeated]
+        seats = [seat for seat, hand in enumerate(now.hands) if hand]
+        laps = len(seats) // math.gcd(len(seats), seats.index(now.leader) - seats.index(leader))
+        lap = list(path)[tricks_before:]
+        cycle = Destination(min(lap), Length(laps * (cards - cards_before), laps * len(lap)))
+        self._endless.update(dict.fromkeys(lap, (cycle, 0, 0)))
+
+    def lead_in(self, deal: str) -> Length:
+        """Of the endless deal whose destination was last asked for."""
+        return Length(*self._endless[deal][1:])
 
 
-def _cycle(
-    path: dict[str, tuple[int, int, int]], repeated: str, cards: int, now: Position
-) -> Destination:
-    """If a lap moves the hands round the table, a period is the laps that bring them home."""
-    cards_before, tricks_before, leader = path[repeated]
-    seats = [seat for seat, hand in enumerate(now.hands) if hand]
-    laps = len(seats) // math.gcd(len(seats), seats.index(now.leader) - seats.index(leader))
-    period = Length(laps * (cards - cards_before), laps * (len(path) - tricks_before))
-    return Destination(min(list(path)[tricks_before:]), period)
+def trace_endless(
+    deals: Iterable[str], rules: Rules
+) -> tuple[tuple[Game, ...], tuple[CycleCount, ...]]:
+    """The games of endless deals, and their cycles, those with most deals first.
 
-
-def count_cycles(endless_deals: Iterable[str], rules: Rules) -> tuple[CycleCount, ...]:
-    """Most deals first. It stops early if the cycles are too long, so check the counts' sum."""
-    tracer, counts = Tracer(rules), Counter[Destination]()
-    for deal in endless_deals:
-        if tracer.is_full or not (found := tracer.destination(deal)):
+    It stops early if there are too many positions to remember.
+    """
+    tracer, games, counts = Tracer(rules), [], Counter[tuple[str, Length]]()
+    for deal in deals:
+        if tracer.is_full or not (found := tracer.destination(deal)) or not found.period:
             break
-        counts[found] += 1
-    cycles = [CycleCount(at, period, count) for (at, period), count in counts.items() if period]
-    return tuple(sorted(cycles, key=lambda cycle: (-cycle.count, cycle.position)))
+        loop = Loop(tracer.lead_in(deal), found.period)
+        length = loop.first_repeat
+        games.append(Game(deal, "loop", length.cards, length.tricks, None, loop, rules=rules))
+        counts[found.position, found.period] += 1
+    cycles = (CycleCount(*cycle, count) for cycle, count in counts.items())
+    return tuple(games), tuple(sorted(cycles, key=lambda cycle: (-cycle.count, cycle.position)))
