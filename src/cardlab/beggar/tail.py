@@ -44,7 +44,7 @@ class Tail:
         return cls(start, games, tally.games, estimate, improved_over, tally.gains)
 
     def __str__(self) -> str:
-        return f"e times rarer every {self.scale!r} cards past {self.start:,}"
+        return f"past {self.start:,} cards, games get e times rarer every {self.scale!r} cards"
 
     def deals_to_beat(self, cards: int) -> Estimate | None:
         """The mean wait for a longer game; None where that is too long for a float."""

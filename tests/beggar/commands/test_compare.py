@@ -67,3 +67,8 @@ def test_a_row_that_is_not_exact_gives_lower_bounds():
     exact, sampled = (line for line in str(result).splitlines() if line.startswith("deck "))
     assert ("≥" in exact, "≥" in sampled, "500 sampled" in sampled) == (False, True, True)
     assert beggar.compare(deck="8,4", max_cards=20).columns()["exact"] == [False]
+
+
+def test_a_way_of_dealing_with_no_deal_is_warned_of_once(cli):
+    outcome = cli("beggar", "compare", "--deck", "3..4,2", "--dealt", "alternate")
+    assert outcome.err.count("--dealt has no effect") == 1

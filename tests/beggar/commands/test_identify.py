@@ -35,4 +35,4 @@ def test_a_cycle_is_listed_with_its_period_as_in_the_records():
     for result in beggar.identify("long-shortest"), beggar.records():
         [row] = (line.split() for line in str(result).splitlines() if "long-shortest" in line)
         assert row[row.index("38") + 1] == "6"
-        assert "Period (cards)" in str(result)
+        assert "Period cards" in str(result)

@@ -9,7 +9,7 @@ from typing import Any
 
 from cardlab.beggar.catalogue import entries
 from cardlab.beggar.decks import Deck, DeckLike
-from cardlab.beggar.endless.cycle import Cycle, Stop
+from cardlab.beggar.endless.cycle import PERIOD_HEADINGS, Cycle, Stop
 from cardlab.beggar.endless.known import KnownFiles, Row, destinations, read_known
 from cardlab.beggar.game import Game, games_columns, length_text
 from cardlab.beggar.rules import RULE_BOOK, Rules, RulesSource
@@ -339,4 +339,4 @@ def _table(cycles: list[Cycle], title: str) -> Table | None:
         for cycle in cycles
     ]
     last = "Name" if cycles[0].known else "One deal, or with none, a position"
-    return Table(["Cards", "Tricks", "Deals", last], rows, f"{title}, with the period", "rrrl")
+    return Table([*PERIOD_HEADINGS, "Deals", last], rows, title, "rrrl")

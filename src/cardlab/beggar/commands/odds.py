@@ -1,5 +1,6 @@
 """`odds`: who will win from a deal that is only partly known."""
 
+import logging
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
 
 _USUAL_SAMPLES = (1_000_000, 100_000, 10_000, 1000)
 _SMALLEST_SAMPLE = 100
+_log = logging.getLogger("cardlab")
 
 
 @dataclass(frozen=True)
@@ -252,7 +254,10 @@ def read_position(
 ) -> tuple[str | None, Rules]:
     """The deal in standard form, if there is one, and the rules with its deck and players."""
     if deal is None:
-        return None, Expected.of(rules, house_rules, dealt).rules
+        expected = Expected.of(rules, house_rules, dealt)
+        if spelt_plainly(dealt) != "blocks":
+            _log.warning("--dealt has no effect without a deal.")
+        return None, expected.rules
     return read_partial_deal(deal, rules, house_rules, dealt)
 
 

@@ -9,7 +9,7 @@ from cardlab.core.values import Json
 
 Stop = Literal["time", "full", "exhausted", "gaps", "interrupted"]
 
-PERIOD_HEADINGS = ("Period (cards)", "Period (tricks)")
+PERIOD_HEADINGS = ("Period cards", "Period tricks")
 
 
 @dataclass(frozen=True)
