@@ -56,6 +56,13 @@ def test_its_own_file_keeps_every_row_with_its_credit_and_notes(cli, tmp_path, d
     assert beggar.check(path).holds
 
 
+def test_a_retyped_table_keeps_its_credit_and_its_title_is_not_written_over(cli, tmp_path):
+    forge(cli, "8,4", 1, "--csv", path := tmp_path / "finds.csv")
+    path.write_text("Our finds\n" + path.read_text().replace(",seed,", ", Seed,"))
+    assert beggar.forge("8,4", seed=2, known=path).columns()["seed"] == ["1"] * 38
+    assert forge(cli, "8,4", 2, "--known", path, "--csv", path).status == 2
+
+
 def test_a_file_with_no_finds_yet_can_be_added_to(cli, tmp_path):
     forge(cli, "10,4", 1, "--csv", path := tmp_path / "finds.csv")
     assert forge(cli, "8,4", 2, "--known", path, "--csv", path).err == ""

@@ -10,7 +10,7 @@ from typing import Any
 from cardlab.beggar.catalogue import entries
 from cardlab.beggar.decks import Deck, DeckLike
 from cardlab.beggar.endless.cycle import PERIOD_HEADINGS, Cycle, Stop
-from cardlab.beggar.endless.known import KnownFiles, Row, destinations, read_known
+from cardlab.beggar.endless.known import RUN_COLUMNS, KnownFiles, Row, destinations, read_known
 from cardlab.beggar.game import Game, games_columns, length_text
 from cardlab.beggar.rules import RULE_BOOK, Rules, RulesSource
 from cardlab.core.errors import Interrupted, RuleError, listed
@@ -25,8 +25,6 @@ from cardlab.runs.seeds import read_seed
 DEFAULT_TIME = "30s"
 
 _SHOWN = 12
-# What it takes to credit a find, and to repeat it.
-_RUN_COLUMNS = ("seed", "release", "from_scratch", "longest_first")
 _REASONS: dict[Stop, str] = {
     "time": "",
     "full": "; stopped at the most finds that one run keeps",
@@ -107,7 +105,7 @@ class Forge(Result):
             "evenly_split": [bool(cycle.deals) for cycle, _ in rows],
             "cycle": [cycle.position for cycle, _ in rows],
             "known": [" ".join(cycle.known) for cycle, _ in rows],
-            **{key: [value] * len(rows) for key, value in zip(_RUN_COLUMNS, run, strict=True)},
+            **{key: [value] * len(rows) for key, value in zip(RUN_COLUMNS, run, strict=True)},
         }
 
     @property
@@ -264,7 +262,7 @@ def _as_dictionaries(columns: dict[str, list[Any]]) -> list[dict[str, Any]]:
 def _carried_over(earlier: Row, found: dict[str, Any]) -> dict[str, Any]:
     """An earlier row, with what this run knows of its deal. The credit stays with its own run."""
     row: dict[str, Any] = {key: _typed(key, cell) for key, cell in earlier.items()}
-    return row | {key: value for key, value in found.items() if key not in _RUN_COLUMNS}
+    return row | {key: value for key, value in found.items() if key not in RUN_COLUMNS}
 
 
 def _typed(key: str, cell: str) -> object:

@@ -16,12 +16,27 @@ from cardlab.beggar.notation.source import MAX_FILE_BYTES
 from cardlab.beggar.rules import Rules
 from cardlab.core.errors import InputError, quoted
 from cardlab.core.files import FilePath, as_path, read_text
-from cardlab.core.values import counted
+from cardlab.core.values import counted, spelt_plainly
 
 KnownFiles = FilePath | Iterable[FilePath] | None
 Row = dict[str, str]
 
-_FORGE_HEADINGS = {"deal", "evenly_split", "cycle", "known"}
+# What it takes to credit a find, and to repeat it.
+RUN_COLUMNS = ("seed", "release", "from_scratch", "longest_first")
+COLUMNS = (
+    "deal",
+    "cards",
+    "tricks",
+    "outcome",
+    "winner",
+    "evenly_split",
+    "cycle",
+    "known",
+    *RUN_COLUMNS,
+)
+
+# Only the forge writes this column.
+_HEADER = re.compile(r'(?im)^.*?(?P<delimiter>[,;\t])[ "]*evenly[_ ]split\b')
 _log = logging.getLogger("cardlab")
 
 
@@ -53,24 +68,28 @@ def read_known(known: KnownFiles) -> list[KnownFile]:
 
 def is_from_forge(path: Path) -> bool:
     """Whether `forge` can write this file again without losing any of it."""
-    return forge_rows(read_text(path, MAX_FILE_BYTES)) is not None
+    text = read_text(path, MAX_FILE_BYTES)
+    header = _HEADER.search(text)
+    return bool(header and not text[: header.start()].strip()) and forge_rows(text) is not None
 
 
 def forge_rows(text: str) -> list[Row] | None:
     """The rows of a CSV file from `forge`, with any columns added since. None for other text."""
-    delimiter = re.search(r"[,;\t]", text.partition("\n")[0])
-    try:
-        headings, *rows = csv.reader(
-            io.StringIO(text), delimiter=delimiter[0] if delimiter else ","
-        )
-    except (csv.Error, ValueError):
+    if not (header := _HEADER.search(text)):
         return None
+    lines = io.StringIO(text[header.start() :])
+    try:
+        first, *rows = csv.reader(lines, delimiter=header["delimiter"], skipinitialspace=True)
+    except csv.Error:
+        return None
+    spellings = {heading: spelt_plainly(heading).replace("-", "_") for heading in first}
+    headings = [spellings[each] if spellings[each] in COLUMNS else each for each in first]
     is_table = len(set(headings)) == len(headings) and all(len(r) <= len(headings) for r in rows)
-    if not (is_table and _FORGE_HEADINGS.issubset(headings)):
+    if not (is_table and "deal" in headings):
         return None
     # An apostrophe kept a spreadsheet from taking the cell for a formula.
-    unguarded = ([re.sub(r"^'(?=[-=+@])", "", cell) for cell in row] for row in rows if any(row))
-    return [dict(zip(headings, row, strict=False)) for row in unguarded]
+    cells = ([re.sub(r"^'(?=[-=+@])", "", cell.strip()) for cell in row] for row in rows)
+    return [dict(zip(headings, row, strict=False)) for row in cells if any(row)]
 
 
 def destinations(files: Iterable[KnownFile], deck: Deck) -> dict[Destination, tuple[str, ...]]:
