@@ -66,6 +66,17 @@ def test_a_pots_events_account_for_every_dollar_on_every_deal(seed):
     assert (events[-1].bankroll, game.view.pot) == (max(held), 0)
 
 
+def test_the_winners_of_a_pots_odd_dollars_are_named():
+    game = acey.start("pot", seed=1, player="always", deals=1, pair="redeal", ace="low")
+    game.play("deal")
+    [shared] = [event for event in game.play(1) if isinstance(event, Shared)]
+    lucky = [
+        game.view.names[seat] for seat, n in enumerate(shared.amounts) if n > min(shared.amounts)
+    ]
+    assert lucky
+    assert all(name.lower() in shared.text.lower() for name in lucky)
+
+
 def test_one_move_plays_a_bots_whole_deal():
     game = acey.start("pot", seed=1, player="flat, human", stake=2)
     assert [seat["name"] for seat in game.to_json()["seats"]] == ["Seat 1 (flat $2)", "You"]
@@ -92,6 +103,7 @@ def test_bots_need_a_pot():
     [
         ("bet", "bank", -5, "cannot be negative"),
         ("bet", "bank", "2.5", "whole number"),
+        ("bet", "bank", "1e30", r"most that you can bet is \$100"),
         ("bet", "bank", 101, r"the bankroll is \$100"),
         ("bet", "bank", "deal", "say all, half or pass"),
         ("bet", "in-between", 51, r"is \$50: a match loses twice the stake"),

@@ -49,7 +49,8 @@ def test_no_report_plot_or_event_says_drink_under_another_unit(cli):
     for result in (
         bus.odds(explain=True, **POINTS),
         bus.simulate(20, seed=1, **POINTS),
-        bus.compare(unit="point", drinks=["1,1,1,1", "1,2,3,4"]),
+        bus.compare(unit="point", drinks="1,1,1,1..3"),
+        bus.compare(ties=["lose", "win"], **POINTS),
     ):
         result.plot(figure := Figure())
         drawn = " ".join(text.get_text() for text in figure.findobj(Text))

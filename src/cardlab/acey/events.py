@@ -176,14 +176,17 @@ class Anted(Event):
 
 @dataclass(frozen=True)
 class Shared(Event):
-    """`amounts` is what each seat took from the pot at the end."""
+    """`amounts` is what each seat took from the pot at the end. The `lucky` got an odd dollar."""
 
     amounts: tuple[int, ...]
+    lucky: tuple[str, ...] = ()
 
     @property
     def text(self) -> str:
-        each, odd = divmod(sum(self.amounts), len(self.amounts))
-        lots = f", and lots are drawn for the odd {dollars(odd)}" if odd else ""
+        each, lots = min(self.amounts), ""
+        if self.lucky:
+            winners = listed("you" if name == YOU else name for name in self.lucky)
+            lots = f", and the odd {dollars(len(self.lucky))} goes by lot to {winners}"
         return f"The pot of {dollars(sum(self.amounts))} is shared: {dollars(each)} each{lots}."
 
 
@@ -204,7 +207,9 @@ def closing_events(
     events: list[Event] = []
     if isinstance(accounts, PotAccounts):
         events += [Anted(accounts.antes, **turn)] if accounts.antes else []
-        events += [Shared(accounts.shares, **turn)] if any(accounts.shares) else []
+        if any(shares := accounts.shares):
+            lucky = tuple(name for name, n in zip(names, shares, strict=True) if n > min(shares))
+            events.append(Shared(shares, lucky, **turn))
     if accounts.outcome:
         most = max(accounts.bankrolls)
         seat = accounts.bankrolls.index(most)

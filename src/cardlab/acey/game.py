@@ -322,6 +322,17 @@ def start(
         deals: End the game after this many in all. By default 100 at a pot, or else no limit.
         number: Which of the seed's games to deal. It has the cards of that game in `simulate`.
         **house_rules: Single rules to change, as in `bankroll=20`.
+
+    Returns:
+        A `Game`. Pass one of its `moves` to `play` until it has an `outcome`.
+
+    Example:
+        >>> from cardlab import acey
+        >>> game = acey.start(seed=1)
+        >>> [event.text for event in game.play("deal")]
+        ['The dealer turns A♣.', 'The dealer turns K♣.']
+        >>> game.hint().text
+        'Bet $69.'
     """
     house, given = read_seating("kelly" if player is None else player, rules, house_rules)
     if not house.seats and player is not None and given != [HUMAN]:

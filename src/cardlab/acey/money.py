@@ -1,9 +1,10 @@
 """Whole dollars, read as people type them and written for people to read."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from cardlab.core.errors import InputError, quoted
 from cardlab.core.values import whole_number
@@ -12,7 +13,7 @@ from cardlab.core.values import whole_number
 MAX_BANKROLL = 10**12
 
 _DOLLAR_MARKS = re.compile(r"^\$\s*|\s*(\$|dollars?)$", re.IGNORECASE)
-_LARGEST_NUMBER_READ = 10**18
+_UNBOUNDED = cast(int, math.inf)
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ def read_bet(typed: object, largest: int, why_no_more: str, pot: int | None = No
                 + (f", not {quoted(typed)}." if word else ".")
             )
         typed = word.replace("-$", "-")
-    bet = read_dollars(typed, "A bet", -_LARGEST_NUMBER_READ, _LARGEST_NUMBER_READ + largest)
+    bet = read_dollars(typed, "A bet", -_UNBOUNDED, _UNBOUNDED)
     if bet < 0:
         raise InputError("A bet cannot be negative.")
     if bet > largest:

@@ -10,7 +10,7 @@ from cardlab.api.house_rules import in_words, page_form, preset_and_changes, rul
 from cardlab.api.playing import MOVES, PlayableKind
 from cardlab.api.refusals import RefusedError, check_limit, errors_at, stating_limits
 from cardlab.api.requests import Computation, Request, Route
-from cardlab.bus.game import Game
+from cardlab.bus import Game
 from cardlab.bus.players import PLAYER_LABELS, PLAYERS, counts_cards
 from cardlab.bus.rules import RULE_BOOK, Rules, read_rules
 from cardlab.core.cards import Card, read_cards

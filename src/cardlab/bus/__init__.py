@@ -5,7 +5,8 @@ from cardlab.bus.commands.chart import Chart, chart
 from cardlab.bus.commands.compare import Comparison, compare
 from cardlab.bus.commands.odds import Odds, odds
 from cardlab.bus.commands.simulate import Simulation, simulate
-from cardlab.bus.game import Game, Summary, start
+from cardlab.bus.commands.start import Game, start
+from cardlab.bus.commands.summary import Summary
 from cardlab.bus.players import Player
 from cardlab.bus.rules import Rules
 from cardlab.bus.view import View

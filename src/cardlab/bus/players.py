@@ -101,6 +101,6 @@ def memory_notes(player: Player, rules: Rules) -> list[str]:
             "Shuffling for each attempt, or more often, takes away smart's memory, so it does no "
             "better than observant. To let it count cards, set shuffle to empty."
         ]
-    if player is not smart and rules.memory is not None and rules.running:
+    if player is not smart and rules.memory is not None and rules.shuffle == "empty":
         return ["The rule memory limits only the smart player, so it changes nothing here."]
     return []

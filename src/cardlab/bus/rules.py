@@ -162,6 +162,11 @@ def _deck_in_brief(rules: "Rules") -> str:
 
 
 def _shuffle_in_words(rules: "Rules") -> str:
+    if rules.payouts and rules.shuffle == "empty":
+        return (
+            "A game that is dealt here starts from a full deck. Advice for a real table takes it "
+            "that the deck is shuffled only when it runs out, and counts earlier games' cards."
+        )
     if rules.payouts and rules.shuffle != "card":
         return "Each game starts from a full deck."
     if rules.running:
@@ -290,7 +295,9 @@ class Rules(HouseRules):
         help="The smart player and the coach remember only the last N cards before this attempt.",
         brief=lambda rules: "" if rules.memory is None else f"memory {rules.memory:,}",
         sentence=_memory_in_words,
-        no_effect=lambda rules: "" if rules.running else "each attempt starts from a full deck",
+        no_effect=lambda rules: (
+            "each attempt has a full deck" if rules.shuffle in ("attempt", "card") else ""
+        ),
     )
     unit: str = rule(
         "drink",

@@ -8,15 +8,7 @@ from cardlab import acey
 from cardlab.acey.players import PLAYERS
 from cardlab.acey.rules import RULE_BOOK, read_rules
 from cardlab.cli import acey_play, screen
-from cardlab.cli.options import (
-    CardsCommand,
-    Coach,
-    Games,
-    Seed,
-    Threads,
-    command_group,
-    examples,
-)
+from cardlab.cli.options import CardsCommand, Coach, Games, Seed, command_group, examples, run_flags
 from cardlab.cli.output import shows_result
 from cardlab.cli.rule_flags import rule_flags
 from cardlab.cli.screen import wants_progress
@@ -25,7 +17,9 @@ from cardlab.results.result import Result
 from cardlab.runs.seeds import read_seed
 
 app = command_group(
-    "Acey Ducey: will the third card fall between the first two?",
+    "Acey Ducey: will the third card fall between the first two?\n\n"
+    "Two cards are dealt face up, and you bet that the rank of a third falls between them, or you "
+    "pass. A win pays what you bet, and you play until you reach a goal or have no money left.",
     "acey play",
     "acey odds A K --rules deck",
     "acey plan --deals 100",
@@ -96,7 +90,10 @@ def play(
 
 
 @app.command(
-    cls=CardsCommand, epilog=examples("acey odds", "acey odds 3 Q --rules shoe --seen 7,7,9")
+    cls=CardsCommand,
+    epilog=examples(
+        "acey odds", "acey odds 3 Q --explain", "acey odds 3 Q --rules shoe --seen 7,7,9"
+    ),
 )
 @shows_result("plot", "csv")
 @rule_flags(RULE_BOOK)
@@ -104,10 +101,11 @@ def odds(
     cards: TwoCards = None,
     seen: Seen = None,
     call: Call = None,
+    explain: Annotated[bool, typer.Option("--explain", help="Show the working.")] = False,
     **house_rules: Any,
 ) -> Result:
     """Exact odds on two cards, or with no cards the table by spread."""
-    return acey.odds(*cards or (), seen=seen or (), call=call, **house_rules)
+    return acey.odds(*cards or (), seen=seen or (), call=call, explain=explain, **house_rules)
 
 
 @app.command(epilog=examples("acey plan --deals 300 --plot plan.png"))
@@ -175,72 +173,57 @@ def outlook(
 )
 @shows_result("plot", "csv")
 @rule_flags(RULE_BOOK)
+@run_flags(
+    stake=Stake,
+    deals=Annotated[
+        str | None, _deals("Stop a game after this many deals. Default: 10000, or at a pot 100.")
+    ],
+)
 def simulate(
     games: Games = "1e5",
     player: Annotated[
         list[str] | None,
         _players(f"Who bets: {_PLAYER_NAMES}. Default: kelly. At a pot, repeat it for each seat."),
     ] = None,
-    stake: Stake = None,
-    deals: Annotated[
-        str | None, _deals("Stop a game after this many deals. Default: 10000, or at a pot 100.")
-    ] = None,
-    seed: Seed = None,
-    threads: Threads = None,
-    **house_rules: Any,
+    **keywords: Any,
 ) -> Result:
     """Play many games with a betting system. This works for a shoe and a pot too."""
-    return acey.simulate(
-        games,
-        _seated(player or ["kelly"], **house_rules),
-        deals=deals,
-        stake=stake,
-        seed=seed,
-        threads=threads,
-        progress=wants_progress(),
-        **house_rules,
-    )
+    return acey.simulate(games, _seated(player or ["kelly"], keywords), **keywords)
 
 
 @app.command(
     epilog=examples(
         "acey compare --deals 300",
+        "acey compare --player plan --player kelly --deals 50",
         "acey compare --rules pot --seats 2 --seats 4 --seats 8 --player bold --plot seats.png",
     )
 )
 @shows_result("plot", "csv")
 @rule_flags(RULE_BOOK, repeated=True)
-def compare(
-    player: Annotated[
+@run_flags(
+    player=Annotated[
         list[str] | None,
-        _players(f"Repeat to compare: {_PLAYER_NAMES}. At a pot, kelly,bold,... names each seat."),
-    ] = None,
-    stake: Stake = None,
-    deals: Annotated[list[str] | None, _deals("Deals allowed. Repeat to compare.")] = None,
-    games: Annotated[
+        _players(
+            f"Repeat to compare: {_PLAYER_NAMES}; or plan, the best play within --deals. "
+            "At a pot, kelly,bold,... names each seat."
+        ),
+    ],
+    stake=Stake,
+    deals=Annotated[list[str] | None, _deals("Deals allowed. Repeat to compare.")],
+    games=Annotated[
         str | None,
         typer.Option("--games", metavar="N", help="Simulate all, which gives final bankrolls too."),
-    ] = None,
-    seed: Seed = None,
-    threads: Threads = None,
-    **house_rules: Any,
-) -> Result:
+    ],
+)
+def compare(**keywords: Any) -> Result:
     """Betting systems or rules side by side: computed where possible, else simulated."""
-    return acey.compare(
-        player,
-        deals=deals,
-        stake=stake,
-        games=games,
-        seed=seed,
-        threads=threads,
-        progress=wants_progress(),
-        **house_rules,
-    )
+    return acey.compare(**keywords)
 
 
-def _seated(players: list[str], rules: str | None = None, **house_rules: Any) -> list[str]:
+def _seated(players: list[str], keywords: dict[str, Any]) -> list[str]:
     """Against the bank there is one seat, so the last of a repeated flag wins."""
-    if len(players) == 1 or read_rules(rules, house_rules).seats:
+    house_rules = {name: value for name, value in keywords.items() if name in RULE_BOOK.rules}
+    if len(players) == 1 or read_rules(keywords.get("rules"), house_rules).seats:
         return players
     screen.tell("warning", "--player is repeated, and only the last is used.", "yellow")
     return players[-1:]

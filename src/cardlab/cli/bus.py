@@ -8,23 +8,17 @@ from cardlab import bus
 from cardlab.bus.players import PLAYERS
 from cardlab.bus.rules import RULE_BOOK
 from cardlab.cli import bus_play
-from cardlab.cli.options import (
-    CardsCommand,
-    Coach,
-    Games,
-    Seed,
-    Threads,
-    command_group,
-    examples,
-)
+from cardlab.cli.options import CardsCommand, Coach, Games, Seed, command_group, examples, run_flags
 from cardlab.cli.output import shows_result
 from cardlab.cli.rule_flags import rule_flags
-from cardlab.cli.screen import wants_progress
 from cardlab.core.errors import listed
 from cardlab.results.result import Result
 
 app = command_group(
-    "Ride the Bus: exact odds, simulation, advice and a game to play.",
+    "Ride the Bus: exact odds, simulation, advice and a game to play.\n\n"
+    "You guess four cards in turn: red or black, higher or lower than the first, inside or outside "
+    "the first two, and the suit. A miss sends you back to the start, and four right guesses in a "
+    "row get you off the bus.",
     "bus odds --explain",
     "bus advise 3d 9s",
     "bus play",
@@ -43,54 +37,31 @@ AtLeast = Annotated[
 @app.command(epilog=examples("bus odds --at-least 676", "bus odds --rules schedule-1"))
 @shows_result("plot", "csv")
 @rule_flags(RULE_BOOK)
+@run_flags(
+    at_least=AtLeast,
+    games=Annotated[
+        str | None, typer.Option(metavar="N", help="Games to play, if it has to simulate.")
+    ],
+)
 def odds(
     explain: Annotated[bool, typer.Option("--explain", help="Show the working.")] = False,
-    at_least: AtLeast = None,
     player: Player = "dumb",
-    games: Annotated[
-        str | None, typer.Option(metavar="N", help="Games to play, if it has to simulate.")
-    ] = None,
-    seed: Seed = None,
-    threads: Threads = None,
-    **house_rules: Any,
+    **keywords: Any,
 ) -> Result:
     """Exact odds, by default with a shuffle before each attempt.
 
     Where the player's memory matters, they are simulated.
     """
-    return bus.odds(
-        player=player,
-        explain=explain,
-        at_least=at_least,
-        games=games,
-        seed=seed,
-        threads=threads,
-        progress=wants_progress(),
-        **house_rules,
-    )
+    return bus.odds(player=player, explain=explain, **keywords)
 
 
 @app.command(epilog=examples("bus simulate --games 1e7 --player smart --plot smart.png"))
 @shows_result("plot", "csv")
 @rule_flags(RULE_BOOK)
-def simulate(
-    games: Games = "1e6",
-    player: Player = "dumb",
-    at_least: AtLeast = None,
-    seed: Seed = None,
-    threads: Threads = None,
-    **house_rules: Any,
-) -> Result:
+@run_flags(at_least=AtLeast)
+def simulate(games: Games = "1e6", player: Player = "dumb", **keywords: Any) -> Result:
     """Play many games, by default on a deck that is shuffled when empty."""
-    return bus.simulate(
-        games,
-        player,
-        at_least=at_least,
-        seed=seed,
-        threads=threads,
-        progress=wants_progress(),
-        **house_rules,
-    )
+    return bus.simulate(games, player, **keywords)
 
 
 @app.command(
@@ -102,21 +73,17 @@ def simulate(
 )
 @shows_result("plot", "csv")
 @rule_flags(RULE_BOOK, repeated=True)
-def compare(
-    player: Annotated[
+@run_flags(
+    player=Annotated[
         list[str] | None, typer.Option(metavar="NAME", help=f"Repeat to compare: {_PLAYER_NAMES}.")
-    ] = None,
-    games: Annotated[
+    ],
+    games=Annotated[
         str | None, typer.Option(metavar="N", help="Simulate, even where odds are exact.")
-    ] = None,
-    seed: Seed = None,
-    threads: Threads = None,
-    **house_rules: Any,
-) -> Result:
+    ],
+)
+def compare(**keywords: Any) -> Result:
     """Players or rules side by side: exact where possible, else simulated."""
-    return bus.compare(
-        player, games=games, seed=seed, threads=threads, progress=wants_progress(), **house_rules
-    )
+    return bus.compare(**keywords)
 
 
 @app.command(

@@ -5,8 +5,8 @@ from fractions import Fraction
 from rich.console import Console
 from rich.text import Text
 
+from cardlab.bus import Game, start
 from cardlab.bus.commands.advise import in_words
-from cardlab.bus.game import Game, start
 from cardlab.bus.ride import Event
 from cardlab.bus.rules import CASH_OUT, STAGES, times_the_stake
 from cardlab.cli import screen

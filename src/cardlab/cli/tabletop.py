@@ -11,7 +11,7 @@ from cardlab.core.cards import SUIT_SIGNS, Card
 from cardlab.core.errors import InputError
 from cardlab.display.terminal import printable
 
-Answer = TypeVar("Answer")
+Parsed = TypeVar("Parsed")
 
 _LONGEST_ANSWER = 1000
 
@@ -37,7 +37,7 @@ def _face(card: Card | None) -> list[Text]:
     return [Text("╭───────╮"), *middle, Text("╰───────╯")]
 
 
-def ask(console: Console, question: str, read: Callable[[str], Answer]) -> Answer:
+def ask(console: Console, question: str, read: Callable[[str], Parsed]) -> Parsed:
     """`read` gets the answer in lower case, and raises `InputError` to have it asked again."""
     while True:
         console.print(Text(f"{question} ", style="bold"), end="", soft_wrap=True)

@@ -1,7 +1,10 @@
+import re
+
 import pytest
 from matplotlib.figure import Figure
 
 from cardlab import InputError, acey
+from cardlab.acey.commands import compare as compare_module
 from cardlab.acey.players import PLAYERS
 
 SMALL = {"bankroll": 10, "goal": 30, "deals": 20}
@@ -46,6 +49,8 @@ def test_a_line_up_at_a_pot_is_one_value():
         ({"player": ["kelly", "bodl"]}, "Did you mean 'bold'"),
         ({"player": ["kelly", "bold"], "stake": 2}, "for the player 'flat'"),
         ({"player": ["kelly", "flat"], "stake": 0}, "stake must be from 1"),
+        ({"player": ["kelly", "plan"]}, "so set deals"),
+        ({"player": ["kelly", "plan"], "rules": "shoe", "deals": 5}, "shoe cannot be planned"),
         ({"deals": [5, 0]}, "deals must be from 1"),
         ({"bankroll": [5, 5000]}, "already at the goal"),
     ],
@@ -88,3 +93,30 @@ def test_bankrolls_of_many_sizes_are_drawn_on_a_log_scale(command, deals, scale)
     figure = Figure()
     command(player="kelly", games=60, goal="none", deals=deals, seed=1).plot(figure)
     assert figure.axes[-1].get_xscale() == scale
+
+
+def test_the_plan_is_a_player_whose_chance_nobody_beats():
+    comparison = acey.compare(["Plan", "kelly", "bold"], **SMALL)
+    best, *others = comparison.results
+    assert best == acey.plan(20, bankroll=10, goal=30)
+    assert all(best.chance > other.chance for other in others)
+    assert comparison.columns()["player"] == ["plan", "kelly", "bold"]
+    comparison.plot(Figure())
+    [played] = acey.compare("plan", games=300, seed=1, **SMALL).results
+    assert played.player.name == "plan"
+    assert played.chance == pytest.approx(best.chance, abs=3 * played.chance.stderr)
+
+
+def test_a_player_that_every_row_shares_is_named():
+    comparison = acey.compare(decks=[1, 2], **SMALL)
+    assert re.search(r"Player +kelly", str(comparison))
+    assert comparison.columns()["player"] == ["kelly", "kelly"]
+    assert acey.compare(bankroll=10, goal=30, deals="1..2").labels == ["deals 1", "deals 2"]
+
+
+def test_long_games_get_a_smaller_default_sample(monkeypatch):
+    monkeypatch.setattr(compare_module, "_MOST_COMPILED_DEALS", 10_000)
+    comparison = acey.compare(["flat", "bold"], "shoe", deals=200, seed=1)
+    for result in comparison.results:
+        assert 2500 < result.games * result.length.mean() < 25_000
+    assert comparison.columns()["games"] == [result.games for result in comparison.results]

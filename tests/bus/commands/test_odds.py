@@ -130,3 +130,11 @@ def test_numpy_arguments():
 def test_results_pickle(answer):
     result = answer(lambda view: view.guesses)
     assert pickle.loads(pickle.dumps(result)).to_json() == result.to_json()
+
+
+def test_settings_with_no_effect_are_named_once_by_their_flags(cli):
+    outcome = cli("bus", "odds", "--games", 50, "--memory", 3, "--json")
+    assert outcome.err.splitlines() == [
+        "warning: --memory has no effect, because each attempt has a full deck.",
+        "warning: --games has no effect, because these odds are computed, not simulated.",
+    ]

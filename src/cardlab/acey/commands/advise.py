@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from cardlab.acey.commands.odds import HandOdds, hand_in_words, offer_facts, read_hand
-from cardlab.acey.commands.plan import plan
-from cardlab.acey.commands.wording import computed_chance, journey
+from cardlab.acey.commands.plan import PLAN, plan
+from cardlab.acey.commands.wording import bankroll_to_goal, computed_chance
 from cardlab.acey.money import bet_in_words, dollars, read_dollars
 from cardlab.acey.players import KELLY
 from cardlab.acey.rules import Rules, RulesSource, read_open_rules
@@ -32,7 +32,7 @@ class Advice(Result):
     def to_json(self) -> Json:
         return {
             "bet": self.bet,
-            "player": "kelly" if self.deals is None else "plan",
+            "player": "kelly" if self.deals is None else PLAN,
             "deals": self.deals,
             "pot": self.pot,
             "chance": number_json(self.chance),
@@ -52,7 +52,7 @@ class Advice(Result):
         else:
             facts.append(("Chance of the goal", computed_chance(self.chance)))
             basis = (
-                f"This is the best way from {journey(rules)} within "
+                f"This is the best way from {bankroll_to_goal(rules)} within "
                 f"{counted(self.deals, 'deal')}, counting this one."
             )
         call = self.odds.hand.pair_call
@@ -77,11 +77,19 @@ def advise(
         deals: The deals left in which to reach the goal, counting this one.
         pot: The dollars in the pot, which no bet may exceed.
         seen: Other cards already dealt from the deck.
-        call: The call on a first ace (low or high) or on a pair (higher or lower). By default
-            the better.
+        call: As for `odds`.
         rules: A preset's name, a TOML file or a `Rules`.
         progress: True for a progress bar, or a function to call with the work done and in all.
         **house_rules: Single rules to change. `bankroll` is what you hold now.
+
+    Returns:
+        An `Advice`: the `bet` in dollars, the `odds` on the cards and, with `deals`, the `chance`
+        of the goal.
+
+    Example:
+        >>> from cardlab import acey
+        >>> acey.advise("3", "Q").bet
+        23
     """
     house = read_open_rules(rules, house_rules)
     odds = read_hand(house, cards, seen, call)

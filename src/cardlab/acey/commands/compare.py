@@ -2,24 +2,35 @@
 
 import contextlib
 import dataclasses
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from cardlab.acey.accounts import read_limit
 from cardlab.acey.commands.outlook import Outlook, can_compute, outlook
-from cardlab.acey.commands.simulate import DEFAULT_GAMES, Simulation, simulate
-from cardlab.acey.commands.wording import journey
+from cardlab.acey.commands.plan import PLAN, Plan, plan, read_goal_and_deals
+from cardlab.acey.commands.simulate import DEFAULT_DEALS, DEFAULT_GAMES, Simulation, simulate
+from cardlab.acey.commands.wording import bankroll_to_goal
 from cardlab.acey.exact.choice import NeedsCompilerError
-from cardlab.acey.players import PLAYERS, PlayersSource, read_players, read_seating, split_players
+from cardlab.acey.players import (
+    PLAYERS,
+    BettingFunction,
+    PlayersSource,
+    read_players,
+    read_seating,
+    split_players,
+)
 from cardlab.acey.rules import RULE_BOOK, Rules, RulesSource, read_open_rules
-from cardlab.core.errors import InputError
-from cardlab.core.values import Count, counted
+from cardlab.acey.view import Situation
+from cardlab.core.errors import InputError, RuleError
+from cardlab.core.values import Count, counted, spelt_plainly
+from cardlab.display.report import round_step
 from cardlab.results import comparison
 from cardlab.results.comparison import Measure, compared
 from cardlab.results.distribution import Distribution
 from cardlab.results.estimate import chance_text
-from cardlab.results.sweep import Case, listed_rules, sweep, values_of
+from cardlab.results.sweep import Case, listed_rules, rule_sets, sweep, values_of
 from cardlab.runs.chunks import read_games, read_threads
 from cardlab.runs.engines import has_compiler
 from cardlab.runs.progress import Progress
@@ -31,50 +42,71 @@ if TYPE_CHECKING:
 
 # For what runs at Python's speed.
 _DEFAULT_PYTHON_GAMES = 1000
+# A default sample is cut down until it has no more deals than this: a second or two's work.
+_MOST_COMPILED_DEALS, _MOST_PYTHON_DEALS = 50_000_000, 1_000_000
+_TRIAL_GAMES = 10
+
+Row = Outlook | Plan | Simulation
 
 
 @dataclass(frozen=True)
-class Comparison(comparison.Comparison[Outlook | Simulation]):
-    """`results` are outlooks or simulations, and `labels` says what tells each from the others."""
+class Comparison(comparison.Comparison[Row]):
+    """`results` are outlooks, plans or simulations. `labels` says what tells them apart."""
 
     title = "Acey Ducey: comparison"
 
-    def _measures(self, result: Outlook | Simulation) -> Sequence[Measure]:
-        held = pot = None
+    def columns(self) -> dict[str, list[Any]]:
+        table = super().columns()
+        table.setdefault("player", list(map(_players_in_words, self.results)))
+        return table
+
+    def _measures(self, result: Row) -> Sequence[Measure]:
+        held = pot = games = None
         if isinstance(result, Simulation):
-            held, pot = result.bankroll, result.largest_pot
+            held, pot, games = result.bankroll, result.largest_pot, result.games
         return [
             Measure("chance", "Reaches the goal", result.chance, chance_text, plotted=True),
-            Measure("ruin", "Ruin", result.ruin, chance_text, plotted=True),
+            Measure("ruin", "Ruin", _ruin(result), chance_text, plotted=True),
             Measure("mean_bankroll", "Mean bankroll", held.mean() if held else None),
             Measure("median_bankroll", "Median", held.median() if held else None),
             Measure(
                 "mean_largest_pot", "Mean largest pot", pot.mean() if pot else None, plotted=True
             ),
+            *[Measure("games", "Games", games)] * self._samples_differ,
         ]
 
-    def _distributions(self, result: Outlook | Simulation) -> Sequence[Distribution | None]:
+    @property
+    def _samples_differ(self) -> bool:
+        return len({each.games for each in self.results if isinstance(each, Simulation)}) > 1
+
+    def _distributions(self, result: Row) -> Sequence[Distribution | None]:
         return [result.bankroll, result.largest_pot] if isinstance(result, Simulation) else []
 
-    def _facts(self, result: Outlook | Simulation) -> Sequence[tuple[str, str]]:
+    def _facts(self, result: Row) -> Sequence[tuple[str, str]]:
         limit = "no limit" if result.deals is None else f"at most {counted(result.deals, 'deal')}"
-        facts = [("Rules", f"{result.rules}; {journey(result.rules)}")]
+        facts = [("Rules", f"{result.rules}; {bankroll_to_goal(result.rules)}")]
+        if len(set(map(_players_in_words, self.results))) == 1:
+            facts.append(("Player", _players_in_words(result)))
+        if isinstance(result, Plan):
+            ruin = ("Plan", "the best possible chance of the goal; simulate it to see its ruin")
+            return [*facts, ("Computed", f"with {limit}"), ruin]
         if isinstance(result, Outlook):
-            low = f"; too low by up to {100 * result.error:.2g}%" if result.error else ""
+            low = f"; too low by up to {chance_text(result.error)}" if result.error else ""
             return [*facts, ("Computed", f"with {limit}{low}")]
         if result.seats:
             facts.append(("Pot", "ruin is anyone's, and the bankroll is the first seat's"))
-        games = f"{counted(result.games, 'game')} of {limit}, from seed {result.seed}"
-        return [*facts, ("Simulated", f"where ± shows an error: {games}")]
+        games = "games" if self._samples_differ else counted(result.games, "game")
+        sample = f"where ± shows an error: {games} of {limit}, from seed {result.seed}"
+        return [*facts, ("Simulated", sample)]
 
     def _overlay(self, figure: "Figure") -> None:
-        """An outlook has no distribution, so its chances are drawn as bars."""
+        """A computed result has no distribution, so its chances are drawn as bars."""
         from cardlab.acey.commands import drawing
 
         if all(isinstance(result, Simulation) for result in self.results):
             super()._overlay(figure)
         else:
-            chances = [(result.chance or 0, result.ruin) for result in self.results]
+            chances = [(result.chance or 0, _ruin(result)) for result in self.results]
             drawing.draw_fates(figure, self.labels, chances)
 
     def _draw_tails(self, ax: "Axes", overlaid: Mapping[int, Distribution]) -> None:
@@ -83,6 +115,17 @@ class Comparison(comparison.Comparison[Outlook | Simulation]):
         super()._draw_tails(ax, overlaid)
         if any(map(drawing.is_wide, overlaid.values())):
             drawing.use_log_dollars(ax)
+
+
+def _ruin(result: Row) -> float | None:
+    return None if isinstance(result, Plan) else result.ruin
+
+
+def _players_in_words(result: Row) -> str:
+    if isinstance(result, Simulation) and result.seats:
+        names = [str(seat.player) for seat in result.seats]
+        return ",".join(names) if len(set(names)) > 1 else names[0]
+    return PLAN if isinstance(result, Plan) else str(result.player)
 
 
 class _LineUp(tuple[Any, ...]):
@@ -116,54 +159,96 @@ def compare(
     Args:
         player: Names or betting functions. At a pot each takes every seat, unless it is itself a
             list with one for each seat. By default Kelly or, if nothing else differs, all five;
-            at a pot each of those then sits first, against Kelly.
+            at a pot each of those then sits first, against Kelly. The name "plan" stands for
+            the best possible play within `deals`.
         rules: Presets' names, TOML files or `Rules`.
         deals: The deals allowed. By default, as in `outlook` and `simulate`.
         stake: The bet of any "flat" player. By default $1.
         games: Simulate everything, with this many games, which also gives the final bankrolls.
+            By default only what cannot be computed is simulated, for a second or two each.
         seed: Repeats the simulations, which all share it. By default one is drawn.
         threads: By default, one for each core.
         progress: True for a progress bar, or a function to call with the work done and in all.
         **house_rules: Single rules to change or to compare, as in `decks=[1, 2, 8]`.
+
+    Returns:
+        A `Comparison`: its `results`, and their `labels`.
+
+    Example:
+        >>> from cardlab import acey
+        >>> table = acey.compare(["plan", "kelly"], deals=10, bankroll=10, goal=20)
+        >>> table.labels, [round(result.chance, 2) for result in table.results]
+        (['plan', 'kelly'], [0.6, 0.09])
     """
-    # Read once, since any of them may be an iterator.
-    sources, limits = values_of(rules), values_of(deals)
-    changes = listed_rules(RULE_BOOK, house_rules)
-
-    def cases_for(players: object) -> list[Case[Rules]]:
-        return sweep(RULE_BOOK, sources, changes, read_open_rules, player=players, deals=limits)
-
-    players = _players_to_compare(player, cases_for("kelly"))
+    # Read once, since either may be an iterator.
+    limits, changes = values_of(deals), listed_rules(RULE_BOOK, house_rules)
+    tables = rule_sets(RULE_BOOK, rules, changes, read_open_rules)
+    players = _players_to_compare(player, tables, varies=len(tables) > 1 or _are_several(limits))
     # Every case is read before any is answered, so that a mistake wastes no work.
-    cases = [_seated(case, keeps_seats="seats" in changes) for case in cases_for(players)]
+    cases = [
+        _seated(case, keeps_seats="seats" in changes)
+        for case in sweep(RULE_BOOK, tables, {}, player=players, deals=limits)
+    ]
     stakes = {case.label: _read_case(case, stake) for case in cases}
     if stake is not None and not any(stakes.values()):
         raise InputError("A stake is for the player 'flat', where there is no ante.")
     count = None if games is None else read_games(games)
     sampling: dict[str, Any] = {"seed": read_seed(seed), "threads": read_threads(threads)}
 
-    def answer(case: Case[Rules]) -> Outlook | Simulation:
+    def answer(case: Case[Rules]) -> Row:
         arguments = {"rules": case.rules, "stake": stakes[case.label], **case.arguments}
-        is_built_in = not any(map(callable, split_players(case.arguments["player"])))
-        limit = read_limit(case.arguments["deals"], case.rules)
+        if _is_plan(arguments["player"]):
+            best = plan(arguments["deals"], rules=case.rules, progress=progress)
+            if count is None:
+                return best
+            arguments["player"] = _following(best)
+        is_built_in = not any(map(callable, split_players(arguments["player"])))
+        limit = read_limit(arguments["deals"], case.rules)
         if count is None and is_built_in and can_compute(case.rules, limit):
             with contextlib.suppress(NeedsCompilerError):
                 return outlook(progress=progress, **arguments)
-        usual = DEFAULT_GAMES if is_built_in and has_compiler() else _DEFAULT_PYTHON_GAMES
-        return simulate(count or usual, progress=progress, **sampling, **arguments)
+        size = count or (_sample_size(arguments, limit) if is_built_in else _DEFAULT_PYTHON_GAMES)
+        return simulate(size, progress=progress, **sampling, **arguments)
 
     return compared(Comparison, cases, answer)
 
 
+def _sample_size(arguments: Mapping[str, Any], limit: int | None) -> int:
+    """Fewer games where they are long. The trial has its own seed, so the size never varies."""
+    games, most_deals = DEFAULT_GAMES, _MOST_COMPILED_DEALS
+    if not has_compiler():
+        games, most_deals = _DEFAULT_PYTHON_GAMES, _MOST_PYTHON_DEALS
+    if games * (limit or DEFAULT_DEALS) <= most_deals:
+        return games
+    typical = simulate(_TRIAL_GAMES, seed=0, **arguments).length.mean()
+    return min(games, round_step(max(_TRIAL_GAMES, most_deals / max(typical, 1) / 2)))
+
+
+def _is_plan(player: object) -> bool:
+    return isinstance(player, str) and spelt_plainly(player) == PLAN
+
+
+def _following(best: Plan) -> BettingFunction:
+    def plan(situation: Situation) -> int:  # a function is reported under its own name
+        return best.best_bet(situation)
+
+    return plan
+
+
+def _are_several(limits: Sequence[object]) -> bool:
+    """A range such as 10..20 is one value, but stands for several."""
+    return len(limits) > 1 or re.search(r"\.\.|…", str(limits[0])) is not None
+
+
 def _players_to_compare(
-    player: PlayersSource | Iterable[PlayersSource] | None, cases: Sequence[Case[Rules]]
+    player: PlayersSource | Iterable[PlayersSource] | None, tables: Sequence[Rules], *, varies: bool
 ) -> Sequence[object]:
-    """`cases` holds the other things that are compared."""
-    seats = max(case.rules.seats or 0 for case in cases)
+    """`varies` says that something else is compared."""
+    seats = max(rules.seats or 0 for rules in tables)
     given = values_of(player)
     if given != [None]:
         line_ups = list(map(split_players, given))
-    elif len(cases) > 1:
+    elif varies:
         line_ups = [["kelly"]]
     else:
         # Against copies of itself, every player would break even.
@@ -182,7 +267,12 @@ def _seated(case: Case[Rules], *, keeps_seats: bool) -> Case[Rules]:
 def _read_case(case: Case[Rules], stake: Count | None) -> Count | None:
     """Check a case, and return the stake if one of its players takes it."""
     given = split_players(case.arguments["player"])
-    read_limit(case.arguments["deals"], case.rules)
+    limit = read_limit(case.arguments["deals"], case.rules)
+    if any(map(_is_plan, given)):
+        read_goal_and_deals(case.rules, limit or 1)
+        if limit is None:
+            raise RuleError("The player 'plan' bets by the deals left, so set <deals>.", "deals")
+        return None
     if not any(player.stake for player in read_players(given, None, case.rules)):
         return None
     read_players(given, stake, case.rules)

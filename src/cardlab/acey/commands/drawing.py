@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
@@ -11,13 +12,21 @@ from matplotlib.ticker import NullFormatter, PercentFormatter
 from cardlab.acey.exact.offers import Offer, Spread
 from cardlab.acey.rules import Rules
 from cardlab.display import plots
+from cardlab.display.plots import BLUE, GOLD, GREEN, GREY, RED
 from cardlab.results.distribution import Distribution
 from cardlab.results.estimate import Estimate
 
-GREEN, RED, BLUE, GOLD, _, GREY = plots.COLOURS[:6]
-
-_CURVES = {"chance": ("reaches the goal", GREEN), "ruin": ("ruined", RED)}
-_FATES = {"goal": _CURVES["chance"], "ruin": _CURVES["ruin"], None: ("unfinished", GREY)}
+# How each way for a game to end is drawn, as a line and as a bar.
+_LINES: dict[str | None, dict[str, Any]] = {
+    "goal": {"label": "reaches the goal", "color": GREEN, "linestyle": "-"},
+    "ruin": {"label": "ruined", "color": RED, "linestyle": "--"},
+    None: {"label": "unfinished", "color": GREY, "linestyle": ":"},
+}
+_BARS: dict[str, dict[str, Any]] = {
+    "goal": {"color": GREEN},
+    "ruin": {"color": RED, "hatch": "//", "edgecolor": "white", "linewidth": 0},
+    "neither": {"color": GREY, "hatch": "..", "edgecolor": "white", "linewidth": 0},
+}
 
 _NARROW_DOLLARS, _WIDE_RATIO = 10_000, 30
 
@@ -38,7 +47,7 @@ def draw_offer(figure: Figure, title: str, offer: Offer) -> None:
 
 
 def draw_spreads(figure: Figure, rules: Rules, spreads: Sequence[Spread]) -> None:
-    plots.titled(figure, f"Acey Ducey odds by spread ({rules.name})")
+    plots.titled(figure, f"Acey Ducey, odds by spread\n{rules}")
     figure.set_size_inches(9, 7)
     above, below = figure.subplots(2, sharex=True)
     places = range(len(spreads))
@@ -46,18 +55,20 @@ def draw_spreads(figure: Figure, rules: Rules, spreads: Sequence[Spread]) -> Non
     plots.style(above, "", "Chance")
     # Each bar is drawn over a taller one, which leaves them stacked.
     if any(offer.pushes for offer in offers):
-        above.bar(places, 1, color=GREY, label="push")
-    above.bar(places, [float(offer.win + offer.lose) for offer in offers], color=RED, label="lose")
-    above.bar(places, [float(offer.win) for offer in offers], color=GREEN, label="win")
+        above.bar(places, 1, label="push", **_BARS["neither"])
+    above.bar(
+        places, [float(offer.win + offer.lose) for offer in offers], label="lose", **_BARS["ruin"]
+    )
+    above.bar(places, [float(offer.win) for offer in offers], label="win", **_BARS["goal"])
     above.yaxis.set_major_formatter(PercentFormatter(1))
     plots.style(below, "Ranks between the two cards", "Per dollar")
     below.bar(places, [float(offer.ev) for offer in offers], color=BLUE, label="gain per stake")
     kelly = [float(offer.kelly) for offer in offers]
     below.plot(places, kelly, "o", color=GOLD, label="Kelly's share of the bankroll")
     below.axhline(0, color=GREY, linewidth=1)
-    _name_bars(
-        below, [spread.label.replace(" or ", ", ").replace(" ", "\n", 1) for spread in spreads]
-    )
+    _name_bars(below, [spread.label for spread in spreads])
+    if any(len(spread.label) > len("pair") for spread in spreads):
+        below.tick_params("x", labelrotation=90)
     for ax in (above, below):
         ax.legend(frameon=False, ncols=3, loc="lower left", bbox_to_anchor=(0, 1))
 
@@ -69,26 +80,29 @@ def draw_curves(figure: Figure, title: str, columns: Mapping[str, Sequence[float
     label = "Deals" if across == "deals" else "Starting bankroll"
     ax = plots.style(figure.add_subplot(), label, "Chance")
     for name in curves:
-        legend, colour = _CURVES[name]
-        ax.plot(columns[across], columns[name], color=colour, linewidth=2, label=legend)
+        look = _LINES["ruin" if name == "ruin" else "goal"]
+        ax.plot(columns[across], columns[name], linewidth=2, **look)
     if across == "bankroll":
         ax.set_xscale("log")
         _in_dollars(ax.xaxis)
     ax.margins(x=0)
     ax.set_ylim(bottom=0)
-    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    plots.label_percentages(ax)
     ax.legend(frameon=False)
 
 
-def draw_fates(figure: Figure, labels: Sequence[str], fates: Sequence[tuple[float, float]]) -> None:
-    """A bar for each label, shared out by its chances of the goal and of ruin."""
-    figure.set_size_inches(9, 1.8 + 0.45 * len(labels))
+def draw_fates(
+    figure: Figure, labels: Sequence[str], fates: Sequence[tuple[float, float | None]]
+) -> None:
+    """A bar for each label, shared out by its chances of the goal and, if known, of ruin."""
+    figure.set_size_inches(9, 2.1 + 0.45 * len(labels))
     ax = plots.style(figure.add_subplot(), "Chance", "")
     places = range(len(labels))
     # Each bar is drawn over a longer one, which leaves them stacked.
-    lengths = ([1.0] * len(labels), list(map(sum, fates)), [goal for goal, _ in fates])
-    for (legend, colour), length in zip(reversed(_FATES.values()), lengths, strict=True):
-        ax.barh(places, length, color=colour, label=legend)
+    wholes = [float(ruin is not None) for _, ruin in fates]
+    ax.barh(places, wholes, label="unfinished", **_BARS["neither"])
+    ax.barh(places, [goal + (ruin or 0) for goal, ruin in fates], label="ruined", **_BARS["ruin"])
+    ax.barh(places, [goal for goal, _ in fates], label="reaches the goal", **_BARS["goal"])
     ax.set_yticks(places, labels, parse_math=False)
     ax.invert_yaxis()
     ax.set_xticks([0, 0.25, 0.5, 0.75, 1])
@@ -106,12 +120,12 @@ def draw_games(
     plots.style(above, f"Deals, in the first {len(paths)} games", "Bankroll")
     named = set()
     for path in paths:
-        legend, colour = _FATES[rules.outcome(path[-1])]
-        label = None if legend in named else legend
-        above.plot(path, color=colour, linewidth=1, alpha=0.7, label=label)
-        named.add(legend)
+        fate = rules.outcome(path[-1])
+        look = _LINES[fate] | ({"label": None} if fate in named else {})
+        above.plot(path, linewidth=1, alpha=0.7, **look)
+        named.add(fate)
     if rules.goal is not None:
-        above.axhline(rules.goal, color=GOLD, linestyle="--", label="goal")
+        above.axhline(rules.goal, color=GOLD, linestyle="-.", label="goal")
     # Logarithmic, but with a place for $0.
     above.set_yscale("symlog", linthresh=1, linscale=math.log10(above.get_ylim()[1] + 10) / 12)
     above.set_ylim(bottom=0)
@@ -162,4 +176,5 @@ def _in_dollars(axis: Axis) -> None:
 
 
 def _name_bars(ax: Axes, names: Sequence[str]) -> None:
-    ax.set_xticks(range(len(names)), names, fontsize=8 if len(names) > 14 else 10, parse_math=False)
+    size = "small" if len(names) > 14 else "medium"
+    ax.set_xticks(range(len(names)), names, fontsize=size, parse_math=False)

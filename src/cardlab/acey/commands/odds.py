@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, overload
 
+from cardlab.acey.commands.working import Working, work_out_hand, work_out_table
 from cardlab.acey.exact.offers import (
     CountedHand,
     Offer,
@@ -32,18 +33,26 @@ if TYPE_CHECKING:
 class HandOdds(CountedHand, Result):
     """The odds on two cards. `ev` is per dollar staked, and `kelly` a share of the bankroll."""
 
+    working: Working | None = dataclasses.field(default=None, repr=False, compare=False)
+
+    def to_json(self) -> Json:
+        shape = super().to_json()
+        if self.working:
+            shape["working"]["steps"] = list(self.working.steps)
+        return shape
+
     def columns(self) -> dict[str, list[Any]]:
         return {heading: [cell] for heading, cell in _cells(self.offer).items()}
 
     def _report(self) -> Report:
-        return Report(
-            f"Acey Ducey, {hand_in_words(self)}", [Facts(offer_facts(self)), f"Rules {self.rules}."]
-        )
+        working = self.working.blocks() if self.working else []
+        blocks = [Facts(offer_facts(self)), f"Rules {self.rules}.", *working]
+        return Report(f"Acey Ducey, {hand_in_words(self)}", blocks)
 
     def _draw(self, figure: "Figure") -> None:
         from cardlab.acey.commands import drawing
 
-        drawing.draw_offer(figure, f"{hand_in_words(self)} ({self.rules.name})", self.offer)
+        drawing.draw_offer(figure, f"Acey Ducey, {hand_in_words(self)}\n{self.rules}", self.offer)
 
 
 @dataclass(frozen=True)
@@ -57,8 +66,10 @@ class TableOdds(Result):
     favourable: Fraction
     # Antes lost per deal under the best raising; None where there is no ante.
     house_edge: Fraction | None
+    working: Working | None = dataclasses.field(default=None, repr=False, compare=False)
 
     def to_json(self) -> Json:
+        working = {"working": {"steps": list(self.working.steps)}} if self.working else {}
         return {
             "rules": self.rules.to_json(),
             "ways": sum(spread.ways for spread in self.spreads),
@@ -66,6 +77,7 @@ class TableOdds(Result):
             "win": number_json(self.win),
             "favourable": number_json(self.favourable),
             "house_edge": number_json(self.house_edge),
+            **working,
         }
 
     def columns(self) -> dict[str, list[Any]]:
@@ -107,9 +119,10 @@ class TableOdds(Result):
         note += "." if self.rules.ante else "; Kelly is a share of the bankroll."
         if self.rules.shuffle == "empty":
             note += " These are the odds just after a shuffle."
+        working = self.working.blocks() if self.working else []
         return Report(
             "Acey Ducey, odds by the ranks between the two cards",
-            [Table(headings, rows), Facts(facts), f"{note} Rules {self.rules}."],
+            [Table(headings, rows), Facts(facts), f"{note} Rules {self.rules}.", *working],
         )
 
     def _draw(self, figure: "Figure") -> None:
@@ -119,7 +132,9 @@ class TableOdds(Result):
 
 
 @overload
-def odds(*, rules: RulesSource = None, **house_rules: object) -> TableOdds: ...
+def odds(
+    *, explain: bool = False, rules: RulesSource = None, **house_rules: object
+) -> TableOdds: ...
 @overload
 def odds(
     first: Cards | int,
@@ -127,6 +142,7 @@ def odds(
     *cards: Cards | int,
     seen: Cards = (),
     call: str | None = None,
+    explain: bool = False,
     rules: RulesSource = None,
     **house_rules: object,
 ) -> HandOdds: ...
@@ -134,6 +150,7 @@ def odds(
     *cards: Cards | int,
     seen: Any = (),
     call: Any = None,
+    explain: bool = False,
     rules: RulesSource = None,
     **house_rules: object,
 ) -> HandOdds | TableOdds:
@@ -142,27 +159,37 @@ def odds(
     Args:
         *cards: The two face up, in the order dealt, as in `odds("A", "K")`.
         seen: Other cards already dealt from the deck.
-        call: The call on a first ace (low or high) or on a pair (higher or lower). By default
-            the better.
+        call: The call on a first ace (low or high), or on a pair or adjacent cards (higher or
+            lower), or both, as in "low, higher". By default the best.
+        explain: Add the working.
         rules: A preset's name, a TOML file or a `Rules`.
         **house_rules: Single rules to change, as in `decks=8`.
+
+    Returns:
+        With two cards, a `HandOdds`: the chances `win` and `lose`, the expected value `ev`, and
+        `kelly`, the share of the bankroll to bet. With none, a `TableOdds`, whose `spreads` each
+        have those as their `offer`.
+
+    Example:
+        >>> from cardlab import acey
+        >>> acey.odds("A", "K", rules="deck").win
+        Fraction(22, 25)
     """
     house = read_rules(rules, house_rules)
     if cards:
-        return read_hand(house, cards, seen, call)
+        hand = read_hand(house, cards, seen, call)
+        return dataclasses.replace(hand, working=work_out_hand(hand)) if explain else hand
     if _read_seen(seen) or call:
         raise InputError("Seen cards and calls apply to one deal: name its two cards as well.")
     rows = spreads(house)
-    winnings = sum(
-        row.share * row.offer.ev * (2 if row.offer.edge > 0 and row.offer.takes_bets else 1)
-        for row in rows
-    )
+    winnings = sum(row.share * row.offer.ev * row.offer.antes_worth_staking for row in rows)
     return TableOdds(
         house,
         rows,
         win=Fraction(sum(row.share * row.offer.win for row in rows)),
         favourable=Fraction(sum(row.share for row in rows if row.offer.edge > 0)),
         house_edge=Fraction(-winnings) if house.ante else None,
+        working=work_out_table(house, rows) if explain else None,
     )
 
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from cardlab.acey.commands.wording import (
     ROUNDING,
+    bankroll_to_goal,
     computed_chance,
-    journey,
     require_no_pot,
 )
 from cardlab.acey.exact.chain import build_chain, endings_by_deal, final_fates
@@ -20,7 +20,7 @@ from cardlab.acey.rules import Rules, RulesSource, read_open_rules
 from cardlab.core.errors import InputError
 from cardlab.core.values import Count, Json, counted, whole_number
 from cardlab.display.report import Facts, Report
-from cardlab.results.estimate import number_json
+from cardlab.results.estimate import chance_text, number_json
 from cardlab.results.result import Result
 from cardlab.runs.progress import Listener, Progress, watching
 
@@ -73,18 +73,18 @@ class Outlook(Result):
             facts.append(("Stops betting for good", computed_chance(neither - self.error)))
         accuracy = "Computed from the Markov chain, not sampled"
         if self.error:
-            accuracy += f"; a chance may be too low by up to {100 * self.error:.2g}%"
+            accuracy += f"; a chance may be too low by up to {chance_text(self.error)}"
         return Report(self._title, [Facts(facts), f"{accuracy}. Rules {self.rules}."])
 
     def _draw(self, figure: "Figure") -> None:
         from cardlab.acey.commands import drawing
 
-        drawing.draw_curves(figure, f"{self._title} ({self.rules.name})", self._curves)
+        drawing.draw_curves(figure, f"{self._title}\n{self.rules}", self._curves)
 
     @property
     def _title(self) -> str:
         limit = "no limit on deals" if self.deals is None else counted(self.deals, "deal")
-        return f"Acey Ducey, {self.player} from {journey(self.rules)}, with {limit}"
+        return f"Acey Ducey, {self.player} from {bankroll_to_goal(self.rules)}, with {limit}"
 
 
 def outlook(
@@ -106,6 +106,14 @@ def outlook(
         rules: A preset's name, a TOML file or a `Rules`.
         progress: True for a progress bar, or a function to call with the work done and in all.
         **house_rules: Single rules to change, as in `goal=1000`.
+
+    Returns:
+        An `Outlook`, with the `chance` of the goal and that of `ruin`.
+
+    Example:
+        >>> from cardlab import acey
+        >>> round(acey.outlook("bold", bankroll=20, goal=100).chance, 3)
+        0.378
     """
     house = read_open_rules(rules, house_rules)
     bettor = read_player(player, stake, house)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from cardlab.acey.commands.wording import computed_chance, journey, require_no_pot
+from cardlab.acey.commands.wording import bankroll_to_goal, computed_chance, require_no_pot
 from cardlab.acey.exact.offers import Offer, spreads
 from cardlab.acey.exact.planner import Chances, best_bet, best_chances
 from cardlab.acey.money import dollars
@@ -18,6 +18,9 @@ from cardlab.runs.progress import Progress, watching
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+# The name of the player who follows a plan.
+PLAN = "plan"
 
 MAX_PLAN_DEALS = 100_000
 MAX_PLAN_GOAL = 100_000
@@ -59,6 +62,7 @@ class Plan(Result):
         bankrolls = self._shown_bankrolls()
         return {
             "rules": self.rules.to_json(),
+            "player": PLAN,
             "deals": self.deals,
             "chance": number_json(self.chance),
             "chances": [list(pair) for pair in enumerate(self.chances)],
@@ -92,7 +96,7 @@ class Plan(Result):
             f"{counted(self.deals, 'deal')} left, by bankroll",
         )
         return Report(
-            f"Acey Ducey, the best plan for {journey(self.rules)} in {counted(self.deals, 'deal')}",
+            f"{self._title} in {counted(self.deals, 'deal')}",
             [
                 Facts([("Chance of the goal", computed_chance(self.chance))]),
                 sooner if len(milestones) > 1 else None,
@@ -104,8 +108,11 @@ class Plan(Result):
     def _draw(self, figure: "Figure") -> None:
         from cardlab.acey.commands import drawing
 
-        title = f"The best chance of going from {journey(self.rules)} ({self.rules.name})"
-        drawing.draw_curves(figure, title, self.columns())
+        drawing.draw_curves(figure, f"{self._title}\n{self.rules}", self.columns())
+
+    @property
+    def _title(self) -> str:
+        return f"Acey Ducey, the best plan for {bankroll_to_goal(self.rules)}"
 
     def _decide(self, offer: Offer, bankroll: int, deals_left: int) -> tuple[int, float]:
         if self.rules.outcome(bankroll) == "ruin":
@@ -131,9 +138,26 @@ def plan(
         rules: A preset's name, a TOML file or a `Rules`.
         progress: True for a progress bar, or a function to call with the work done and in all.
         **house_rules: Single rules to change, as in `bankroll=500`.
+
+    Returns:
+        A `Plan`: the `chance`, the `chances` within fewer deals, and `best_bet`, a betting function
+        that follows the plan.
+
+    Example:
+        >>> from cardlab import acey
+        >>> round(acey.plan(10, bankroll=20, goal=40).chance, 3)
+        0.601
     """
     house = read_open_rules(rules, house_rules)
-    goal = _plannable_goal(house)
+    goal, horizon = read_goal_and_deals(house, deals)
+    with watching(progress, "Planning") as tell:
+        chances = best_chances(house, goal, horizon, tell)
+    return Plan(house, horizon, chances[horizon][house.bankroll], chances)
+
+
+def read_goal_and_deals(rules: Rules, deals: Count) -> tuple[int, int]:
+    """Or an error that says why there can be no plan."""
+    goal = _plannable_goal(rules)
     horizon = whole_number(deals, "deals")
     most = min(MAX_PLAN_DEALS, MAX_PLAN_CELLS // goal, MAX_PLAN_WORK // goal**2)
     if not horizon:
@@ -143,9 +167,7 @@ def plan(
             f"That is too large to plan: with a goal of {dollars(goal)} the limit is "
             f"{most:,} deals, not {horizon:,}."
         )
-    with watching(progress, "Planning") as tell:
-        chances = best_chances(house, goal, horizon, tell)
-    return Plan(house, horizon, chances[horizon][house.bankroll], chances)
+    return goal, horizon
 
 
 def _plannable_goal(rules: Rules) -> int:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, cast
 
 from cardlab.acey.accounts import read_limit
-from cardlab.acey.commands.wording import journey
+from cardlab.acey.commands.wording import bankroll_to_goal
 from cardlab.acey.engines.choice import choose_engine
 from cardlab.acey.engines.job import Job
 from cardlab.acey.engines.tally import ROUNDED_DIGITS, Tally
@@ -150,7 +150,8 @@ class Simulation(Result):
     def _draw(self, figure: "Figure") -> None:
         from cardlab.acey.commands import drawing
 
-        title = f"{self._title} ({self.rules.name})"
+        seated = f": {', '.join(str(seat.player) for seat in self.seats)}" if self.seats else ""
+        title = f"{self._title}{seated}\n{self.rules}"
         if self.seats and self.largest_pot:
             winnings = [(str(seat.player), seat.winnings) for seat in self.seats]
             drawing.draw_pot(figure, title, winnings, self.largest_pot)
@@ -169,7 +170,7 @@ class Simulation(Result):
             each = f"{dollars(self.rules.bankroll)} each"
             deals = "at most " * self.rules.ends_with_the_pot + counted(self.deals, "deal")
             return f"Acey Ducey for a pot, {games} of {deals}, from {each}"
-        return f"Acey Ducey, {games} of {self.player} from {journey(self.rules)}"
+        return f"Acey Ducey, {games} of {self.player} from {bankroll_to_goal(self.rules)}"
 
 
 def simulate(
@@ -197,6 +198,15 @@ def simulate(
         threads: By default, one for each core. They never change the result.
         progress: True for a progress bar, or a function to call with the games done and in all.
         **house_rules: Single rules to change, as in `decks=6`.
+
+    Returns:
+        A `Simulation`: the `chance` of the goal and that of `ruin`, each with its `stderr`, and the
+        distributions of the games' `length` and final `bankroll`.
+
+    Example:
+        >>> from cardlab import acey
+        >>> acey.simulate(200, "bold", goal=200, seed=1).chance
+        0.645 ± 0.034
     """
     house, given = read_seating(player, rules, house_rules)
     players = read_players(given, stake, house) * ((house.seats or 1) // len(given))

@@ -9,7 +9,7 @@ from cardlab.results.estimate import chance_text
 ROUNDING = 1e-9
 
 
-def journey(rules: Rules) -> str:
+def bankroll_to_goal(rules: Rules) -> str:
     """'$100 to $5,000'."""
     end = " and no goal" if rules.goal is None else f" to {dollars(rules.goal)}"
     return dollars(rules.bankroll) + end

@@ -15,7 +15,7 @@ from cardlab.runs.streams import Key, draw_below, start_stream
 
 Integers = NDArray[np.int64]
 # Third cards that win, miss and post.
-Counts = tuple[int, int, int]
+ThirdCards = tuple[int, int, int]
 # A place in `PLAYERS`, and the flat stake.
 Bettor = tuple[int, int]
 
@@ -65,7 +65,7 @@ def _without_reference_counts(dispatcher: Function) -> Function:
 
 
 @helper
-def kelly_dollars(counts: Counts, payout: int, worst: int, bankroll: int) -> int:
+def kelly_dollars(counts: ThirdCards, payout: int, worst: int, bankroll: int) -> int:
     """As `Offer.kelly_dollars`, and as exact, for a favourable offer."""
     wins, misses, posts = counts
     edge = wins * payout - misses - posts * worst
@@ -83,7 +83,7 @@ def kelly_dollars(counts: Counts, payout: int, worst: int, bankroll: int) -> int
 
 @helper
 def _bet(
-    settings: Settings, player: Bettor, counts: Counts, payout: int, worst: int, bankroll: int
+    settings: Settings, player: Bettor, counts: ThirdCards, payout: int, worst: int, bankroll: int
 ) -> int:
     """As `Player.bet`, apart from the pot and the table's limit."""
     (kind, wanted), (wins, misses, posts) = player, counts
@@ -112,7 +112,7 @@ def _draw(state: np.uint64, cards: Integers, left: int, decks: int) -> tuple[np.
 
 
 @helper
-def _count(verdicts: Integers, first: int, second: int, side: int, unseen: Integers) -> Counts:
+def _count(verdicts: Integers, first: int, second: int, side: int, unseen: Integers) -> ThirdCards:
     wins = misses = posts = 0
     for third in range(_RANKS):
         verdict = verdicts[first, second, side, third]
@@ -123,7 +123,7 @@ def _count(verdicts: Integers, first: int, second: int, side: int, unseen: Integ
 
 
 @helper
-def _best_side(tables: Tables, first: int, second: int, unseen: Integers) -> tuple[int, Counts]:
+def _best_side(tables: Tables, first: int, second: int, unseen: Integers) -> tuple[int, ThirdCards]:
     """As `with_best_pair_call` and `offer_of`."""
     counts = _count(tables.verdicts, first, second, 0, unseen)
     if tables.hands[first, second, _SIDES] > 1:

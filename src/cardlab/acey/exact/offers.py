@@ -52,6 +52,11 @@ class Offer:
     def ev(self) -> Fraction:
         return Fraction(self.edge, self.cards)
 
+    @property
+    def antes_worth_staking(self) -> int:
+        """2 if it pays to raise the ante, or else 1."""
+        return 2 if self.edge > 0 and self.takes_bets else 1
+
     @cached_property
     def kelly(self) -> Number:
         """The share of the bankroll that maximises its expected logarithm.

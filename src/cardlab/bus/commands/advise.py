@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from cardlab.bus.commands.answer import warn
+from cardlab.bus.commands.figures import warn
 from cardlab.bus.exact.best_play import BestPlay, best_moves
 from cardlab.bus.real_table import RealTable
 from cardlab.bus.rules import CASH_OUT, Rules, RulesSource, read_rules, times_the_stake
@@ -143,7 +143,8 @@ class Advice(Result):
 
         from cardlab.display import plots
 
-        plots.titled(figure, self._title)
+        after = f", after {cards_text(self.table)}" if self.table else ""
+        plots.titled(figure, f"Ride the Bus{after}. {self._title}\n{self.rules}")
         ax, best = figure.add_subplot(), self.equally_good
         bars = ax.bar(
             [in_words((option.guess,)) for option in self.options],
@@ -175,6 +176,14 @@ def advise(
         seen: The cards of earlier attempts, in the order dealt.
         rules: A preset's name, a TOML file or a `Rules`. The default shuffle is "empty".
         **house_rules: Single rules to change; `help(bus.Rules)` lists them.
+
+    Returns:
+        An `Advice`: the `best` move, and all the `options`, each with its `guess` and `chance`.
+
+    Example:
+        >>> from cardlab import bus
+        >>> bus.advise("3d 9s", seen="Ah As Kd Kc Qh").best
+        'inside'
     """
     real = RealTable(
         read_rules(rules, house_rules, "empty"),

@@ -144,7 +144,7 @@ class Chart(Result):
     def _draw(self, figure: "Figure") -> None:
         from cardlab.display import plots
 
-        plots.titled(figure, str(self.rules))
+        plots.titled(figure, f"Ride the Bus: the best moves\n{self.rules}")
         figure.supxlabel(f"{self._sentence(COLOUR)}\n{self._sentence(SUIT)}", fontsize="medium")
         for ax, stage in zip(figure.subplots(1, 2), CASE_HEADINGS, strict=True):
             self._draw_question(ax, stage)
@@ -174,6 +174,14 @@ def chart(rules: RulesSource = None, **house_rules: object) -> Chart:
     Args:
         rules: A preset's name, a TOML file or a `Rules`. By default each attempt has a full deck.
         **house_rules: Single rules to change; `help(bus.Rules)` lists them.
+
+    Returns:
+        A `Chart`, whose `lines` each give a `stage`, a `case` and its best `move`.
+
+    Example:
+        >>> from cardlab import bus
+        >>> [line.move for line in bus.chart().lines if line.case == "Q"]
+        ['lower']
     """
     house = read_rules(rules, house_rules, "attempt")
     best_play = BestPlay()

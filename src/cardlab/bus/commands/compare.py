@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from cardlab.bus.commands.answer import Answer
+from cardlab.bus.commands.figures import Figures
 from cardlab.bus.commands.odds import odds
 from cardlab.bus.commands.simulate import simulate
 from cardlab.bus.players import PLAYERS, PlayerSource, is_built_in, read_player, smart
@@ -17,14 +17,14 @@ from cardlab.results import comparison
 from cardlab.results.comparison import Measure, compared
 from cardlab.results.distribution import Distribution
 from cardlab.results.estimate import chance_text, number_text
-from cardlab.results.sweep import Case, listed_rules, sweep, values_of
+from cardlab.results.sweep import Case, Settings, rule_sets, sweep, values_of
 from cardlab.runs.chunks import read_threads
 from cardlab.runs.progress import Progress
 from cardlab.runs.seeds import read_seed
 
 
 @dataclass(frozen=True)
-class Comparison(comparison.Comparison[Answer]):
+class Comparison(comparison.Comparison[Figures]):
     """The answer of `compare`: `results` from `odds` or `simulate`, with their `labels`."""
 
     title = "Ride the Bus: comparison"
@@ -36,7 +36,14 @@ class Comparison(comparison.Comparison[Answer]):
             "player": [each.player for each in self.results],
         } | super().columns()
 
-    def _measures(self, result: Answer) -> list[Measure]:
+    def _coordinates(self) -> list[Settings]:
+        rules = self.results[0].rules
+        return [
+            {_in_units(name, rules): value for name, value in settings.items()}
+            for settings in super()._coordinates()
+        ]
+
+    def _measures(self, result: Figures) -> list[Measure]:
         cards, drinks, is_ride = result.cards, result.drinks, not result.rules.payouts
         units = result.rules.units
         # The length of one attempt is kept for the CSV, but would only clutter the report.
@@ -51,10 +58,10 @@ class Comparison(comparison.Comparison[Answer]):
             Measure("player_payout", "Player returns", result.player_payout, plotted=True),
         ]
 
-    def _distributions(self, result: Answer) -> list[Distribution | None]:
+    def _distributions(self, result: Figures) -> list[Distribution | None]:
         return [result.cards, result.drinks]
 
-    def _facts(self, result: Answer) -> list[tuple[str, str]]:
+    def _facts(self, result: Figures) -> list[tuple[str, str]]:
         facts = [("Rules", str(result.rules))]
         if len({each.player for each in self.results}) == 1:
             facts.append(("Player", result.player))
@@ -88,40 +95,51 @@ def compare(
         progress: True for a progress bar, or a function to call with the games done and in all.
         **house_rules: Changes to `rules`, each one value or a list, such as `decks=[1, 2, 8]`.
             For `drinks` and `payouts`, whose values are lists, give a list of lists.
+
+    Returns:
+        A `Comparison`: its `results`, as from `odds` or `simulate`, and their `labels`.
+
+    Example:
+        >>> from cardlab import bus
+        >>> bus.compare(ties=["lose", "win"]).labels
+        ['ties lose', 'ties win']
     """
-    # Read once, since any of them may be an iterator.
-    sources = values_of(rules)
-    changes = listed_rules(RULE_BOOK, house_rules)
     players = [each for given in values_of(player) for each in _split_at_commas(given)]
+    tables = rule_sets(RULE_BOOK, rules, house_rules)
     if players == [None]:
-        players = _default_players(sweep(RULE_BOOK, sources, changes))
+        players = _default_players(tables)
     choosers = [read_player(each)[1] for each in players]
     remembers = any(each is smart or not is_built_in(each) for each in choosers)
     default_shuffle = "empty" if games is not None or remembers else "attempt"
     resolve = functools.partial(read_rules, default_shuffle=default_shuffle)
     sampling: dict[str, Any] = {"seed": read_seed(seed), "threads": read_threads(threads)}
 
-    def answer(case: Case[Rules]) -> Answer:
+    def answer(case: Case[Rules]) -> Figures:
         chosen = case.arguments["player"]
         repeats_a_run = seed is not None and not is_built_in(read_player(chosen)[1])
         if games is not None or case.rules.running or repeats_a_run:
             return simulate(games, chosen, rules=case.rules, progress=progress, **sampling)
         return odds(case.rules, player=chosen, progress=progress)
 
-    cases = sweep(RULE_BOOK, sources, changes, resolve, player=players)
+    cases = sweep(RULE_BOOK, tables, {}, resolve, player=players)
     return compared(Comparison, list(map(_labelled_in_its_unit, cases)), answer)
 
 
 def _labelled_in_its_unit(case: Case[Rules]) -> Case[Rules]:
-    label = re.sub(r"\bdrinks(?= \d)", case.rules.units, case.label)
-    return dataclasses.replace(case, label=label)
+    label, shared = (_in_units(text, case.rules) for text in (case.label, case.shared))
+    return dataclasses.replace(case, label=label, shared=shared)
+
+
+def _in_units(text: str, rules: Rules) -> str:
+    """Labels name the rule `drinks`, which should read as its unit."""
+    return re.sub(r"\bdrinks(?= \d| no\. )", rules.units, text)
 
 
 def _split_at_commas(player: Any) -> list[Any]:
     return [name.strip() for name in player.split(",")] if isinstance(player, str) else [player]
 
 
-def _default_players(cases: list[Case[Rules]]) -> list[str]:
-    if any(case.rules.memory is not None for case in cases):
+def _default_players(tables: list[Rules]) -> list[str]:
+    if any(rules.memory is not None for rules in tables):
         return ["smart"]
-    return ["dumb"] if len(cases) > 1 else list(PLAYERS)
+    return ["dumb"] if len(tables) > 1 else list(PLAYERS)

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from cardlab.bus.commands.answer import Answer, Tail, read_at_least, warn
 from cardlab.bus.commands.chart import Chart, chart
+from cardlab.bus.commands.figures import Figures, Tail, read_at_least, warn
 from cardlab.bus.commands.simulate import Simulation, simulate
 from cardlab.bus.commands.working import Working, work_out
 from cardlab.bus.exact.attempt import Attempt, ChangedAnswerError, follow, follow_every_card, total
@@ -46,7 +46,7 @@ _NO_WORKING = "The working is shown only for the exact odds of a built-in player
 
 
 @dataclass(frozen=True, kw_only=True)
-class Odds(Answer):
+class Odds(Figures):
     """The answer of `odds`. `games` and `seed` are None unless it had to be simulated.
 
     With payouts, `policy` is best play and `returns` the chance of each payout under it.
@@ -78,7 +78,7 @@ class Odds(Answer):
 
     def _report(self) -> Report:
         sample = [("Games", f"{self.games:,}"), ("Seed", str(self.seed))] if self.games else []
-        blocks = self._figures(*sample)
+        blocks = self._figure_blocks(*sample)
         if self.policy:
             rows = [[times_the_stake(paid), chance_text(chance)] for paid, chance in self.returns]
             blocks.append(Table(["Payout", "Chance"], rows, "Under best play", "rl"))
@@ -137,6 +137,16 @@ def odds(
         threads: Likewise.
         progress: Likewise.
         **house_rules: Single rules to change; `help(bus.Rules)` lists them.
+
+    Returns:
+        An `Odds`: the chance to `win` an attempt, that of each of its `stages`, and the
+        distributions of a ride's `cards` and `drinks`.
+
+    Example:
+        >>> from cardlab import bus
+        >>> odds = bus.odds()
+        >>> odds.win, odds.cards.median()
+        (Fraction(197, 3315), 25)
     """
     house = read_rules(rules, house_rules, "attempt")
     length = read_at_least(at_least)
@@ -167,7 +177,7 @@ def odds(
 
 def _simulated(run: Callable[[], Simulation], notes: tuple[str, ...]) -> Odds:
     def as_odds(sample: Simulation) -> Odds:
-        figures = {each.name: getattr(sample, each.name) for each in dataclasses.fields(Answer)}
+        figures = {each.name: getattr(sample, each.name) for each in dataclasses.fields(Figures)}
         figures["notes"] = notes + sample.notes
         return _with_best_play(Odds(**figures, games=sample.games, seed=sample.seed))
 

@@ -4,9 +4,9 @@ import dataclasses
 import math
 from collections import Counter
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self, cast
 
-from cardlab.bus.commands.answer import Answer, Tail, read_at_least, warn
+from cardlab.bus.commands.figures import Figures, Tail, read_at_least, warn
 from cardlab.bus.engines.choice import choose_engine
 from cardlab.bus.engines.job import Job
 from cardlab.bus.engines.tally import Tally
@@ -18,7 +18,7 @@ from cardlab.display.report import Report
 from cardlab.results.distribution import Distribution, histogram
 from cardlab.results.estimate import Estimate
 from cardlab.runs.chunks import Run, read_games, read_threads
-from cardlab.runs.engines import has_compiler
+from cardlab.runs.engines import Engine, has_compiler
 from cardlab.runs.progress import Progress
 from cardlab.runs.seeds import read_seed
 
@@ -28,7 +28,7 @@ _DEFAULT_PYTHON_GAMES = 10_000
 
 
 @dataclass(frozen=True, kw_only=True)
-class Simulation(Answer):
+class Simulation(Figures):
     """The answer of `simulate`. Each figure is an `Estimate`, from `games` games."""
 
     games: int
@@ -44,7 +44,7 @@ class Simulation(Answer):
         }
 
     def _report(self) -> Report:
-        blocks = self._figures(
+        blocks = self._figure_blocks(
             ("Games", f"{self.games:,}, at {self.games_per_second:,.0f} a second"),
             ("Seed", str(self.seed)),
         )
@@ -86,6 +86,14 @@ def simulate(
         threads: By default, one for each core. The result does not depend on it.
         progress: True for a progress bar, or a function to call with the games done and in all.
         **house_rules: Single rules to change; `help(bus.Rules)` lists them.
+
+    Returns:
+        A `Simulation`, with the figures of `odds` as estimates that each have a `stderr`.
+
+    Example:
+        >>> from cardlab import bus
+        >>> bus.simulate(200, "smart", seed=1).cards.mean()
+        27.7 ± 1.5
     """
     house = read_rules(rules, house_rules, "empty")
     name, chooser = read_player(player)
@@ -107,7 +115,7 @@ def _run(job: Job, games: int, threads: int, progress: Progress) -> Run[_Tallies
         best = choose_engine(best_job, games).play(best_job, numbers) if best_job else None
         return _Tallies(own, best)
 
-    both = dataclasses.replace(engine, play=play_both)
+    both: Engine[Job, _Tallies] = dataclasses.replace(cast(Any, engine), play=play_both)
     return both.run(job, games, threads, progress)
 
 

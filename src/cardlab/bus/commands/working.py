@@ -1,6 +1,6 @@
 """The working behind the exact odds, laid out as one would do it by hand."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -11,6 +11,7 @@ from cardlab.core.cards import SUITS
 from cardlab.core.values import Json
 from cardlab.display.report import Block, Formula, Table
 from cardlab.results.estimate import chance_text, fraction_formula, number_json, number_text
+from cardlab.results.working import Step, equation
 
 
 @dataclass(frozen=True)
@@ -29,17 +30,6 @@ class Row:
             "guess": self.guess,
             "chance": number_json(self.chance),
         }
-
-
-@dataclass(frozen=True)
-class Step:
-    """A paragraph, and the equation that it leads up to."""
-
-    words: str
-    equation: Formula | None = None
-
-    def __str__(self) -> str:
-        return f"{self.words} {self.equation}." if self.equation else self.words
 
 
 @dataclass(frozen=True)
@@ -113,10 +103,10 @@ def work_out(rules: Rules, attempt: Attempt, mean_drinks: Fraction) -> Working:
             _weighted_mean(by_gap),
         ),
         Step(f"4. The last card matches {suit} {chance_text(stages[SUIT])} of the time."),
-        Step("An attempt wins if all four guesses are right:", _equation("×", stages, attempt.win)),
+        Step("An attempt wins if all four guesses are right:", equation("×", stages, attempt.win)),
         Step(
             "It turns a card for each question that it reaches, which on average makes:",
-            _equation("+", attempt.asked, cards_per_attempt := total(attempt.asked)),
+            equation("+", attempt.asked, cards_per_attempt := total(attempt.asked)),
         ),
     ]
     if not rules.payouts:
@@ -130,7 +120,7 @@ def _steps_for_a_ride(win: Fraction, cards_per_attempt: Fraction, cost: str) -> 
     return [
         Step(
             f"A ride takes {number_text(1 / win)} attempts on average, so its mean cards are:",
-            _equation("×", [1 / win, cards_per_attempt], cards_per_attempt / win),
+            equation("×", [1 / win, cards_per_attempt], cards_per_attempt / win),
         ),
         Step(f"Every attempt but the last is a miss, and they cost {cost}."),
     ]
@@ -138,16 +128,7 @@ def _steps_for_a_ride(win: Fraction, cards_per_attempt: Fraction, cost: str) -> 
 
 def _weighted_mean(rows: tuple[Row, ...]) -> Formula:
     right, cases = total(row.cases * row.chance for row in rows), total(row.cases for row in rows)
-    return _equation("÷", [right, cases], right / cases)
-
-
-def _equation(sign: str, terms: Iterable[Fraction], result: Fraction) -> Formula:
-    """'1/2 × 1/3 = 1/6 ≈ 0.166667'."""
-    *parts, exact = map(fraction_formula, (*terms, result))
-    operator = {"×": r"\times", "÷": r"\div"}.get(sign, sign)
-    text, latex = f" {sign} ".join(parts), f" {operator} ".join(part.latex for part in parts)
-    decimal = f"{float(result):.6g}"
-    return Formula(f"{text} = {exact} ≈ {decimal}", rf"{latex} = {exact.latex} \approx {decimal}")
+    return equation("÷", [right, cases], right / cases)
 
 
 def _rows(

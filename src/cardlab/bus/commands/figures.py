@@ -1,4 +1,4 @@
-"""What `odds` and `simulate` both answer, how it is shown, and the warnings that go with it."""
+"""The figures that `odds` and `simulate` both give, and the warnings that go with them."""
 
 import logging
 import math
@@ -73,7 +73,7 @@ class Tail:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Answer(Result):
+class Figures(Result):
     """`stages` holds each question's chance once it is asked, and `win` an attempt's.
 
     With payouts a game is one attempt. `payout` is then the mean return on a stake of 1 under
@@ -111,7 +111,7 @@ class Answer(Result):
     def columns(self) -> dict[str, list[Any]]:
         return stacked_columns(self.cards, self.drinks)
 
-    def _figures(self, *more_facts: tuple[str, str]) -> list[Block | None]:
+    def _figure_blocks(self, *more_facts: tuple[str, str]) -> list[Block | None]:
         facts = Facts([("Rules", str(self.rules)), ("Player", self.player), *more_facts])
         chances = [*zip(QUESTIONS, map(chance_text, self.stages), strict=True)]
         chances.append(("All four", chance_text(self.win)))
