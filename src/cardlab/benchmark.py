@@ -5,10 +5,12 @@ import math
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from statistics import median
+from typing import TYPE_CHECKING, Any
 
+from cardlab.core.errors import listed
 from cardlab.core.values import Count, Json, counted, whole_number
 from cardlab.display.report import Facts, Report, Table
 from cardlab.results.result import Result
@@ -16,9 +18,13 @@ from cardlab.runs.chunks import read_threads
 from cardlab.runs.progress import Progress, watching
 from cardlab.runs.timing import Workload, signature
 
+if TYPE_CHECKING:
+    from cardlab.beggar import Search
+
 _GAMES_A_THREAD = 12_000_000
 # A cluster's chunks are longer, and in a short run the wait for the last would count for too much.
 _GAMES_A_WORKER = 60_000_000
+_GPU_SECONDS = 3.0
 _MOST_ROUNDS = 100
 # Users compare the overall signature between versions, so rows that are added stay out of it.
 _SIGNED_KERNELS = 5
@@ -50,11 +56,17 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Benchmark(Result):
-    """`instructions` names the vector instructions that the kernels were compiled for."""
+    """`instructions` names the vector instructions that the kernels were compiled for.
+
+    With `gpu`, `devices` names the GPUs, and `device_busy` is the share of a search's time in which
+    they had work, from 0 to 1.
+    """
 
     instructions: str
     kernels: tuple[Timing, ...]
     comparisons: tuple[Comparison, ...]
+    devices: tuple[str, ...] = ()
+    device_busy: float | None = None
 
     @property
     def signature(self) -> str:
@@ -67,7 +79,9 @@ class Benchmark(Result):
             "signature": self.signature,
             "kernels": [asdict(timing) for timing in self.kernels],
             "comparisons": [asdict(comparison) for comparison in self.comparisons],
-        }
+        } | (
+            {"devices": list(self.devices), "device_busy": self.device_busy} if self.devices else {}
+        )
 
     def _report(self) -> Report:
         speeds = {each.name: f"{each.games_per_second or 0:,.0f}" for each in self.kernels}
@@ -92,23 +106,40 @@ class Benchmark(Result):
                 "A baseline plays Beggar-my-neighbour card by card, compiled.",
                 Facts(others),
                 Table(["Beggar-my-neighbour", "Games a second", "Ratio"], comparisons),
+                f"{listed(self.devices)} had work {self.device_busy:.0%} of the time, and played "
+                "the two-player games that the signature covers."
+                if self.devices
+                else None,
             ],
         )
 
 
-def bench(*, rounds: Count = 2, cluster: bool = False, progress: Progress = False) -> Benchmark:
+def bench(
+    *, rounds: Count = 2, cluster: bool = False, gpu: bool = False, progress: Progress = False
+) -> Benchmark:
     """Measure each kernel on one core beside a card-by-card baseline, and whole commands on all.
 
     Args:
         rounds: How many times to measure everything. A kernel's best round counts.
         cluster: Also measure a search on Dask, on this machine's loopback.
+        gpu: Also measure a search on the GPUs, and sign their results in place of one core's.
         progress: True for a bar, or a function to call with the rounds done and in all.
+
+    Returns:
+        The speeds, as `kernels` and `comparisons`, and the `signature` of the games played.
+
+    Example:
+        >>> import cardlab
+        >>> cardlab.bench(rounds=1).signature  # doctest: +SKIP
+        '77b6d2288fa7'
     """
     from cardlab.beggar.engines.vector.processor import INSTRUCTIONS
 
     turns = whole_number(rounds, "rounds", 1, _MOST_ROUNDS)
+    on_gpu = _GpuSearch() if gpu else None
     with watching(progress, "Measuring") as tell, _long_runs(cluster) as long_runs:
         tell(0, turns)
+        long_runs |= {"gpu": on_gpu.games_per_second} if on_gpu else {}
         workloads = _workloads()
         seconds, signatures, rates = dict.fromkeys(workloads, math.inf), {}, []
         for turn in range(turns):
@@ -118,11 +149,45 @@ def bench(*, rounds: Count = 2, cluster: bool = False, progress: Progress = Fals
             rates.append({name: run() or 0.0 for name, run in long_runs.items()})
             tell(turn + 1, turns)
     speeds = {name: each.games / seconds[name] for name, each in workloads.items() if each.games}
+    signatures |= on_gpu.signatures if on_gpu else {}
     kernels = tuple(
         _timing(each, seconds[name], speeds[each.baseline], signatures[name])
         for name, each in workloads.items()
     )
-    return Benchmark(INSTRUCTIONS, kernels, _comparisons(rates))
+    result = Benchmark(INSTRUCTIONS, kernels, _comparisons(rates))
+    return (
+        replace(result, devices=on_gpu.devices, device_busy=median(on_gpu.busy))
+        if on_gpu
+        else result
+    )
+
+
+class _GpuSearch:
+    """Making one opens the GPUs, so that a machine without any is refused before the measuring."""
+
+    def __init__(self) -> None:
+        from cardlab.beggar.bench import gpu_workloads
+
+        self.signatures = {each.name: signature(each.run()) for each in gpu_workloads()}
+        trial = _search(time=_GPU_SECONDS / 3, gpu=True)
+        self._games = max(1, round((trial.games_per_second or 0) * _GPU_SECONDS))
+        self.devices = trial.devices
+        self.busy: list[float] = []
+
+    def games_per_second(self) -> float | None:
+        from cardlab.beggar.bench import gpu_busy_seconds
+
+        before = gpu_busy_seconds()
+        result = _search(games=self._games, gpu=True)
+        self.busy.append(min(1.0, (gpu_busy_seconds() - before) / result.seconds))
+        return result.games_per_second
+
+
+def _search(**keywords: Any) -> "Search":
+    from cardlab import beggar
+
+    with tempfile.TemporaryDirectory() as folder:
+        return beggar.search(Path(folder, "bench.db"), **keywords)
 
 
 def _workloads() -> dict[str, Workload]:
@@ -165,9 +230,7 @@ def _long_runs(cluster: bool) -> Iterator[dict[str, Callable[[], float | None]]]
     games = threads * (_GAMES_A_WORKER if cluster else _GAMES_A_THREAD)
 
     def hunt(scheduler: str | None = None) -> float | None:
-        with tempfile.TemporaryDirectory() as folder:
-            ledger = Path(folder, "bench.db")
-            return beggar.search(ledger, games=games, scheduler=scheduler).games_per_second
+        return _search(games=games, scheduler=scheduler).games_per_second
 
     runs: dict[str, Callable[[], float | None]] = {
         "one": lambda: beggar.simulate(_GAMES_A_THREAD, threads=1).games_per_second,
@@ -187,6 +250,7 @@ def _comparisons(turns: list[dict[str, float]]) -> tuple[Comparison, ...]:
         "threads": ("one", f"simulate on {counted(read_threads(None), 'thread')}, against one"),
         "search": ("threads", "search, against simulate"),
         "cluster": ("threads", "search on Dask, against simulate"),
+        "gpu": ("one", "search on the GPU, against simulate on one core"),
     }
     return tuple(
         Comparison(

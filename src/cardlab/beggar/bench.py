@@ -1,5 +1,7 @@
 """This game's part of `cardlab bench`. Importing this loads Numba."""
 
+from statistics import fmean
+
 from cardlab.beggar.decks import Deck
 from cardlab.beggar.engines.baseline import cards_played, cards_played_by
 from cardlab.beggar.engines.choice import choose_engine
@@ -12,6 +14,7 @@ from cardlab.runs.timing import STANDARD_BASELINE, Workload
 _GAMES = 6_000_000
 _BASELINE_GAMES = 250_000
 
+_NARROW = ("standard", "camicia")
 # The wide kernel's rows: a name, the rules, and the games to play.
 _WIDE = [
     ("four players", Rules(players=4), 1_000_000),
@@ -27,8 +30,20 @@ def standard_workloads() -> list[Workload]:
     label = "Baseline: compiled, card by card"
     return [
         Workload(STANDARD_BASELINE, label, lambda: cards_played(_BASELINE_GAMES), _BASELINE_GAMES),
-        *(_workload(name, RULE_BOOK.presets[name], _GAMES) for name in ("standard", "camicia")),
+        *(_workload(name, RULE_BOOK.presets[name], _GAMES) for name in _NARROW),
     ]
+
+
+def gpu_workloads() -> list[Workload]:
+    """The narrow kernel's jobs on the GPUs, which must give the same signatures."""
+    return [_workload(name, RULE_BOOK.presets[name], _GAMES, gpu=True) for name in _NARROW]
+
+
+def gpu_busy_seconds() -> float:
+    """So far, on average over the devices."""
+    from cardlab.beggar.engines.gpu.devices import devices
+
+    return fmean(device.busy_seconds for device in devices().all)
 
 
 def wide_workloads() -> list[Workload]:
@@ -49,8 +64,10 @@ def _baseline(name: str, rules: Rules, games: int) -> Workload:
     return Workload(key, f"Baseline: {name}", run, games, baseline=key)
 
 
-def _workload(name: str, rules: Rules, games: int, baseline: str = STANDARD_BASELINE) -> Workload:
-    job = Job(rules, seed=1)
+def _workload(
+    name: str, rules: Rules, games: int, baseline: str = STANDARD_BASELINE, gpu: bool = False
+) -> Workload:
+    job = Job(rules, seed=1, gpu=gpu)
     engine = choose_engine(job, MAX_GAMES)
 
     def run(games: int = games) -> object:

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 import cardlab
+from cardlab.cli.options import Gpu
 from cardlab.cli.output import shows_result
 from cardlab.cli.screen import wants_progress
 from cardlab.results.result import Result
@@ -16,6 +17,7 @@ def bench(
     cluster: Annotated[
         bool, typer.Option("--cluster", help="Also measure Dask, on this machine's loopback.")
     ] = False,
+    gpu: Gpu = None,
 ) -> Result:
     """Measure the kernels beside a compiled baseline, and sign their results."""
-    return cardlab.bench(rounds=rounds, cluster=cluster, progress=wants_progress())
+    return cardlab.bench(rounds=rounds, cluster=cluster, gpu=bool(gpu), progress=wants_progress())

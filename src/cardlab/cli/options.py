@@ -18,6 +18,9 @@ Decorator = Callable[[Command], Command]
 
 Coach = Annotated[bool, typer.Option("--coach", help="Show the odds before every move.")]
 Games = Annotated[str, typer.Option("--games", metavar="N", help="Games to play, such as 1e6.")]
+Gpu = Annotated[
+    bool | None, typer.Option("--gpu", help="Play on the GPUs. It needs the extra cardlab\\[gpu].")
+]
 Seed = Annotated[
     str | None,
     typer.Option("--seed", metavar="N", help="Repeat a run. By default one is drawn and shown."),
@@ -54,7 +57,8 @@ def examples(*commands: str) -> str:
 def run_flags(**options: object) -> Decorator:
     """Add `--seed`, `--threads` and these `options`, for a command that plays many games.
 
-    Those that are given reach the command's `**keywords`, and so does `progress`.
+    Those that are given reach the command's `**keywords`, and so does `progress`. An option that
+    is None, as in `seed=None`, is left out.
     """
 
     def decorate(command: Command) -> Command:
@@ -63,7 +67,8 @@ def run_flags(**options: object) -> Decorator:
             given = {name: value for name in added if (value := arguments.pop(name)) is not None}
             return command(**arguments, **given, progress=screen.wants_progress())
 
-        added = add_options(with_flags, options | {"seed": Seed, "threads": Threads})
+        flags = {"seed": Seed, "threads": Threads} | options
+        added = add_options(with_flags, {name: flag for name, flag in flags.items() if flag})
         return with_flags
 
     return decorate

@@ -4,7 +4,7 @@ import contextlib
 import math
 import time as clock
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from cardlab.beggar.commands.census import MAX_CENSUS_DEALS
@@ -12,6 +12,7 @@ from cardlab.beggar.commands.ledger_result import LedgerResult
 from cardlab.beggar.dealer import numbered_deal
 from cardlab.beggar.decks import Deck, DeckLike
 from cardlab.beggar.engines.choice import work_for
+from cardlab.beggar.engines.gpu.engine import check_rules as check_gpu_rules
 from cardlab.beggar.game import games_table
 from cardlab.beggar.hunt.resume import continue_run, given_rules, matching_runs, run_of_seed
 from cardlab.beggar.hunt.search_job import check_searchable, search_job
@@ -197,6 +198,7 @@ def search(
     deck: DeckLike | None = None,
     seed: Count | None = None,
     threads: Count | None = None,
+    gpu: bool = False,
     scheduler: Scheduler | None = None,
     progress: Progress = False,
     rules: RulesSource = None,
@@ -212,11 +214,21 @@ def search(
         seed: A new ledger's seed, or which of a merged ledger's to resume. By default a new
             ledger draws one that nobody else is likely to have, which suits pooling.
         threads: By default, one for each core. They never change the result.
+        gpu: Play on the GPUs of this machine, or of each Dask worker, with the same result.
+            It needs the extra cardlab[gpu].
         scheduler: Run on Dask: its scheduler's address or file, or a client or a cluster.
         progress: True for a bar, or a function to call with the games done and in all.
         rules: A preset's name, a TOML file or a `Rules`. A search plays games backwards, so
             it needs two players and the standard rules, with any deck.
         **house_rules: Changes to `rules`, of which only the standard values are accepted.
+
+    Returns:
+        All that the ledger now holds: what `simulate` gives, with relatives on the leaderboards.
+
+    Example:
+        >>> from cardlab import beggar
+        >>> beggar.search("hunt.db", games=100, seed=1).games
+        100
     """
     total = MAX_GAMES if games is None else read_games(games)
     seconds = math.inf if time is None else duration(time)
@@ -231,7 +243,9 @@ def search(
             runs = matching_runs(file, "search", given)
         stored = run_of_seed(runs, chosen, file)
         games_left = total - sum(run.row.games for run in runs)
-        work = work_for(stored.job, games_left)
+        if gpu:
+            check_gpu_rules(stored.job.rules)
+        work = work_for(replace(stored.job, gpu=gpu), games_left)
         with workers_for(work, threads, scheduler) as workers:
             if is_new:
                 write_runs(file, runs)
@@ -246,7 +260,8 @@ def search(
                     deadline=clock.monotonic() + seconds,
                 )
     runs = [longer if run is stored else run for run in runs]
-    return added.deliver(search_of(runs, added.games_per_second))
+    result = search_of(runs, added.games_per_second)
+    return added.deliver(replace(result, _job=replace(result._job, gpu=gpu), devices=added.devices))
 
 
 @contextlib.contextmanager

@@ -35,6 +35,7 @@ def simulate(
     max_cards: Count = DEFAULT_MAX_CARDS,
     seed: Count | None = None,
     threads: Count | None = None,
+    gpu: bool = False,
     progress: Progress = False,
     rules: RulesSource = None,
     **house_rules: object,
@@ -48,12 +49,23 @@ def simulate(
         max_cards: A game that has neither ended nor repeated by then is undecided.
         seed: Repeats a run. By default one is drawn, and the result has it.
         threads: By default, one for each core. They never change the result.
+        gpu: Play on this machine's GPUs, with the same result. It needs the extra cardlab[gpu].
         progress: True for a bar, or a function to call with the games done and in all.
         rules: A preset's name, a TOML file or a `Rules`. By default, standard.
         **house_rules: Changes to `rules`, such as `pile="reversed"`. `Rules` lists them.
+
+    Returns:
+        The distributions of `cards` and `tricks`, the `wins` of each seat, and the `longest` games.
+
+    Example:
+        >>> from cardlab import beggar
+        >>> beggar.simulate(100, seed=1).games
+        100
     """
     total, chosen = read_games(games), read_seed(seed)
     resolved = RULE_BOOK.resolve(rules, {"deck": deck, "players": players, **house_rules})
-    job = Job(resolved, chosen, read_max_cards(max_cards))
+    job = Job(resolved, chosen, read_max_cards(max_cards), gpu=gpu)
     run = run_job(job, total, threads, progress)
-    return run.deliver(Simulation(job, run.tally, run.games_per_second, chosen))
+    return run.deliver(
+        Simulation(job, run.tally, run.games_per_second, chosen, devices=run.devices)
+    )

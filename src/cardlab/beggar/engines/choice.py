@@ -3,12 +3,14 @@
 import functools
 
 from cardlab.beggar.engines import compiled, plain
+from cardlab.beggar.engines.gpu import engine as gpu
 from cardlab.beggar.job import Job
 from cardlab.beggar.tally import Tally
 from cardlab.runs.engines import Engine, PlayedChunk, Work, has_compiler
 
-# Fastest first. Each gives None for a job that it does not take, and the last takes every job.
+# In order of preference. Each gives None for a job that it does not take, and the last takes all.
 _ENGINES = (
+    gpu.engine_for,
     compiled.engine_for,
     plain.engine_for,
 )

@@ -52,6 +52,11 @@ class Leaderboards:
         if sum(len(rows) for _, rows in self._waiting) > _MOST_WAITING:
             self._rank()
 
+    def excludes(self, cards: int, tricks: int) -> bool:
+        """Whether no game of up to so many cards and tricks could take a place on either board."""
+        self._rank()
+        return cards < self._least[CARDS] and tricks < self._least[TRICKS]
+
     def finds(self) -> list[tuple[Find, ...]]:
         """The board for cards, and the board for tricks."""
         self._rank()

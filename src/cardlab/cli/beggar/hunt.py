@@ -7,7 +7,7 @@ import typer
 
 from cardlab import beggar
 from cardlab.beggar.rules import RULE_BOOK
-from cardlab.cli.options import Threads, command_group, examples
+from cardlab.cli.options import Gpu, Threads, command_group, examples, run_flags
 from cardlab.cli.output import shows_result
 from cardlab.cli.rule_flags import rule_flags
 from cardlab.cli.screen import wants_progress
@@ -22,73 +22,52 @@ Scheduler = Annotated[
         help="Run on a Dask cluster: its scheduler's address, or its scheduler file.",
     ),
 ]
+TotalGames = Annotated[
+    str | None,
+    typer.Option("--games", metavar="N", help="Stop when the ledger holds N games in all."),
+]
+Time = Annotated[
+    str | None, typer.Option("--time", metavar="T", help="Stop after this long: 90s, 10m, 2h.")
+]
+LedgerSeed = Annotated[
+    str | None,
+    typer.Option(
+        "--seed",
+        metavar="N",
+        help="Which seed a merged ledger resumes. To pool, let a new ledger draw its own.",
+    ),
+]
+CensusLedger = Annotated[
+    Path | None, typer.Option("--ledger", metavar="FILE", help="Keep the work here, to resume it.")
+]
+AllEndless = Annotated[
+    bool | None, typer.Option("--all-endless", help="List every endless deal, not just the first.")
+]
 
 app = typer.Typer()
 ledger_app = command_group("Show, verify and merge ledgers.", "beggar ledger show hunt.db")
 app.add_typer(ledger_app, name="ledger")
 
 
-@app.command(epilog=examples("beggar search hunt.db --time 8h"))
+@app.command(epilog=examples("beggar search hunt.db --time 8h", "beggar search hunt.db --gpu"))
 @shows_result("plot", "csv", "leaderboard")
 @rule_flags(RULE_BOOK)
-def search(
-    ledger: LedgerFile,
-    games: Annotated[
-        str | None, typer.Option(metavar="N", help="Stop when the ledger holds N games in all.")
-    ] = None,
-    time: Annotated[
-        str | None, typer.Option(metavar="T", help="Stop after this long: 90s, 10m, 2h.")
-    ] = None,
-    seed: Annotated[
-        str | None,
-        typer.Option(
-            metavar="N",
-            help="Which seed a merged ledger resumes. To pool, let a new ledger draw its own.",
-        ),
-    ] = None,
-    threads: Threads = None,
-    scheduler: Scheduler = None,
-    **house_rules: Any,
-) -> Result:
+@run_flags(games=TotalGames, time=Time, seed=LedgerSeed, gpu=Gpu, scheduler=Scheduler)
+def search(ledger: LedgerFile, **keywords: Any) -> Result:
     """Hunt for long games. The same command resumes; without a limit it runs until Ctrl-C.
 
     It plays games backwards, so it needs two players and the standard rules, with any deck.
     """
-    return beggar.search(
-        ledger,
-        games=games,
-        time=time,
-        seed=seed,
-        threads=threads,
-        scheduler=scheduler,
-        progress=wants_progress(),
-        **house_rules,
-    )
+    return beggar.search(ledger, **keywords)
 
 
 @app.command(epilog=examples("beggar census --deck 14,2,2,2"))
 @shows_result("plot", "csv", "leaderboard")
 @rule_flags(RULE_BOOK)
-def census(
-    ledger: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Keep the work here, to resume it.")
-    ] = None,
-    all_endless: Annotated[
-        bool, typer.Option("--all-endless", help="List every endless deal, not just the first.")
-    ] = False,
-    threads: Threads = None,
-    scheduler: Scheduler = None,
-    **house_rules: Any,
-) -> Result:
+@run_flags(ledger=CensusLedger, all_endless=AllEndless, seed=None, scheduler=Scheduler)
+def census(**keywords: Any) -> Result:
     """Play every deal of a small deck once, for exact results."""
-    return beggar.census(
-        ledger=ledger,
-        all_endless=all_endless,
-        threads=threads,
-        scheduler=scheduler,
-        progress=wants_progress(),
-        **house_rules,
-    )
+    return beggar.census(**keywords)
 
 
 @ledger_app.command(epilog=examples("beggar ledger show hunt.db --plot tail.png"))
@@ -108,7 +87,7 @@ def verify(
     ] = "16",
     threads: Threads = None,
 ) -> Result:
-    """Replay every kept game by the plain rules, and recompute a sample of chunks."""
+    """Recompute a sample of chunks, and check the engine and the kept games by the plain rules."""
     return beggar.ledger.verify(ledger, chunks=chunks, threads=threads, progress=wants_progress())
 
 

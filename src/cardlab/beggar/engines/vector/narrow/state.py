@@ -15,15 +15,15 @@ from cardlab.beggar.rules import Rules
 
 # With fewer, so many games are unfit that the wide kernel is faster.
 FEWEST_COURT_CARDS = 7
-_MOST_COURT_CARDS = 16
-_HIGHEST_PENALTY = 4
-_MOST_CARDS = 64
+MOST_COURT_CARDS = 16
+HIGHEST_PENALTY = 4
+MOST_CARDS = 64
 
 GAP, PENALTY, LAST = 0x1F, 0x60, 0x80
 PENALTY_SHIFT = 5
 
 # The queue is rows 0 to SLOTS - 1, oldest first. A smaller deck leaves the first rows unused.
-SLOTS = _MOST_COURT_CARDS - 2
+SLOTS = MOST_COURT_CARDS - 2
 # A set of slots is two bytes: the last eight slots are the high one, the rest top the low one.
 LOW_SLOTS = SLOTS - 8
 (
@@ -50,7 +50,7 @@ def fits(rules: Rules) -> bool:
     return (
         rules.players == 2
         and not rules.changes_to_play
-        and deck.size <= _MOST_CARDS
-        and len(deck.counts) - 1 <= _HIGHEST_PENALTY
-        and FEWEST_COURT_CARDS <= deck.size - deck.counts[0] <= _MOST_COURT_CARDS
+        and deck.size <= MOST_CARDS
+        and len(deck.counts) - 1 <= HIGHEST_PENALTY
+        and FEWEST_COURT_CARDS <= deck.size - deck.counts[0] <= MOST_COURT_CARDS
     )

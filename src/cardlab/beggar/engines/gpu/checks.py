@@ -1,0 +1,57 @@
+"""No driver is trusted: every reply must add up, and the processor plays part of it again."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardlab.beggar.batch import Batch
+from cardlab.beggar.engines.gpu.messages import (
+    BY_CARDS,
+    BY_TRICKS,
+    COUNTS,
+    FIRST_WINS,
+    SECOND_WINS,
+    UNDECIDED_GAMES,
+    Request,
+)
+from cardlab.beggar.rows import Numbers
+from cardlab.beggar.tally import LOOP, UNDECIDED
+
+
+def fault_in_totals(numbers: range, counts: NDArray[np.int64], notable: Numbers) -> str | None:
+    """What is wrong, in words that follow the device's name."""
+    finished = counts[FIRST_WINS] + counts[SECOND_WINS]
+    played = finished + counts[UNDECIDED_GAMES] + len(notable)
+    if played != len(numbers):
+        return f"played {played:,} games where {len(numbers):,} were asked for"
+    bounded = np.concatenate([[numbers.start - 1], notable, [numbers.stop]])
+    if (np.diff(bounded) <= 0).any():
+        return "handed back a game twice, or one that it was not asked to play"
+    if not finished == counts[BY_CARDS:BY_TRICKS].sum() == counts[BY_TRICKS:].sum():
+        return "gave histograms that do not add up to its games"
+    return None
+
+
+def fault_in_counts(
+    request: Request, batch: Batch, counts: NDArray[np.int64], notable: Numbers
+) -> str | None:
+    """`counts` is the device's for the games that the processor has played as `batch`."""
+    numbers = batch.numbers_of(np.arange(len(batch.winners)))
+    is_counted = ~np.isin(numbers, notable)
+    cards, tricks, winners = (
+        each[is_counted] for each in (batch.cards, batch.tricks, batch.winners)
+    )
+    is_finished = winners > 0
+    cards, tricks = cards[is_finished], tricks[is_finished]
+    is_notable = (cards >= request.notable_cards) | (tricks >= request.notable_tricks)
+    places = [
+        np.where(winners == UNDECIDED, UNDECIDED_GAMES, FIRST_WINS + winners - 1),
+        BY_CARDS + cards,
+        BY_TRICKS + tricks,
+    ]
+    if (
+        is_notable.any()
+        or (winners == LOOP).any()
+        or not np.array_equal(np.bincount(np.concatenate(places), minlength=COUNTS), counts)
+    ):
+        return f"disagrees with the processor on deals {numbers[0]:,} to {numbers[-1]:,}"
+    return None
