@@ -11,14 +11,27 @@ from cardlab.beggar.engines.gpu.messages import (
     FIRST_WINS,
     SECOND_WINS,
     UNDECIDED_GAMES,
+    Reply,
     Request,
 )
 from cardlab.beggar.rows import Numbers
 from cardlab.beggar.tally import LOOP, UNDECIDED
 
 
-def fault_in_totals(numbers: range, counts: NDArray[np.int64], notable: Numbers) -> str | None:
-    """What is wrong, in words that follow the device's name."""
+def fault_in(request: Request, reply: Reply, replayed: Batch) -> str | None:
+    """What is wrong, in words that follow the device's name.
+
+    `replayed` is the processor's play of all the request's games, or of its sampled ones.
+    """
+    if reply.notable is None:
+        return "handed back more games than it was asked to play"
+    counts = reply.counts if replayed.numbers == request.numbers else reply.sampled_counts
+    return _fault_in_totals(request.numbers, reply.counts, reply.notable) or _fault_in_counts(
+        request, replayed, counts, reply.notable
+    )
+
+
+def _fault_in_totals(numbers: range, counts: NDArray[np.int64], notable: Numbers) -> str | None:
     finished = counts[FIRST_WINS] + counts[SECOND_WINS]
     played = finished + counts[UNDECIDED_GAMES] + len(notable)
     if played != len(numbers):
@@ -31,7 +44,7 @@ def fault_in_totals(numbers: range, counts: NDArray[np.int64], notable: Numbers)
     return None
 
 
-def fault_in_counts(
+def _fault_in_counts(
     request: Request, batch: Batch, counts: NDArray[np.int64], notable: Numbers
 ) -> str | None:
     """`counts` is the device's for the games that the processor has played as `batch`."""

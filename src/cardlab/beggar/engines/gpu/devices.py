@@ -93,6 +93,8 @@ class Device:
 
     def open(self, driver: _DriverProcess | None = None) -> None:
         """Give it a new `driver` that has listed its adapters, or let it start one."""
+        if self._driver:
+            self._driver.close()
         self._driver, self._failure, self.tested_on = driver or _DriverProcess(), "", None
         if not driver:
             self._exchange("could not be opened")
@@ -113,17 +115,14 @@ class Device:
 
     def fail(self, what: str) -> DeviceError:
         """Take it out of use until it is opened again. Returns the error to raise."""
-        if self._driver:
-            self._driver.close()
-        self._driver = None
-        self._failure = (
+        self._failure = self._failure or (
             f"The GPU {self.name} {what}. Those games were not counted; a ledger keeps the ones "
             "before them. Update its driver, undo any overclocking, or leave out --gpu."
         )
         return DeviceError(self._failure)
 
     def _exchange(self, failure: str, *messages: object) -> Any:
-        if not self._driver:
+        if self._failure or not self._driver:
             raise DeviceError(self._failure)
         try:
             return self._driver.exchange(*messages)

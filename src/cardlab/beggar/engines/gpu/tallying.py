@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from cardlab.beggar.engines import compiled
 from cardlab.beggar.engines.batches import BatchPlayer
 from cardlab.beggar.engines.counting import BatchCounter, histogram
-from cardlab.beggar.engines.gpu.checks import fault_in_counts, fault_in_totals
+from cardlab.beggar.engines.gpu.checks import fault_in
 from cardlab.beggar.engines.gpu.devices import Device, devices
 from cardlab.beggar.engines.gpu.messages import (
     BY_CARDS,
@@ -55,7 +55,6 @@ def play(job: Job, numbers: range) -> Tally:
 def _get_ready(job: Job) -> Tally:
     """A new run gives a device that has failed another chance, and tests each afresh."""
     player, pool = BatchPlayer(job), devices()
-    Finder(job).add(player.play_numbers(np.arange(1)), lambda games: [0, 0])  # compiles
     for _ in pool.all:
         with pool.borrowed() as device:
             if device.has_failed:
@@ -92,25 +91,19 @@ def _played_on_devices(
             request = _request(player.job, numbers[: -(-len(numbers) // requests)], notable_share)
             reply = device.play(request)
         if reply.notable is None and len(request.numbers) > MOST_NOTABLE:
+            # Too many games were notable for one reply, as in a deck with many endless ones.
             most_games = len(request.numbers) // 2
             continue
-        notable = np.arange(0) if reply.notable is None else reply.notable
-        sample = player.play(request.sampled_numbers)
-        if fault := fault_in_totals(request.numbers, reply.counts, notable) or fault_in_counts(
-            request, sample, reply.sampled_counts, notable
-        ):
+        if fault := fault_in(request, reply, player.play(request.sampled_numbers)):
             raise device.fail(fault)
-        yield reply.counts, notable
+        assert reply.notable is not None
+        yield reply.counts, reply.notable
         numbers = numbers[len(request.numbers) :]
 
 
 def _test(device: Device, player: BatchPlayer) -> None:
     request = _request(player.job, _FIRST_TEST, _NOTABLE_A_CHUNK / len(_FIRST_TEST))
-    reply = device.play(request)
-    notable = np.arange(0) if reply.notable is None else reply.notable
-    if fault := fault_in_totals(_FIRST_TEST, reply.counts, notable) or fault_in_counts(
-        request, player.play(_FIRST_TEST), reply.counts, notable
-    ):
+    if fault := fault_in(request, device.play(request), player.play(_FIRST_TEST)):
         raise device.fail(fault)
     device.tested_on = player.job
 

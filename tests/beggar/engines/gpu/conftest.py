@@ -1,0 +1,17 @@
+import os
+
+import pytest
+
+from cardlab import InputError
+from cardlab.beggar.engines.gpu import devices
+
+
+@pytest.fixture
+def device():
+    """This machine's first GPU, or Mesa's software driver. The real shaders run on it."""
+    try:
+        return devices.devices().all[0]
+    except InputError as error:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip(f"the GPU engine is not tested: {error}")

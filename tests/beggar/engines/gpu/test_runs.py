@@ -1,0 +1,224 @@
+"""Whole commands on a device, and what stops them."""
+
+import itertools
+import re
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from ledgers import findings
+
+import cardlab
+from cardlab import InputError, beggar, benchmark
+from cardlab.beggar.engines.gpu import devices, tallying
+from cardlab.beggar.engines.gpu.messages import BY_CARDS, FIRST_WINS, SECOND_WINS, Adapter, Request
+from cardlab.beggar.hunt import cross_check
+from cardlab.runs import cluster, engines
+
+CHUNK = 5000
+
+
+@pytest.fixture(autouse=True)
+def small_runs(monkeypatch):
+    monkeypatch.setattr(engines, "_chunk_size", lambda *_: CHUNK)
+    monkeypatch.setattr(tallying, "_FIRST_TEST", tallying._FIRST_TEST[:999])
+    monkeypatch.setattr(cross_check, "_SLICE_SECONDS", 0)
+
+
+def driver_with(prelude):
+    program = f"from cardlab.beggar.engines.gpu import driver; {prelude}; driver.main()"
+    return [sys.executable, "-c", program]
+
+
+@pytest.fixture
+def afresh(monkeypatch):
+    """Devices are looked for again, and the ones that other tests share are left as they are."""
+    opened = devices.functools.cache(devices._opened.__wrapped__)
+    monkeypatch.setattr(devices, "_opened", opened)
+
+
+def test_simulate_gives_the_processors_result_and_names_the_device(device, cli):
+    words = ["beggar", "simulate", "--games", "12345", "--seed", "1", "--json"]
+    on_gpu, on_processor = cli(*words, "--gpu").json, cli(*words).json
+    assert device.name in on_gpu.pop("devices")
+    assert on_gpu | {"games_per_second": 0} == on_processor | {"games_per_second": 0}
+
+
+def test_a_ledger_moves_between_the_two_and_is_audited_on_the_processor(device, tmp_path):
+    path = tmp_path / "hunt.db"
+    for games, gpu in [(7001, True), (20_002, False), (40_003, True)]:
+        result = beggar.search(path, games=games, seed=1, gpu=gpu)
+    assert device.name in result.to_json()["devices"]
+    assert findings(result) == findings(beggar.search(tmp_path / "b.db", games=40_003, seed=1))
+    verification = beggar.ledger.verify(path, chunks="all")
+    assert verification.holds
+    assert re.search(r"the GPU engine of cardlab \S+ on \w", str(verification))
+
+
+def test_several_devices_share_the_chunks(device, monkeypatch):
+    second = devices.Device("second", device._index)
+    second.open()
+    both = devices.Devices([device, second])
+    monkeypatch.setattr(devices, "_opened", lambda _: both)
+    played, play = [], devices.Device.play
+    monkeypatch.setattr(
+        devices.Device,
+        "play",
+        lambda self, request: played.append((self, request.numbers.start)) or play(self, request),
+    )
+    result = beggar.simulate(6 * CHUNK, seed=2, gpu=True)
+    assert result == beggar.simulate(6 * CHUNK, seed=2)
+    assert result.devices == (device.name, "second")
+    assert {each for each, first in played if first < 6 * CHUNK} == {device, second}
+
+
+@pytest.mark.slow
+def test_dask_workers_play_on_their_own_devices(device, tmp_path):
+    pytest.importorskip("distributed")
+    with cluster.loopback_cluster(2) as address:
+        result = beggar.search(tmp_path / "a.db", games=40_000, seed=1, gpu=True, scheduler=address)
+    assert device.name in result.devices
+    assert findings(result) == findings(beggar.search(tmp_path / "b.db", games=40_000, seed=1))
+
+
+def moved(reply, source, target, *, is_sampled=True):
+    """With a game taken from one count, and added to another if there is one."""
+    change = np.zeros_like(reply.counts)
+    change[source] -= 1
+    if target is not None:
+        change[target] += 1
+    sampled = reply.sampled_counts + change * is_sampled
+    return replace(reply, counts=reply.counts + change, sampled_counts=sampled)
+
+
+def lose(driver, reply):
+    driver._process.kill()
+    return driver.exchange(None)
+
+
+FAULTS = {
+    "disagrees with the processor": lambda _, reply: moved(reply, FIRST_WINS, SECOND_WINS),
+    "played 4,999 games where 5,000": lambda _, reply: moved(reply, FIRST_WINS, None),
+    "gave histograms that do not": lambda _, reply: moved(reply, BY_CARDS + 99, None),
+    "handed back a game twice": lambda _, reply: replace(reply, notable=reply.notable * 0),
+    "was lost": lose,
+}
+
+
+@pytest.mark.parametrize("cause", FAULTS)
+def test_a_fault_in_mid_run_stops_it_and_the_ledger_keeps_what_was_sound(
+    device, tmp_path, monkeypatch, cause
+):
+    def faulty_exchange(driver, *messages):
+        reply = exchange(driver, *messages)
+        is_third = any(isinstance(each, Request) and 2 * CHUNK in each.numbers for each in messages)
+        return FAULTS[cause](driver, reply) if is_third else reply
+
+    path, exchange = tmp_path / "hunt.db", devices._DriverProcess.exchange
+    with monkeypatch.context() as patch:
+        patch.setattr(devices._DriverProcess, "exchange", faulty_exchange)
+        with pytest.raises(InputError, match=f"The GPU .+ {cause}"):
+            beggar.search(path, games=10 * CHUNK, seed=1, gpu=True, threads=1)
+    assert beggar.ledger.show(path).games == 2 * CHUNK
+    assert beggar.search(path, games=3 * CHUNK, gpu=True).cards == (
+        beggar.simulate(3 * CHUNK, seed=1).cards
+    )
+
+
+@pytest.mark.parametrize(
+    ("prelude", "cause"),
+    [
+        (
+            "source = driver.shader_source().replace('1 + paid', '2 + paid');"
+            "driver.shader_source = lambda: source",
+            "disagrees with the processor",
+        ),
+        ("driver.shader_source = lambda: 'nonsense'", "could not be opened"),
+        pytest.param(
+            "import time; driver.Shaders.answer = lambda *_: time.sleep(99)",
+            r"was lost \(no answer in",
+            marks=pytest.mark.slow,
+        ),
+    ],
+    ids=["wrong shader", "no shader", "hung"],
+)
+def test_a_device_that_is_faulty_from_the_start_makes_no_ledger(
+    device, afresh, tmp_path, monkeypatch, prelude, cause
+):
+    monkeypatch.setattr(devices, "_DRIVER", driver_with(prelude))
+    if "no answer" in cause:
+        devices.devices()
+        monkeypatch.setattr(devices, "_PATIENCE_SECONDS", 0.1)
+    with pytest.raises(InputError, match=f"The GPU {re.escape(device.name)} {cause}"):
+        beggar.search(tmp_path / "hunt.db", games=10, gpu=True)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.slow
+def test_a_request_of_several_parts(device, afresh, monkeypatch):
+    monkeypatch.setattr(devices, "_DRIVER", driver_with("driver._MOST_DEALS_IN_MEMORY = 8192"))
+    monkeypatch.setattr(engines, "_chunk_size", lambda *_: 30_001)
+    groups = itertools.cycle([20_000, 0, 29_000, 9000])
+    monkeypatch.setattr(tallying.random, "randrange", lambda games: next(groups) % games)
+    assert beggar.simulate(120_004, seed=1, gpu=True) == beggar.simulate(120_004, seed=1)
+
+
+@pytest.mark.slow
+def test_bench_signs_the_devices_games(device, monkeypatch):
+    monkeypatch.undo()
+    monkeypatch.setattr("cardlab.beggar.bench._GAMES", 20_000)
+    monkeypatch.setattr(benchmark, "_GAMES_A_THREAD", 10_000)
+    monkeypatch.setattr(benchmark, "_GPU_SECONDS", 0.6)
+    result = cardlab.bench(rounds=1, gpu=True)
+    assert result.signature == cardlab.bench(rounds=1).signature
+    shape = result.to_json()
+    assert device.name in shape["devices"]
+    assert 0 < shape["device_busy"] <= 1
+    assert shape["comparisons"][-1]["name"] == "gpu"
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--players 3", "needs two players, not --players 3"),
+        ("--pile reversed", "needs the standard rules, not --pile reversed"),
+        ("--deck 8,4", "cannot play the deck 8,4"),
+        ("--deck 72,8,8,8,8", "It takes up to 64 cards"),
+    ],
+)
+def test_any_other_job_is_refused_with_the_reason(cli, tmp_path, flags, cause):
+    for command in (["simulate"], ["search", tmp_path / "hunt.db"]):
+        outcome = cli("beggar", *command, "--gpu", *flags.split())
+        assert outcome.status == 2
+        assert cause in " ".join(outcome.err.split())
+    assert not list(tmp_path.iterdir())
+
+
+def test_without_wgpu_the_extra_is_named(afresh, monkeypatch):
+    monkeypatch.setitem(sys.modules, "wgpu", None)
+    with pytest.raises(InputError, match=r"pip install '.\[gpu\]'"):
+        beggar.simulate(10, gpu=True)
+
+
+SOFTWARE = Adapter("llvmpipe", "Vulkan", is_software=True)
+
+
+def test_without_a_driver_the_way_to_get_one_is_named(monkeypatch):
+    monkeypatch.setattr(sys, "platform", "linux")
+    with pytest.raises(InputError, match=r"No GPU driver was found.*libvulkan1"):
+        devices.chosen([])
+
+
+def test_a_software_adapter_is_used_only_if_there_is_no_other(caplog):
+    card = Adapter("Radeon", "Vulkan", is_software=False)
+    assert devices.chosen([SOFTWARE, card]) == {1: "Radeon"}
+    assert not caplog.text
+    assert devices.chosen([SOFTWARE, SOFTWARE._replace(backend="OpenGL")]) == {0: "llvmpipe"}
+    assert "Leaving out --gpu is much faster" in caplog.text
+
+
+def test_each_gpu_is_used_once_whatever_the_backends_that_offer_it():
+    names = ["RTX", "RTX", "Iris"]
+    adapters = [Adapter(name, backend, False) for backend in ("Vulkan", "D3D12") for name in names]
+    assert devices.chosen(adapters) == {0: "RTX #1", 1: "RTX #2", 2: "Iris"}

@@ -1,0 +1,94 @@
+"""The GPU engine against the plain rules and the compiled engine, tally for tally."""
+
+import random
+from dataclasses import replace
+
+import pytest
+
+from cardlab.beggar import dealer
+from cardlab.beggar.engines import compiled, plain
+from cardlab.beggar.engines.gpu import tallying
+from cardlab.beggar.engines.gpu.messages import CARD_LIMIT, Request
+from cardlab.beggar.job import Backward, Job
+from cardlab.beggar.rules import Rules
+
+
+def random_case(case):
+    chance = random.Random(case)
+    courts = chance.randint(7, 16)
+    penalties = chance.choices(range(1, 5), k=courts)
+    plain_cards = [0, 64 - courts, 63 - courts, chance.randint(1, 30)][case % 4]
+    deck = [plain_cards, *map(penalties.count, range(1, max(penalties) + 1))]
+    first = [0, 2**32 - 101, 2**34 - 77, chance.randrange(10**18)][case // 2 % 4]
+    return Job(Rules(deck=deck), chance.randrange(2**64)), range(first, first + 201 + case)
+
+
+def counted_by(device, job, numbers, notable_cards=CARD_LIMIT):
+    """The device's own counts and the games that it hands back, with no help from the processor."""
+    reply = device.play(Request(job, numbers, notable_cards, CARD_LIMIT, sampled_group=0))
+    return tallying._as_tally(job, reply.counts), reply.notable.tolist()
+
+
+def counts_of(tally):
+    return replace(tally, longest=(), most_tricks=(), endless=())
+
+
+@pytest.mark.parametrize("case", range(12))
+def test_random_decks_seeds_and_deal_numbers_against_the_plain_rules(device, case):
+    job, numbers = random_case(case)
+    tally, handed_back = counted_by(device, job, numbers)
+    for number in handed_back:
+        game = plain.play(job, range(number, number + 1))
+        assert game.loops or max(game.cards) >= CARD_LIMIT
+        tally = tally.merge(game)
+    assert counts_of(tally) == counts_of(plain.play(job, numbers))
+
+
+def test_redraws_are_made_on_the_device(device, monkeypatch):
+    job, numbers = Job(Rules(), 1), range(1500)
+    expected = counts_of(plain.play(job, numbers))
+    assert counted_by(device, job, numbers) == (expected, [])
+    monkeypatch.setattr(dealer, "REDRAW_STRIDE", 999)
+    assert counts_of(plain.play(job, numbers)) != expected, "none of these deals has a redraw"
+
+
+def test_a_game_of_just_max_cards_finishes_and_a_longer_one_is_undecided(device):
+    job, numbers = Job(Rules(), 1, max_cards=147), range(400)
+    expected = plain.play(job, numbers)
+    assert max(expected.cards) == 147
+    assert counted_by(device, job, numbers) == (counts_of(expected), [])
+
+
+@pytest.mark.parametrize(
+    ("job", "numbers"),
+    [
+        (Job(Rules(), 3, backward=Backward(1500, 10, 20_000)), range(2**32 - 9001, 2**32 + 30_002)),
+        (Job(Rules(deck="camicia"), 4, max_cards=300), range(3, 8196)),
+        (Job(Rules(), 5), range(7, 8)),
+        # Its deals recur, so the first notable games do not fill the leaderboards.
+        (Job(Rules(deck="3,7"), 6), range(20_001)),
+    ],
+    ids=["search", "max cards", "one game", "tiny deck"],
+)
+def test_whole_tallies_are_those_of_the_processor(device, job, numbers):
+    assert tallying.play(job, numbers) == compiled.play(job, numbers)
+
+
+def test_endless_deals_are_found_and_kept(device):
+    job, numbers = Job(Rules(deck="24,8"), 1, kept_endless=5), range(30_000)
+    tally = tallying.play(job, numbers)
+    assert tally == compiled.play(job, numbers)
+    assert tally.loops > len(tally.endless) == 5
+
+
+def test_long_games_do_not_run_into_mesas_limit_on_loops(device):
+    job, numbers = Job(Rules(deck="48,16"), 1), range(8192)
+    tally, handed_back = counted_by(device, job, numbers)
+    assert tally.games + len(handed_back) == len(numbers)
+
+
+def test_more_notable_games_than_a_reply_holds(device, monkeypatch):
+    monkeypatch.setattr(tallying, "_NOTABLE_A_CHUNK", 10**6)
+    monkeypatch.setattr(device, "games_at_once", 10**6)
+    job, numbers = Job(Rules(deck="5,4,3"), 1), range(70_001)
+    assert tallying.play(job, numbers) == compiled.play(job, numbers)
