@@ -15,11 +15,14 @@ import sys
 import tempfile
 import time
 
-from cardlab.beggar import Rules
+import numpy as np
+
+from cardlab.beggar import Rules, play_many
 from cardlab.beggar.engines import compiled
 from cardlab.beggar.engines.baseline import cards_played
-from cardlab.beggar.job import Job
 from cardlab.beggar.engines.vector.processor import INSTRUCTIONS
+from cardlab.beggar.job import Job
+from cardlab.beggar.rows import penalties
 
 JOKERS, SMALL_DECK = "36,4,4,4,4,2", "22,3,2,2"
 REFERENCE_GAMES = 50_000
@@ -48,6 +51,7 @@ RELATED = [
     ("odds --by J", Job(Rules(), 1, by="J"), 20_000_000),
 ]
 RELATED_TURN_GAMES = 4_000_000
+OWN_DEALS = 1_000_000
 FIRST_RUNS = ["beggar simulate --games 1000", "beggar simulate --games 1000000"]
 
 
@@ -97,6 +101,21 @@ def print_related():
         print(f"{label:36}{games / ours:16,.0f}{theirs / ours:28.2f}", flush=True)
 
 
+def print_own_deals(reference, turns):
+    deck = penalties(Rules().deck.cards)
+    rows = np.random.default_rng(1).permuted(np.tile(deck, (OWN_DEALS, 1)), axis=1)
+    print(f"\n{'':36}{'games a second':>16}{'times the reference':>28}")
+    for dtype in ("uint8", "int64"):
+        deals, ours, theirs = rows.astype(dtype), [], []
+        for _ in range(turns):
+            started = time.process_time()
+            play_many(deals, threads=1)
+            ours.append(OWN_DEALS / (time.process_time() - started))
+            theirs.append(reference()[0])
+        label = f"play_many of {dtype}"
+        print(f"{label:36}{max(ours):16,.0f}{max(ours) / max(theirs):28.1f}", flush=True)
+
+
 def first_run_seconds(command):
     with tempfile.TemporaryDirectory() as cache:
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -122,6 +141,7 @@ def main():
     reference = functools.partial(reference_speed, options.reference)
     print_tables(reference, options.turns)
     print_related()
+    print_own_deals(reference, options.turns)
     print_first_runs(reference)
 
 

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from statistics import median
+from statistics import fmean, median
 from typing import TYPE_CHECKING, Any
 
 from cardlab.core.errors import listed
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _GAMES_A_THREAD = 12_000_000
 # A cluster's chunks are longer, and in a short run the wait for the last would count for too much.
 _GAMES_A_WORKER = 60_000_000
-_GPU_SECONDS = 3.0
+_GPU_SECONDS, _FEWEST_GPU_GAMES = 3.0, 100_000
 _MOST_ROUNDS = 100
 # Users compare the overall signature between versions, so rows that are added stay out of it.
 _SIGNED_KERNELS = 5
@@ -166,20 +166,21 @@ class _GpuSearch:
     """Making one opens the GPUs, so that a machine without any is refused before the measuring."""
 
     def __init__(self) -> None:
-        from cardlab.beggar.bench import gpu_workloads
+        from cardlab.beggar.bench import gpu_busy_seconds, gpu_workloads
 
         self.signatures = {each.name: signature(each.run()) for each in gpu_workloads()}
         trial = _search(time=_GPU_SECONDS / 3, gpu=True)
-        self._games = max(1, round((trial.games_per_second or 0) * _GPU_SECONDS))
-        self.devices = trial.devices
+        self._games = max(_FEWEST_GPU_GAMES, round((trial.games_per_second or 0) * _GPU_SECONDS))
+        self.devices = tuple(gpu_busy_seconds())
         self.busy: list[float] = []
 
     def games_per_second(self) -> float | None:
         from cardlab.beggar.bench import gpu_busy_seconds
 
-        before = gpu_busy_seconds()
+        before = fmean(gpu_busy_seconds().values())
         result = _search(games=self._games, gpu=True)
-        self.busy.append(min(1.0, (gpu_busy_seconds() - before) / result.seconds))
+        busy = fmean(gpu_busy_seconds().values()) - before
+        self.busy.append(min(1.0, busy / result.seconds))
         return result.games_per_second
 
 

@@ -1,7 +1,5 @@
 """This game's part of `cardlab bench`. Importing this loads Numba."""
 
-from statistics import fmean
-
 from cardlab.beggar.decks import Deck
 from cardlab.beggar.engines.baseline import cards_played, cards_played_by
 from cardlab.beggar.engines.choice import choose_engine
@@ -39,11 +37,11 @@ def gpu_workloads() -> list[Workload]:
     return [_workload(name, RULE_BOOK.presets[name], _GAMES, gpu=True) for name in _NARROW]
 
 
-def gpu_busy_seconds() -> float:
-    """So far, on average over the devices."""
+def gpu_busy_seconds() -> dict[str, float]:
+    """So far, by the name of the device."""
     from cardlab.beggar.engines.gpu.devices import devices
 
-    return fmean(device.busy_seconds for device in devices().all)
+    return {device.name: device.busy_seconds for device in devices().all}
 
 
 def wide_workloads() -> list[Workload]:

@@ -29,6 +29,10 @@ _LETTERS = bytes.maketrans(bytes(range(len(CARDS))), CARDS.encode())
 _PENALTIES = bytes.maketrans(CARDS.encode(), bytes(range(len(CARDS))))
 
 
+def new_results(games: int) -> Results:
+    return np.empty(games, np.int32), np.empty(games, np.int32), np.empty(games, np.int8)
+
+
 def penalties(text: str) -> Bytes:
     return np.frombuffer(bytearray(text, "ascii").translate(_PENALTIES, b"/"), np.uint8)
 

@@ -26,7 +26,11 @@ def rule_flags(book: RuleBook[Any], *, repeated: bool = False) -> Decorator:
     words = {"rules": ("NAME|FILE", f"{presets}.")}
     words |= {name: (rule.metavar, rule.help) for name, rule in book.rules.items()}
     kind = list[str] if repeated else str
-    panel = "House rules: repeat any to compare" if repeated else "House rules"
+    panel = (
+        "House rules: repeat any to compare, or give a range such as 2..6"
+        if repeated
+        else "House rules"
+    )
     options = {
         name: Annotated[
             kind | None, typer.Option(flag(name), metavar=metavar, help=text, rich_help_panel=panel)

@@ -80,6 +80,15 @@ def show(ledger: FilePath) -> Search | Census:
 
     Args:
         ledger: The file of a search or a census.
+
+    Returns:
+        What `search` or `census` would give for the games that are in it.
+
+    Example:
+        >>> from cardlab import beggar
+        >>> _ = beggar.search("hunt.db", games=100, seed=1)
+        >>> beggar.ledger.show("hunt.db").games
+        100
     """
     return _contents(read_runs(Ledger(ledger)))
 
@@ -91,7 +100,11 @@ def verify(
     threads: Count | None = None,
     progress: Progress = False,
 ) -> Verification:
-    """Replay every kept game by the plain rules, and compare the tallies with recomputed games.
+    """Test a ledger, without trusting the machine or the engine that wrote it.
+
+    Chunks of its games are played again on the processor, and slices of those by the plain engine
+    too. Every game that the ledger keeps is replayed by the plain rules.
+
 
     Args:
         ledger: The file of a search or a census.
@@ -99,6 +112,15 @@ def verify(
             "all", every game is recomputed, which takes as long as the runs did.
         threads: By default, one for each core.
         progress: True for a bar, or a function to call with the games done and in all.
+
+    Returns:
+        Whether the ledger `holds`, any `mismatches`, and how many games were tested.
+
+    Example:
+        >>> from cardlab import beggar
+        >>> _ = beggar.search("hunt.db", games=100, seed=1)
+        >>> beggar.ledger.verify("hunt.db").holds
+        True
     """
     most = None if spelt_plainly(chunks) == "all" else _read_chunks(chunks)
     count = read_threads(threads)
@@ -128,6 +150,15 @@ def merge(out: FilePath, *ledgers: FilePath) -> Search | Census:
         out: The ledger to make. If it exists it must be among `ledgers`, so that a slip
             overwrites nothing.
         *ledgers: The ledgers to pool, which must be for the same deck and rules.
+
+    Returns:
+        What `show` gives for the new ledger, with `overlapping_games`.
+
+    Example:
+        >>> from cardlab import beggar
+        >>> _ = beggar.search("hunt.db", games=100, seed=1)
+        >>> beggar.ledger.merge("backup.db", "hunt.db").games
+        100
     """
     target, sources = Ledger(out), [Ledger(path) for path in ledgers]
     if not sources:

@@ -1,11 +1,17 @@
 """`play`: one deal, to its end or its first repeat."""
 
+import re
+
+from cardlab.beggar.catalogue import entries_by_name
 from cardlab.beggar.decks import DeckLike
 from cardlab.beggar.game import Game, replay
 from cardlab.beggar.loops import DEFAULT_MAX_CARDS, read_max_cards
 from cardlab.beggar.notation.deal import DealLike, read_and_warn
 from cardlab.beggar.rules import RulesSource
+from cardlab.core.errors import InputError
 from cardlab.core.values import Count
+
+_TWO_HANDS = re.compile(r"[^/\s]{2,}\s*/\s*[^/\s]{2,}")
 
 
 def play(
@@ -23,17 +29,36 @@ def play(
     """Play one deal to its end, or to its first repeat.
 
     Args:
-        deal: The hands as text or as a list, a name from `records`, a share link, or a game.
+        deal: The hands as text or as a list, a name from `records`, a share link, a game, or
+            `rank:N` or `reverse-rank:N` for the deck's order number N. `play_many` takes several.
         distinct: Tell every card apart when looking for a repeat.
         tricks: Fill in the game's `history`.
         max_cards: Call a longer game undecided.
         deck: The deck to expect. It also says what real cards cost.
         players: The number of hands, or among how many to share a deal written as one run.
-        dealt: How one run is shared out: in `blocks`, or `alternate` for one card at a time.
+        dealt: How one run is shared out: `blocks`, `alternate` (a card at a time) or
+            `face-down` (a card at a time, each on top of its hand).
         rules: A preset's name, a TOML file or a `Rules`.
         **house_rules: Changes to `rules`, such as `pile="reversed"`. See `Rules`.
+
+    Returns:
+        The game, with its `outcome`, `cards`, `tricks`, and its `winner` or its `loop`.
+
+    Example:
+        >>> from cardlab import beggar
+        >>> beggar.play("nessler-2022").cards
+        8344
     """
     limit = read_max_cards(max_cards)
     house_rules |= {"deck": deck, "players": players}
+    if isinstance(deal, list | tuple) and sum(map(_is_whole_deal, deal)) > 1:
+        raise InputError("play takes one deal, and this is a list of deals. Use play_many.")
     standard, played_by = read_and_warn(deal, rules, house_rules, dealt)
     return replay(standard, limit, played_by, distinct=distinct, listed=tricks)
+
+
+def _is_whole_deal(item: object) -> bool:
+    """Not just one hand of a deal."""
+    if isinstance(item, str):
+        return bool(_TWO_HANDS.fullmatch(item)) or item in entries_by_name()
+    return isinstance(item, Game)

@@ -14,6 +14,14 @@ def predecessors(
         position: Two hands, the leader's first, in any form that `play` takes.
         rules: A preset's name, a TOML file or a `Rules`. Play must be by the standard rules.
         **house_rules: Changes to `rules`, such as `deck="camicia"`.
+
+    Returns:
+        The positions, the one with the shortest trick first. There may be none.
+
+    Example:
+        >>> from cardlab import beggar
+        >>> beggar.predecessors("--J-/J-")[0]
+        'J--/-J-'
     """
     read = read_deal_under(position, rules, house_rules)
     check_reversible(read.rules)

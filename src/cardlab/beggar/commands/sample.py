@@ -158,6 +158,14 @@ def sample(
         progress: True for a bar, or a function to call with the games read and in all.
         rules: A preset's name, a TOML file or a `Rules`. By default, standard.
         **house_rules: Changes to `rules`, such as `players=3`. `Rules` lists them.
+
+    Returns:
+        A sample that plays its games whenever it is read. Iterating gives each `Game`.
+
+    Example:
+        >>> from cardlab import beggar
+        >>> [game.cards for game in beggar.sample(2, seed=1)]
+        [147, 214]
     """
     total, chosen = whole_number(games, "games", 1, MAX_SAMPLE_GAMES), read_seed(seed)
     resolved, limit = RULE_BOOK.resolve(rules, house_rules), read_max_cards(max_cards)

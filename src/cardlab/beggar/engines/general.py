@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardlab.beggar.decks import MAX_DECK_CARDS
-from cardlab.beggar.rows import PLACE_PENALTY, PLACE_SHIFT, Numbers, Places, Results
+from cardlab.beggar.rows import PLACE_PENALTY, PLACE_SHIFT, Numbers, Places, Results, new_results
 from cardlab.beggar.rules import MAX_PLAYERS, Rules
 from cardlab.beggar.tally import LOOP, UNDECIDED
 from cardlab.runs.jit import helper, kernel
@@ -50,8 +50,7 @@ def is_loaded() -> bool:
 
 def play_deals(places: Places, sizes: tuple[int, ...], rules: Rules, max_cards: int) -> Results:
     """What `loops.fate` gives for each deal, whose hands have `sizes` cards."""
-    games = places.shape[1]
-    results = np.empty(games, np.int32), np.empty(games, np.int32), np.empty(games, np.int8)
+    results = new_results(places.shape[1])
     is_reversed, last_card_loses = (rule in rules.changes_to_play for rule in _CHANGES)
     _play_deals(
         np.empty(2, _STATE),

@@ -41,7 +41,8 @@ CensusLedger = Annotated[
     Path | None, typer.Option("--ledger", metavar="FILE", help="Keep the work here, to resume it.")
 ]
 AllEndless = Annotated[
-    bool | None, typer.Option("--all-endless", help="List every endless deal, not just the first.")
+    bool | None,
+    typer.Option("--all-endless", help="List every endless deal, and count all their cycles."),
 ]
 
 app = typer.Typer()

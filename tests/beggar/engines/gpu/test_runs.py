@@ -11,6 +11,7 @@ from ledgers import findings
 
 import cardlab
 from cardlab import InputError, beggar, benchmark
+from cardlab.beggar.bench import standard_workloads
 from cardlab.beggar.engines.gpu import devices, tallying
 from cardlab.beggar.engines.gpu.messages import BY_CARDS, FIRST_WINS, SECOND_WINS, Adapter, Request
 from cardlab.beggar.hunt import cross_check
@@ -121,9 +122,10 @@ def test_a_fault_in_mid_run_stops_it_and_the_ledger_keeps_what_was_sound(
         with pytest.raises(InputError, match=f"The GPU .+ {cause}"):
             beggar.search(path, games=10 * CHUNK, seed=1, gpu=True, threads=1)
     assert beggar.ledger.show(path).games == 2 * CHUNK
-    assert beggar.search(path, games=3 * CHUNK, gpu=True).cards == (
-        beggar.simulate(3 * CHUNK, seed=1).cards
-    )
+    if cause != "was lost":
+        device._failure = ""  # it is sound, and opening it again would take a second
+    resumed = beggar.search(path, games=3 * CHUNK, gpu=True)
+    assert resumed.cards == beggar.simulate(3 * CHUNK, seed=1).cards
 
 
 @pytest.mark.parametrize(
@@ -168,6 +170,7 @@ def test_a_request_of_several_parts(device, afresh, monkeypatch):
 def test_bench_signs_the_devices_games(device, monkeypatch):
     monkeypatch.undo()
     monkeypatch.setattr("cardlab.beggar.bench._GAMES", 20_000)
+    monkeypatch.setattr(benchmark, "_workloads", lambda: {w.name: w for w in standard_workloads()})
     monkeypatch.setattr(benchmark, "_GAMES_A_THREAD", 10_000)
     monkeypatch.setattr(benchmark, "_GPU_SECONDS", 0.6)
     result = cardlab.bench(rounds=1, gpu=True)

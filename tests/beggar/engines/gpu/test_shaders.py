@@ -75,7 +75,7 @@ def test_whole_tallies_are_those_of_the_processor(device, job, numbers):
 
 
 def test_endless_deals_are_found_and_kept(device):
-    job, numbers = Job(Rules(deck="24,8"), 1, kept_endless=5), range(30_000)
+    job, numbers = Job(Rules(deck="19,7"), 1, kept_endless=5), range(30_000)
     tally = tallying.play(job, numbers)
     assert tally == compiled.play(job, numbers)
     assert tally.loops > len(tally.endless) == 5
