@@ -1,3 +1,4 @@
+import errno
 import re
 from xml.etree import ElementTree
 
@@ -61,3 +62,14 @@ def test_a_comparison_names_what_is_shared_and_every_series():
 @pytest.mark.parametrize(("count", "keys"), [(7, ["linestyle"]), (64, ["color", "linestyle"])])
 def test_series_differ(count, keys):
     assert len({tuple(plots.nth_look(n)[key] for key in keys) for n in range(count)}) == count
+
+
+def test_a_failed_write_leaves_the_earlier_plot(cli, tmp_path, monkeypatch):
+    def fill_the_disk(figure, file, **options):
+        file.write(b"half")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    (plot := tmp_path / "p.png").write_bytes(b"earlier")
+    monkeypatch.setattr(Figure, "savefig", fill_the_disk)
+    assert "no space left" in cli("bus", "advise", "9", "--plot", plot).err
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"earlier"]

@@ -95,12 +95,14 @@ def test_endless_deals_that_are_left_out_are_mentioned_and_offered(cli, tmp_path
     assert (some.loops, len(some.endless), some.to_json()["endless_complete"]) == (455, 100, False)
     assert "Only the first 100 were kept" in str(some)
     assert "--all-endless" in str(some)
+    assert "reached by the first 100 of the 455 endless deals" in str(some)
 
     saved = tmp_path / "deals.csv"
     command = ["beggar", "census", "--deck", "20,4", "--all-endless"]
     shape = cli(*command, "--leaderboard", saved, "--json").json
     deals = {game["deal"] for game in shape["endless"] if game["outcome"] == "loop"}
     assert (len(deals), shape["endless_complete"]) == (455, True)
+    assert (len(shape["cycles"]), shape["cycles"][0]["count"], shape["tail"]) == (12, 99, None)
     assert saved.read_text().count(",loop,") == 455
     checked = cli("beggar", "check", saved)
     assert (checked.status, checked.err) == (0, "")
@@ -135,7 +137,7 @@ def test_the_refusal_of_other_rules_says_how_to_resume_and_that_works(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("deck", "counts"), [("8,4", [15, 15, 7, 1]), ("9,4", [9, 8]), ("10,4", []), ("20,4", None)]
+    ("deck", "counts"), [("8,4", [15, 15, 7, 1]), ("9,4", [9, 8]), ("10,4", [])]
 )
 def test_cycles_are_those_that_backward_play_finds(deck, counts):
     census = beggar.census(deck, all_endless=True)
@@ -144,11 +146,6 @@ def test_cycles_are_those_that_backward_play_finds(deck, counts):
         (c.position, c.period, len(c.deals)) for c in forged.cycles
     }
     assert set(census.endless) == set(forged.deals)
-    listed = [cycle["count"] for cycle in shape["cycles"]]
-    assert listed == counts if counts is not None else (len(listed), listed[0]) == (12, 99)
-    assert (shape["endless_complete"], shape["tail"]) == (True, None)
+    assert [cycle["count"] for cycle in shape["cycles"]] == counts
+    assert shape["endless_complete"]
     assert beggar.odds(deck=deck).to_json()["cycles"] == shape["cycles"]
-
-
-def test_cycles_of_only_some_endless_deals_say_so():
-    assert "reached by the first 100 of the 455 endless deals" in str(beggar.census("20,4"))

@@ -3,6 +3,8 @@ import csv
 import pytest
 
 from cardlab import InputError, beggar
+from cardlab.beggar.backward.meeting import meeting_point
+from cardlab.beggar.endless import run
 from cardlab.core.version import VERSION
 
 # A cycle of the deck 20,4 that no evenly split deal reaches.
@@ -31,10 +33,20 @@ def test_only_cycles_that_no_file_has_are_new(cli, tmp_path):
 
 def test_a_deck_that_is_played_through_may_have_other_cycles(tmp_path):
     (ours := tmp_path / "ours.txt").write_text(THIRTEENTH)
-    alone, helped = beggar.forge("20,4"), beggar.forge("20,4", known=[ours])
-    assert (len(alone.cycles), len(helped.cycles), len(helped.deals)) == (12, 13, 455)
-    assert "There may be other cycles" in " ".join(str(alone).split())
-    assert len(beggar.forge("20,4", known=ours, from_scratch=True).cycles) == 12
+    forged = beggar.forge("20,4", known=[ours])
+    assert (len(forged.cycles), len(forged.deals), forged.cycles[-1].deals) == (13, 455, ())
+    assert "There may be other cycles" in " ".join(str(forged).split())
+
+
+@pytest.mark.parametrize("from_scratch", [False, True])
+def test_known_cycles_are_bred_from_unless_from_scratch(tmp_path, monkeypatch, from_scratch):
+    (ours := tmp_path / "ours.txt").write_text(THIRTEENTH)
+    parents, joins = [], run.Joins
+    monkeypatch.setattr(run, "MAX_ENUMERATED_DEALS", 0)
+    monkeypatch.setattr(run, "Joins", lambda *given: parents.extend(given[2]) or joins(*given))
+    beggar.forge("20,4", known=ours, from_scratch=from_scratch, time=1e-6, threads=1)
+    expected = meeting_point(beggar.play(THIRTEENTH))
+    assert (expected in map(str, parents)) != from_scratch
 
 
 @pytest.mark.parametrize("delimiter", ",;")
