@@ -103,6 +103,7 @@ if __name__ == "__main__":
     assert (installed / "py.typed").exists()
     assert not os.access(installed, os.W_OK)
     assert not os.access(Path.home(), os.W_OK)
+    assert len(list(installed.rglob("*.wgsl"))) == len(list(source.rglob("*.wgsl"))) > 0
     use_commands()
     use_pages(source)
     site_files = source / "site" / "files"

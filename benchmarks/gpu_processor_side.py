@@ -1,7 +1,7 @@
 """What a search with --gpu costs the processor, in CPU time. This needs no GPU, and measures none.
 
 A stand-in takes the device's place. In a first search it works out true replies on the processor.
-The same search is then timed with those replies given at once. The driver's own process is left out.
+The same search is then timed with those replies given at once. No driver's time is included.
 """
 
 import argparse
@@ -64,8 +64,8 @@ def main():
     games = parser.parse_args().games
     stand_in = devices.Devices([StandIn()])
     with (
-        mock.patch.object(devices, "_opened", lambda _: stand_in),
-        mock.patch.object(engines, "_chunk_size", lambda *_: CHUNK),
+        mock.patch.object(devices, "_opened", return_value=stand_in),
+        mock.patch.object(engines, "_chunk_size", return_value=CHUNK),
         mock.patch.object(tallying.random, "randrange", lambda games: games // 2),
     ):
         processor_seconds(games)

@@ -7,6 +7,8 @@ so only its commands and flags are checked.
 """
 
 import doctest
+import importlib
+import inspect
 import re
 import shlex
 from pathlib import Path
@@ -16,7 +18,7 @@ import pytest
 from cardlab.cli.app import command_line
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 
@@ -70,3 +72,43 @@ def test_examples(page, cli, tmp_path, monkeypatch):
 def test_links_lead_somewhere(page):
     for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8")):
         assert (page.parent / target).exists(), target
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_to_headings_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)", page.read_text("utf-8")):
+        text = (page.parent / target if target else page).read_text("utf-8").lower()
+        headings = re.findall(r"^#+ (.*)", text, re.MULTILINE)
+        assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_commands_paste_into_zsh(page):
+    """It takes a comment for arguments, and stops at a pattern that matches no file."""
+    for language, text in blocks(page):
+        lines = {"sh": text.splitlines(), "console": re.findall(r"^\$ (.*)", text, re.MULTILINE)}
+        for line in lines.get(language, []):
+            unquoted = re.sub(r"""'[^']*'|"[^"]*\"""", "", line)
+            assert not re.search(r"[#?*\[(!]|\$\d|\s=", unquoted), line
+
+
+def public_functions():
+    for name in ("", ".beggar", ".beggar.ledger", ".bus", ".acey"):
+        module = importlib.import_module(f"cardlab{name}")
+        for public in module.__all__:
+            if inspect.isfunction(function := getattr(module, public)):
+                yield pytest.param(function, id=f"{module.__name__}.{public}")
+
+
+@pytest.mark.parametrize("function", list(public_functions()))
+def test_help_gives_the_arguments_the_result_and_an_example(function, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text = inspect.getdoc(function)
+    for argument in inspect.signature(function).parameters:
+        assert re.search(rf"^    \**{argument}: \S", text, re.MULTILINE), argument
+    assert "\nReturns:\n" in text
+    example = doctest.DocTestParser().get_doctest(text, {}, function.__name__, None, 0)
+    assert example.examples
+    complaints = []
+    doctest.DocTestRunner(optionflags=LOOSELY).run(example, out=complaints.append)
+    assert not complaints, "".join(complaints)

@@ -3,6 +3,7 @@
 CALLS = """
 beggar.play("casella-2024", tricks=True)
 beggar.check("claims.txt")
+beggar.play_many(["J--/-J-"])
 beggar.records()
 beggar.simulate(2000, deck="8,4", seed=1)
 beggar.odds("J?-?/?", deck="8,4", by="J")

@@ -3,6 +3,19 @@
 Every save is one SQLite transaction that replaces one row, so a crash or a full disk leaves the
 previous save. The rollback journal is kept because WAL fails on network file systems.
 `sqlite3` is imported late, because Python in a browser lacks it.
+
+`PRAGMA application_id` is 0x63617264 ("card"), and `PRAGMA user_version` is the format. A digest is
+the 16-byte BLAKE2b of compact JSON with sorted keys. The tables are:
+
+job      settings   The game's own JSON.
+runs     seed       In decimal, or empty for a census.
+         games      The row covers games 0 to `games` - 1.
+         seconds    The time that they took.
+         tally      The game's own JSON.
+         audits     JSON: some chunks, each as [start, stop, the digest of its tally].
+         checksum   The digest of [settings, seed, games, tally, audits], as they are stored.
+engines  seed, start, played_by
+                    The engine and release that played an audited chunk. The table may be absent.
 """
 
 import contextlib

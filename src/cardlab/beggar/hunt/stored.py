@@ -2,6 +2,10 @@
 
 Format 1 is for two players under the standard rules. Format 2 adds `rules` to the job, and is
 used only where there are any, so that a release without house rules refuses just those ledgers.
+
+`job_json` and `tally_json` give the keys. A histogram is a list of [value, games] pairs, and
+`gains` counts the games that were played backwards by the cards that this added. A find's `number`
+is that of the deal that led to it, and its `family` is a hash of its ending.
 """
 
 import functools
