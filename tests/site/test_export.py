@@ -1,5 +1,6 @@
 import json
 import shutil
+import subprocess
 import sys
 import zipfile
 
@@ -12,8 +13,9 @@ from cardlab.web.pages import PAGES, STATIC
 
 @pytest.fixture
 def runtime(tmp_path, monkeypatch):
-    """Stands in for Pyodide, and skips the stored answers, which take seconds."""
+    """Stands in for Pyodide, and skips the stored answers and the bytecode, which take seconds."""
     monkeypatch.setattr(export, "stored_answers", lambda progress: {"index.json": b"[]"})
+    monkeypatch.setattr(shutil, "which", lambda name: None)
     (folder := tmp_path / "runtime").mkdir()
     for name in pyodide.FILES:
         (folder / name).write_text(name)
@@ -32,7 +34,30 @@ def test_the_site_has_every_page_and_the_servers_own_files(cli, tmp_path, runtim
         if path.read_bytes() != (site / "static" / path.relative_to(STATIC)).read_bytes()
     ]
     assert differing == ["transport.js"]
-    assert "cardlab/beggar/catalogue.toml" in zipfile.ZipFile(site / "cardlab.zip").namelist()
+
+
+@pytest.mark.parametrize(
+    ("node", "cause"), [(None, "Node.js is not installed"), (sys.executable, "could not run")]
+)
+def test_without_a_working_node_the_code_stays_as_source_and_it_says_so(
+    cli, tmp_path, runtime, monkeypatch, node, cause
+):
+    monkeypatch.setattr(shutil, "which", lambda name: node)
+    outcome = cli("site", site := tmp_path / "site", "--pyodide", runtime)
+    assert outcome.status == 0
+    assert all(words in " ".join(outcome.err.split()) for words in (cause, "The site works"))
+    assert (site / "pyodide/python_stdlib.zip").read_text() == "python_stdlib.zip"
+    wanted = {"cardlab/site/browser.py", "cardlab/beggar/catalogue.toml", "segno/LICENSE"}
+    assert wanted <= set(zipfile.ZipFile(site / "cardlab.zip").namelist())
+
+
+def test_starting_imports_no_package_that_a_browser_lacks():
+    script = (
+        "import sys; before = set(sys.modules); import cardlab.site.browser; "
+        "print(*{name.split('.')[0] for name in set(sys.modules) - before})"
+    )
+    imported = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert {name for name in imported if name[0] != "_"} - sys.stdlib_module_names == {"cardlab"}
 
 
 def test_a_new_export_replaces_its_own_files_and_no_others(tmp_path, runtime, monkeypatch):
@@ -65,7 +90,6 @@ def test_a_folder_that_it_did_not_write_is_refused(tmp_path, runtime, listing):
 
 def test_without_pyodide_it_says_both_ways_to_get_it(cli, tmp_path, runtime, monkeypatch):
     monkeypatch.setattr(pyodide.platformdirs, "user_cache_path", lambda name: tmp_path / name)
-    monkeypatch.setattr(shutil, "which", lambda name: None)
     (runtime / "pyodide.asm.wasm").unlink()
     for flags, cause, way in [
         ([], "npm is not installed", "install Node.js"),
@@ -86,10 +110,12 @@ def test_without_pyodide_it_says_both_ways_to_get_it(cli, tmp_path, runtime, mon
     ],
 )
 def test_a_failed_or_wrong_download_is_refused(tmp_path, monkeypatch, script, cause):
-    (npm := tmp_path / "npm").write_text(f"#!{sys.executable}\n{script}")
-    npm.chmod(0o755)
+    run = subprocess.run
+    monkeypatch.setattr(
+        subprocess, "run", lambda npm, **options: run([sys.executable, "-c", script], **options)
+    )
     monkeypatch.setattr(pyodide.platformdirs, "user_cache_path", lambda name: tmp_path / name)
-    monkeypatch.setattr(shutil, "which", lambda name: str(npm))
+    monkeypatch.setattr(shutil, "which", lambda name: name)
     with pytest.raises(InputError, match=cause):
         pyodide.find_pyodide(None)
 

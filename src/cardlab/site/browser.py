@@ -3,6 +3,7 @@
 import contextlib
 import json
 import logging
+import random
 from collections.abc import Callable
 from http import HTTPStatus
 
@@ -15,6 +16,9 @@ _games = OpenGames()
 
 
 def start() -> None:
+    """Called once in each visit, whether Python is fresh or restored from a snapshot."""
+    # A snapshot holds this generator's state, which every visit would otherwise share.
+    random.seed()
     # Warnings reach the page inside the answers.
     logging.getLogger("cardlab").disabled = True
 

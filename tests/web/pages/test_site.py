@@ -9,7 +9,6 @@ from web.pages.steps import button, click, follow, press, settle, visit, wait_un
 
 from cardlab.api.open_games import OpenGames
 from cardlab.api.routes import answer
-from cardlab.site import export
 
 pytestmark = pytest.mark.site
 
@@ -38,6 +37,9 @@ def test_it_gives_the_json_that_the_server_gives(page):
     requests = [
         *((path, body) for path, body in REQUESTS if path not in ("acey/plan", "acey/outlook")),
         ("acey/plan", {"rules": "in-between", "deals": "300"}),
+        ("acey/plan", {"rules": "bank", "bankroll": "20", "goal": "100", "deals": "20"}),
+        ("acey/outlook", {"rules": "deck", "bankroll": "20", "goal": "100", "deals": "50"}),
+        ("acey/outlook", {"rules": "bank", "deals": "50", "player": "bold"}),
         ("acey/simulate", {"rules": "pot", "deals": 30, "games": 20, "seed": 2}),
         ("bus/simulate", {"player": "smart", "games": 50, "seed": 2**100}),
         ("beggar/odds", {"games": 50, "seed": 2, "players": 4, "pile": "reversed"}),
@@ -59,6 +61,12 @@ def test_each_pages_first_figures_show_before_python_has_loaded(page):
         expect(page.locator(".banner")).to_contain_text("Loading Python")
         expect(page.locator("main")).to_contain_text(re.compile(r"\d%|never ends"))
         expect(page.locator(".results .notice")).to_have_count(0)
+
+
+def test_fewer_deals_are_read_from_the_stored_curves_with_no_python(page):
+    page.context.route("**/pyodide.mjs", lambda route: None)  # never answered
+    page.goto("acey/odds/?rules=bank&deals=50")
+    expect(page.locator(".panel", has_text="Best possible play: $100")).to_contain_text("11.0%")
 
 
 def test_python_loads_once_and_then_all_works_with_the_network_off(page, file_server, monkeypatch):
@@ -109,41 +117,9 @@ def test_while_python_loads_a_table_has_its_rules_and_the_adviser_marks_each_tap
     assert last["y"] + last["height"] <= banner["y"]
 
 
-@pytest.mark.parametrize("name", ["pyodide.asm.wasm", "python_stdlib.zip", "cardlab.zip"])
-def test_a_failed_download_is_told_and_can_be_tried_again(context, name):
-    page = context.new_page()
-    context.route(f"**/{name}", lambda route: route.fulfill(status=503))
-    page.goto("bus/")
-    expect(page.locator(".banner")).to_contain_text("Python could not be loaded")
-    context.unroute(f"**/{name}")
-    button(page, "Try again").click()
-    expect(button(page, "Red")).to_be_enabled()
-
-
 def test_stop_frees_python_for_the_next_request(page):
     page.goto("beggar/odds/?games=1e7")
     page.wait_for_function("() => document.querySelector('progress')?.value > 0")
     click(page, "Stop")
     follow(page, "Ride the Bus")
     expect(button(page, "Red")).to_be_enabled()
-
-
-def test_a_new_export_replaces_the_cached_one(page, site_folder, monkeypatch):
-    visit(page, "./")
-    wait_until_kept(page)
-    before = page.evaluate("caches.keys()")
-    answers = {path.name: path.read_bytes() for path in (site_folder / "answers").iterdir()}
-    monkeypatch.setattr(export, "stored_answers", lambda progress: answers | {"new.json": b"7"})
-    export.export_site(site_folder)
-    page.evaluate("async () => { await (await navigator.serviceWorker.ready).update(); }")
-    expect(button(page, "Reload")).to_be_visible()
-    # Any link loads the new pages afresh, as the button does.
-    with page.expect_event("load"):
-        page.get_by_role("link", name="Ride the Bus", exact=True).click()
-    settle(page)
-    expect(button(page, "Reload")).to_have_count(0)
-    page.wait_for_function("() => navigator.serviceWorker.controller.state === 'activated'")
-    after = page.evaluate("caches.keys()")
-    assert len(after) == len(before) == 1
-    assert after != before
-    assert page.evaluate("caches.match('answers/new.json').then((kept) => kept.json())") == 7

@@ -9,12 +9,18 @@ export { Refusal };
 
 export const hasCompiler = () => false;
 
-/** As in the server's module of this name. */
-export async function request(path, body, { signal, onProgress } = {}) {
-  const anySeed = !isPythonReady();
-  const stored = isOutdated() ? undefined : await storedAnswer(path, body, { anySeed });
-  const { status, answer } = stored ?? (await askPython(path, body, signal, onProgress));
-  signal?.throwIfAborted();
+/**
+ * As in the server's module of this name.
+ * @param {string} path
+ * @param {Record<string, unknown>} [body]
+ * @param {import("../site/python.js").Listeners} [listeners]
+ */
+export async function request(path, body, listeners = {}) {
+  const stored = isOutdated() ? undefined : await storedAnswer(path, body, !isPythonReady());
+  const { status, answer } = stored
+    ? { status: 200, answer: stored }
+    : await askPython(path, body, listeners);
+  listeners.signal?.throwIfAborted();
   if (status < 200 || status > 299) throw new Refusal(answer, status);
   return answer;
 }

@@ -1,11 +1,43 @@
-// A line that says what is loading, or that a new version is ready.
+// A line that says what is loading, that the site works offline, or that a new version is ready.
 
 import { el, fill } from "../parts/dom.js";
 
-const banner = el("p.banner", { role: "status" });
-document.querySelector(".masthead").after(banner);
+const STALL_SECONDS = 10;
+const NEWS_SECONDS = 6;
 
-/** With no `text` it goes away. `action` labels a button. */
-export function showBanner(text, action, onclick) {
-  fill(banner, text, action && el("button", { onclick }, action));
+const banner = el("p.banner", { role: "status" });
+const placeBanner = () => document.querySelector(".masthead")?.after(banner);
+// So that Python starts early, this may run before the page has been read.
+if (document.readyState === "loading") addEventListener("DOMContentLoaded", placeBanner);
+else placeBanner();
+let timer = 0;
+
+/**
+ * With no `contents` it goes away.
+ * @param {(string | Element)[]} contents
+ */
+export function showBanner(...contents) {
+  clearTimeout(timer);
+  fill(banner, contents);
+}
+
+/** @param {string} label */
+export const reloadButton = (label) => el("button", { onclick: () => location.reload() }, label);
+
+/** @param {string} text Shown for a few seconds. */
+export function showNews(text) {
+  showBanner(text);
+  timer = setTimeout(showBanner, 1000 * NEWS_SECONDS);
+}
+
+const bar = Object.assign(document.createElement("progress"), { ariaLabel: "Downloaded" });
+
+/** @param {number} share Of the download. If no more arrives, the banner says so. */
+export function showDownload(share) {
+  // Only the bar changes, so that a screen reader does not repeat the words.
+  if (!banner.contains(bar)) showBanner("Loading Python…", bar);
+  bar.value = share;
+  const stalled = `The download of Python has stalled at ${Math.floor(100 * share)}%.`;
+  clearTimeout(timer);
+  timer = setTimeout(() => showBanner(stalled, reloadButton("Try again")), 1000 * STALL_SECONDS);
 }

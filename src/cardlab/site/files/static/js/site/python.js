@@ -1,79 +1,101 @@
 // Python, in a Web Worker that is started once in a visit and answers one request at a time.
 
 import { allTabs } from "../parts/memory.js";
-import { showBanner } from "./banner.js";
+import { reloadButton, showBanner, showDownload } from "./banner.js";
+
+/** @typedef {{ status: number, answer: any }} Reply */
+/** @typedef {{ signal?: AbortSignal, onProgress?: (share: number) => void }} Listeners */
 
 const KEPT_GAMES = 20;
-const NOT_LOADED = "Python could not be loaded. Check the connection, and try again.";
+const NOT_LOADED = "Python could not be loaded.";
 
-let worker, started;
+/** @type {Worker} */
+let worker;
+/** @type {Promise<string | undefined> | undefined} */
+let started;
 let isReady = false;
+/** @type {Promise<unknown>} */
 let lastInQueue = Promise.resolve();
 
 export const isPythonReady = () => isReady;
 
-/** Send a message, and wait for the reply that is not news of progress. */
+/**
+ * Send a message, and wait for the reply that is not news of progress.
+ * @param {object} message
+ * @param {(progress: number) => void} onProgress
+ * @returns {Promise<{ reply: string, failure?: string }>}
+ */
 function exchange(message, onProgress) {
-  return new Promise((resolve, reject) => {
-    worker.onerror = () => reject(new Error(NOT_LOADED));
-    worker.onmessage = ({ data }) => {
-      if ("progress" in data) onProgress?.(data.progress);
-      else if (data.failure) reject(new Error(data.failure));
-      else resolve(data.reply);
-    };
+  return new Promise((resolve) => {
+    worker.onerror = () => resolve({ reply: "", failure: "Check the connection." });
+    worker.onmessage = ({ data }) =>
+      "progress" in data ? onProgress(data.progress) : resolve(data);
     worker.postMessage(message);
   });
 }
 
 async function load() {
-  try {
-    worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-    await exchange({ base: document.baseURI }, (what) => showBanner(`Loading ${what}…`));
+  const size = Number(document.querySelector("meta[name=python-bytes]")?.getAttribute("content"));
+  showDownload(0);
+  worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+  const { failure } = await exchange({ base: document.baseURI }, (bytes) =>
+    bytes === Infinity ? showBanner("Starting Python…") : showDownload(Math.min(bytes / size, 0.99)),
+  );
+  if (!failure) {
     showBanner();
     isReady = true;
-  } catch {
-    worker?.terminate();
-    started = undefined;
-    showBanner(NOT_LOADED, "Try again", () => location.reload());
+    return undefined;
   }
-  return isReady;
+  worker.terminate();
+  started = undefined;
+  showBanner(`${NOT_LOADED} ${failure}`, reloadButton("Try again"));
+  return `${NOT_LOADED} ${failure}`;
 }
 
-/** Resolves to whether Python is ready. After a failure, the next call tries again. */
+/** Resolves to a message if Python could not start. The next call then tries again. */
 export const startPython = () => (started ??= load());
 
-/** Each game's settings, seed and moves, from which Python deals it again after a reload. */
+/** @returns {{ id: string }[]} Each game's settings, seed and moves, to deal it again. */
 const keptGames = () => allTabs.recall("games") ?? [];
 
+/** @param {{ id: string }} record */
 function keepGame(record) {
   const others = keptGames().filter(({ id }) => id !== record.id);
   allTabs.remember("games", [record, ...others].slice(0, KEPT_GAMES));
 }
 
-async function ask(path, body, signal, onProgress) {
-  if (!(await startPython())) throw new Error(NOT_LOADED);
+/**
+ * @param {string} path
+ * @param {object | undefined} body
+ * @param {Listeners} listeners
+ * @returns {Promise<Reply>}
+ */
+async function ask(path, body, { signal, onProgress }) {
+  const notStarted = await startPython();
+  if (notStarted) throw new Error(notStarted);
   signal?.throwIfAborted();
   // A busy worker hears no message, but it can test whether an address still works.
   const lifeline = URL.createObjectURL(new Blob());
   const cut = () => URL.revokeObjectURL(lifeline);
   signal?.addEventListener("abort", cut);
-  try {
-    const record = keptGames().find(({ id }) => id === path.split("/")[2]);
-    const text = JSON.stringify({ path, body, record });
-    const reply = JSON.parse(await exchange({ text, lifeline }, onProgress));
-    if (reply.record) keepGame(reply.record);
-    return reply;
-  } finally {
-    signal?.removeEventListener("abort", cut);
-    cut();
-  }
+  const record = keptGames().find(({ id }) => id === path.split("/")[2]);
+  const { reply, failure } = await exchange(
+    { text: JSON.stringify({ path, body, record }), lifeline },
+    (share) => !signal?.aborted && onProgress?.(share),
+  );
+  signal?.removeEventListener("abort", cut);
+  cut();
+  if (failure) throw new Error(failure);
+  const parsed = JSON.parse(reply);
+  if (parsed.record) keepGame(parsed.record);
+  return parsed;
 }
 
-/** Resolves to { status, answer }. */
-export function askPython(path, body, signal, onProgress) {
-  const progress = (share) => !signal?.aborted && onProgress?.(share);
-  lastInQueue = lastInQueue
-    .then(() => ask(path, body, signal, progress))
+/** @type {typeof ask} In its turn. It never rejects: a failure has the status 0. */
+export function askPython(path, body, listeners) {
+  const reply = lastInQueue
+    .then(() => ask(path, body, listeners))
     .catch(({ message }) => ({ status: 0, answer: { error: message } }));
-  return lastInQueue;
+  lastInQueue = reply;
+  return reply;
 }

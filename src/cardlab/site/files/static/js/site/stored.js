@@ -1,25 +1,53 @@
 // The answers that were worked out at export.
 
+import { withFewerDeals } from "./fewer-deals.js";
+
+/** @typedef {Record<string, unknown>} Body */
+/** @typedef {{ path: string, body: Body | null, file: string }} Entry */
+
+/** @param {string} name */
 const read = async (name) => (await fetch(new URL(`answers/${name}`, document.baseURI))).json();
 
+/** @type {Promise<Entry[]>} */
+const index = read("index.json").catch(() => []);
+// A second request with no seed wants other cards than the first.
+const drawn = new Set();
+
+/**
+ * @param {string} path
+ * @param {Body | null | undefined} body
+ */
 function keyOf(path, body) {
   const fields = Object.entries(body ?? {}).filter(([, value]) => value !== undefined);
   return JSON.stringify([path, fields.sort()]);
 }
 
-const index = read("index.json").catch(() => []);
-// A second request with no seed wants other cards than the first.
-const drawn = new Set();
+/**
+ * @param {string} path
+ * @param {Body | undefined} body
+ * @param {Body} ignored Fields, each as undefined, in which the stored request may differ.
+ */
+async function find(path, body, ignored = {}) {
+  const key = keyOf(path, { ...body, ...ignored });
+  const entry = (await index).find(
+    (each) => keyOf(each.path, { ...each.body, ...ignored }) === key,
+  );
+  return entry && read(entry.file).catch(() => undefined);
+}
 
-/** With `anySeed`, a request that leaves the seed open may get the sample that is stored. */
-export async function storedAnswer(path, body, { anySeed }) {
-  const [entries, key] = [await index, keyOf(path, body)];
-  const unseeded = (entry) => keyOf(entry.path, { ...entry.body, seed: undefined });
-  let entry = entries.find((each) => keyOf(each.path, each.body) === key);
-  if (!entry && anySeed && !drawn.has(key)) {
-    entry = entries.find((each) => unseeded(each) === key);
-    drawn.add(key);
+/**
+ * @param {string} path
+ * @param {Body | undefined} body
+ * @param {boolean} anySeed Whether a request that leaves the seed open may get the stored sample.
+ * @returns {Promise<object | undefined>}
+ */
+export async function storedAnswer(path, body, anySeed) {
+  if (path === "acey/plan" || path === "acey/outlook") {
+    const longest = await find(path, body, { deals: undefined });
+    return longest && withFewerDeals(longest, body?.deals);
   }
-  const answer = entry && (await read(entry.file).catch(() => undefined));
-  return answer && { status: 200, answer };
+  if (!anySeed || body?.seed !== undefined || drawn.has(keyOf(path, body))) return find(path, body);
+  const sample = await find(path, body, { seed: undefined });
+  drawn.add(keyOf(path, body));
+  return sample;
 }

@@ -1,30 +1,23 @@
 // The Web Worker. Its first message loads Pyodide and cardlab, and each later one is a request.
 
-let browser;
+import { DownloadError, loadCardlab } from "./python-loader.js";
 
-/** Pyodide only logs a failure to fetch or compile its WebAssembly, and would then wait for ever. */
-function failureOfWebAssembly() {
-  const instantiate = WebAssembly.instantiateStreaming;
-  return new Promise((_, reject) => {
-    WebAssembly.instantiateStreaming = (...given) => instantiate(...given).catch(reject);
-  });
-}
+/** @type {import("./python-loader.js").Cardlab} */
+let cardlab;
 
+/** @param {string} base */
 async function start(base) {
-  const at = (path) => new URL(path, base).href;
-  postMessage({ progress: "Python (7 MB on a first visit)" });
-  const [python, code] = await Promise.all([
-    import(at("pyodide/pyodide.mjs")).then(({ loadPyodide }) =>
-      Promise.race([failureOfWebAssembly(), loadPyodide({ indexURL: at("pyodide/") })]),
-    ),
-    fetch(at("cardlab.zip")).then((response) => response.arrayBuffer()),
-  ]);
-  postMessage({ progress: "the games" });
-  python.unpackArchive(code, "zip");
-  browser = python.pyimport("cardlab.site.browser");
-  browser.start();
+  try {
+    cardlab = await loadCardlab(base, (bytes) => postMessage({ progress: bytes }));
+    return {};
+  } catch (error) {
+    if (error instanceof DownloadError) return { failure: error.message };
+    console.error(error);
+    return { failure: "The site may be being updated, or this browser may be too old." };
+  }
 }
 
+/** @param {string} lifeline An address that the page revokes when the visitor presses Stop. */
 function isWanted(lifeline) {
   const probe = new XMLHttpRequest();
   try {
@@ -36,18 +29,18 @@ function isWanted(lifeline) {
   }
 }
 
-function respond(text, lifeline) {
-  return browser.respond(text, (share) => {
-    postMessage({ progress: share });
-    return isWanted(lifeline);
-  });
-}
-
-onmessage = async ({ data: { base, text, lifeline } }) => {
+/** @param {{ text: string, lifeline: string }} request */
+function respond({ text, lifeline }) {
   try {
-    postMessage({ reply: base ? await start(base) : respond(text, lifeline) });
+    const reply = cardlab.respond(text, (share) => {
+      postMessage({ progress: share });
+      return isWanted(lifeline);
+    });
+    return { reply };
   } catch (error) {
     console.error(error);
-    postMessage({ failure: "Python failed on this request. Reload the page, and try again." });
+    return { failure: "Python failed on this request. Reload the page, and try again." };
   }
-};
+}
+
+onmessage = async ({ data }) => postMessage(data.base ? await start(data.base) : respond(data));
