@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 from surface.samples import REQUESTS
-from web.pages.steps import button, click, follow, press, settle, visit, wait_until_kept
+from web.pages.steps import button, click, follow, press, visit, wait_until_kept
 
 from cardlab.api.open_games import OpenGames
 from cardlab.api.routes import answer

@@ -2,6 +2,7 @@
 
 import functools
 import http.server
+import os
 import shutil
 import threading
 
@@ -225,6 +226,7 @@ def test_a_failure_to_load_is_told_and_can_be_tried_again(tab, folder, name, con
     whole = (folder / name).rename(folder / "whole")
     if contents:
         (folder / name).write_bytes(contents)
+        os.utime(folder / name, (10**9, 10**9))  # older than the whole file
     tab.goto("./")
     expect(tab.locator(".banner")).to_contain_text("Python could not be loaded")
     expect(tab.locator(".banner")).to_contain_text(cause)

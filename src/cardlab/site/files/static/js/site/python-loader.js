@@ -21,7 +21,8 @@ export class DownloadError extends Error {}
 async function download(address, onBytes) {
   const name = address.pathname.split("/").at(-1);
   try {
-    const response = await fetch(address);
+    // The browser may have kept a file that was only half uploaded.
+    const response = await fetch(address, { cache: "no-cache" });
     if (!response.ok || !response.body) {
       throw new DownloadError(`The host answered ${response.status} for ${name}.`);
     }
