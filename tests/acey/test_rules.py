@@ -1,7 +1,8 @@
 import pytest
 
 from cardlab import InputError, acey
-from cardlab.acey.rules import RULE_BOOK, Hand, read_rules
+from cardlab.acey.hand import Hand
+from cardlab.acey.rules import RULE_BOOK, read_rules
 from cardlab.core.rules import sentences
 
 A, J, Q, K = 1, 11, 12, 13

@@ -21,9 +21,10 @@ from cardlab.acey.events import (
     taunt,
 )
 from cardlab.acey.exact.offers import offer_of, shared_hand, with_best_pair_call, with_pair_call
+from cardlab.acey.hand import Hand
 from cardlab.acey.money import Bets, read_bet, read_raise
 from cardlab.acey.players import HUMAN, PERSON, Player, PlayersSource, read_players, read_seating
-from cardlab.acey.rules import ACE_CALLS, PAIR_CALLS, AceCall, Hand, Rules, RulesSource
+from cardlab.acey.rules import ACE_CALLS, PAIR_CALLS, AceCall, Rules, RulesSource
 from cardlab.acey.view import Stage, View, why_no_bet, why_no_larger_bet
 from cardlab.core.cards import Card
 from cardlab.core.errors import InputError, RuleError, quoted

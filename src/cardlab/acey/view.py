@@ -5,8 +5,9 @@ from typing import Literal
 
 from cardlab.acey.events import YOU
 from cardlab.acey.exact.offers import Offer, OnOffer
+from cardlab.acey.hand import Hand
 from cardlab.acey.money import dollars
-from cardlab.acey.rules import AceCall, Hand, PairCall, Rules, times_the_stake
+from cardlab.acey.rules import AceCall, PairCall, Rules, times_the_stake
 from cardlab.core.cards import Card
 from cardlab.core.errors import InputError
 from cardlab.core.values import counted

@@ -8,7 +8,8 @@ import pytest
 
 from cardlab import InputError, acey
 from cardlab.acey.exact.offers import unseen_counts
-from cardlab.acey.rules import RANKS, Hand, read_rules
+from cardlab.acey.hand import Hand
+from cardlab.acey.rules import RANKS, read_rules
 
 
 def brute_force(rules):

@@ -11,6 +11,12 @@ from cardlab.acey.money import MAX_BANKROLL
 from cardlab.acey.players import PLAYERS
 
 
+@pytest.fixture(autouse=True)
+def compiled_engine(monkeypatch):
+    """Plain Python would take most of a second over each of these many samples."""
+    monkeypatch.setattr("cardlab.runs.engines._LOADING_SECONDS", 0.01)
+
+
 @pytest.mark.parametrize("player", PLAYERS)
 @pytest.mark.parametrize("preset", ["bank", "deck", "in-between", "red-dog"])
 def test_simulation_agrees_with_the_outlook(preset, player):

@@ -9,6 +9,12 @@ from cardlab import InputError, Interrupted, bus
 from cardlab.bus.players import PLAYERS, dumb
 
 
+@pytest.fixture(autouse=True)
+def compiled_engine(monkeypatch):
+    """Plain Python would take most of a second over each of these many samples."""
+    monkeypatch.setattr("cardlab.runs.engines._LOADING_SECONDS", 0.01)
+
+
 def close(estimate, exact):
     return abs(estimate - exact) < 4.5 * estimate.stderr
 

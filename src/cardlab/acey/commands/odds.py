@@ -17,7 +17,8 @@ from cardlab.acey.exact.offers import (
     unseen_counts,
     with_best_pair_call,
 )
-from cardlab.acey.rules import ACE_CALLS, PAIR_CALLS, Hand, Rules, RulesSource, read_rules
+from cardlab.acey.hand import Hand
+from cardlab.acey.rules import ACE_CALLS, PAIR_CALLS, Rules, RulesSource, read_rules
 from cardlab.core.cards import RANK_LABELS, Card, Cards, read_cards
 from cardlab.core.errors import InputError
 from cardlab.core.values import Json, choice, counted

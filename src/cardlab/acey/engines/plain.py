@@ -12,8 +12,9 @@ from cardlab.acey.engines.job import PATH_DEALS, Job
 from cardlab.acey.engines.tally import Amounts, Tally
 from cardlab.acey.exact.offers import Offer, offer_of, openings, with_best_pair_call
 from cardlab.acey.game import Game
+from cardlab.acey.hand import Hand
 from cardlab.acey.money import MAX_BANKROLL
-from cardlab.acey.rules import Hand, Rules
+from cardlab.acey.rules import Rules
 from cardlab.core.cards import ACE, KING
 
 

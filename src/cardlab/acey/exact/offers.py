@@ -11,7 +11,8 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-from cardlab.acey.rules import PAIR_CALLS, RANKS, VERDICTS, Hand, PairCall, Rules
+from cardlab.acey.hand import Hand
+from cardlab.acey.rules import PAIR_CALLS, RANKS, VERDICTS, PairCall, Rules
 from cardlab.core.cards import ACE, RANK_LABELS, SUITS, Card
 from cardlab.core.errors import listed
 from cardlab.core.values import Json
