@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from cardlab.beggar.loops import DEFAULT_MAX_CARDS, Length, Loop, Outcome, fate, told_apart
-from cardlab.beggar.rules import STANDARD, Position, Rules, Trick, tricks_from
+from cardlab.beggar.rules import STANDARD, Position, Rules, Trick, rules_text, tricks_from
 from cardlab.core.errors import InputError
 from cardlab.core.values import Json, counted
 from cardlab.display.report import Facts, Report, Table
@@ -52,6 +52,8 @@ class Game(Result):
         }
         if changes := self.rules.changes_to_play:
             shape["house_rules"] = changes
+        if self._plain_loop:
+            shape["distinct"] = True
         if self.history is not None:
             shape["history"] = list(self.history)
         return shape
@@ -80,15 +82,16 @@ class Game(Result):
     def _loop_facts(self) -> list[tuple[str, str]]:
         if not self.loop:
             return []
+        how = ", cards told apart" if self._plain_loop else ""
         facts = [
             ("Lead-in", length_text(self.loop.lead_in)),
-            ("Period", length_text(self.loop.period)),
-            ("First repeat", length_text(self.loop.first_repeat)),
+            (f"Period{how}", length_text(self.loop.period)),
+            (f"First repeat{how}", length_text(self.loop.first_repeat)),
         ]
         if self._plain_loop:
             laps = counted(self.loop.period.tricks // self._plain_loop.period.tricks, "lap")
             pattern = length_text(self._plain_loop.period)
-            facts.append(("Cards told apart", f"the period is {laps} of {pattern}"))
+            facts.append(("Period, penalties only", f"{pattern}; the longer one is {laps} of it"))
         return facts
 
     def _history_table(self) -> Table | None:
@@ -117,13 +120,13 @@ class Game(Result):
                 sizes.append([len(hand) for hand in trick.after.hands])
         ax = plots.style(figure.add_subplot(), "Cards played", "Cards in hand")
         for seat, line in enumerate(zip(*sizes, strict=True)):
-            ax.plot(places, line, color=plots.COLOURS[seat], lw=1.1, label=f"Player {seat + 1}")
+            ax.plot(places, line, lw=1.1, label=f"Player {seat + 1}", **plots.nth_look(seat))
         if self.loop:
             label = "one lap" if self._plain_loop else "one period"
             ax.axvspan(self.loop.lead_in.cards, shown.cards, color="0.5", alpha=0.13, label=label)
         ax.set(xlim=(0, laid), ylim=(0, sum(sizes[0])))
         figure.legend(loc="outside lower center", ncols=6, frameon=False)
-        plots.titled(figure, headline(self))
+        plots.titled(figure, f"Beggar-my-neighbour: {headline(self)}\n{rules_text(self.rules)}")
 
 
 def replay(

@@ -127,6 +127,12 @@ def unusual_rules(rules: Rules) -> dict[str, str]:
     }
 
 
+def rules_text(rules: Rules) -> str:
+    """'standard, 3 players, pile reversed'."""
+    changes = (f"{name} {value}" for name, value in rules.changes_to_play.items())
+    return ", ".join([str(rules.deck), f"{rules.players} players", *changes])
+
+
 @dataclass(frozen=True, slots=True)
 class Position:
     """The table between tricks. Seats count from 0, and a seat with no cards is out."""

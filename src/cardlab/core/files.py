@@ -71,9 +71,9 @@ def _decoded(data: bytes, name: str) -> str:
     for start, kind in _NOT_TEXT.items():
         if data.startswith(start):
             raise InputError(f"{name} is {kind}. Save it as plain text or CSV.")
-    best = from_bytes(
-        data, cp_isolation=_ENCODINGS, threshold=_MOST_NOISE, preemptive_behaviour=False
-    ).best()
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=_MOST_NOISE)
+    # The likeliest comes first, but the detector can rank UTF-8 below its own misreading.
+    best = max(matches, key=lambda each: each.encoding == "utf_8" and 0 not in data, default=None)
     if best is None or "\0" in str(best):
         raise InputError(f"{name} is not text in an encoding that cardlab knows. Save it as UTF-8.")
     return str(best)

@@ -5,10 +5,8 @@ import numpy as np
 import pytest
 
 from cardlab import InputError, beggar
-from cardlab.beggar.commands import check as checking
 from cardlab.beggar.dealer import numbered_deal
 from cardlab.beggar.decks import NAMED
-from cardlab.beggar.game import replay
 
 N = beggar.play("nessler-2022").deal
 
@@ -29,14 +27,11 @@ def test_a_notebook_shows_only_the_start_of_a_long_table():
 
 @pytest.mark.parametrize("pile", ["played", "reversed"])
 def test_a_long_file_gives_the_same_games_through_the_kernel(monkeypatch, pile):
-    replayed = []
     deals = [numbered_deal(NAMED["standard"], 5, n, 2 + n % 2) for n in range(40)]
     deals = [*deals, *(f"{deal[:9]}/{deal[9:].replace('/', '')}" for deal in deals), "long-200"]
     plain = beggar.check(deals, pile=pile)
     monkeypatch.setattr("cardlab.beggar.replay_many._LONGEST_PLAIN_GAME", 1)
-    monkeypatch.setattr(checking, "replay", lambda *how: replayed.append(how) or replay(*how))
     assert beggar.check(deals, pile=pile) == plain
-    assert len(replayed) == 1
 
 
 def test_the_summary_says_how_many_claims_were_tested():

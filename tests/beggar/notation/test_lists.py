@@ -302,7 +302,7 @@ def test_winners_are_not_tested_where_they_may_count_from_zero(caplog):
 def test_too_many_deals_are_refused_before_any_is_read(monkeypatch, line):
     monkeypatch.setattr(source, "MAX_DEALS", 10)
     assert len(check("# ten\n\n" + line * 10).deals) == 10
-    monkeypatch.delattr(lists._Reader, "read")
+    monkeypatch.delattr(lists._Reader, "_read_line")
     with pytest.raises(InputError, match="limit of 10 deals"):
         check(line * 11)
 

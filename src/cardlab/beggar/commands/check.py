@@ -1,25 +1,22 @@
 """`check`: replay a list of deals, and test what it claims about them."""
 
-import logging
-import os
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
-from typing import IO, TYPE_CHECKING, Any
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import TYPE_CHECKING, Any
 
 from cardlab.beggar.decks import DeckLike, deck_warning
 from cardlab.beggar.game import Game, draw_lengths, games_columns
 from cardlab.beggar.loops import DEFAULT_MAX_CARDS, read_max_cards
-from cardlab.beggar.notation.claims import Claim, judge
-from cardlab.beggar.notation.deal import DealLike, as_lines
+from cardlab.beggar.notation.blocks import Listed
+from cardlab.beggar.notation.deal import DealFile, read_file
 from cardlab.beggar.notation.expected import Expected
-from cardlab.beggar.notation.lists import DealList, Listed, read_deal_list
-from cardlab.beggar.notation.source import MAX_FILE_BYTES
-from cardlab.beggar.notation.unread import Unread, as_phrase
+from cardlab.beggar.notation.unread import Unread, as_phrase, log_first_few
 from cardlab.beggar.replay_many import replay_many
-from cardlab.beggar.rules import RulesSource, unusual_rules
-from cardlab.core.errors import InputError, Interrupted, listed
-from cardlab.core.files import FilePath, read_stream, read_text
+from cardlab.beggar.rules import RulesSource, rules_text, unusual_rules
+from cardlab.beggar.verdicts import Claim, judge
+from cardlab.core.errors import Interrupted, listed, quoted
 from cardlab.core.values import Count, Json, counted
 from cardlab.display.report import Report, Table
 from cardlab.results.result import Result
@@ -28,18 +25,22 @@ from cardlab.runs.progress import Progress, watching
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_MOST_WARNINGS_OF_A_KIND, _MOST_KINDS = 5, 30
-_LINES_SHOWN = 5
-_log = logging.getLogger("cardlab")
+_LINES_SHOWN, _RULES_SHOWN, _LONGEST_UNREAD = 5, 2, 30
+_DIGIT = re.compile(r"\d")
 
 
 @dataclass(frozen=True, slots=True)
 class Checked:
-    """The game of the deal that starts on `line`, and the verdict on any claim about it."""
+    """The game of the deal that starts on `line`, and the verdict on any claim about it.
+
+    `unread` is whatever stands beside the deal and was not read.
+    """
 
     line: int
     game: Game
     claim: Claim | None
+    unread: tuple[str, ...] = ()
+    _tested: tuple[str, ...] = field(default=(), repr=False)
 
 
 @dataclass(frozen=True, repr=False)
@@ -48,11 +49,19 @@ class Check(Result):
 
     deals: tuple[Checked, ...]
     unread: tuple[Unread, ...] = ()
+    _is_strict: bool = False
 
     @property
     def holds(self) -> bool:
-        """Whether every claim is right. It is also true if there are no `claims`."""
-        return all(checked.claim.holds for checked in self.deals if checked.claim)
+        """Whether every claim is right. With `strict`, there must be some, and nothing unread."""
+        is_right = all(checked.claim.holds for checked in self.deals if checked.claim)
+        return is_right and not self._strict_failure()
+
+    def _strict_failure(self) -> str | None:
+        if not self._is_strict or (self.claims and not self.unread):
+            return None
+        cause = "not everything was read" if self.unread else "no claim was tested"
+        return f"The strict check fails, because {cause}."
 
     @property
     def claims(self) -> int:
@@ -66,6 +75,7 @@ class Check(Result):
             "deals": [
                 {"line": checked.line, **checked.game.to_json()}
                 | ({"claim": asdict(checked.claim)} if checked.claim else {})
+                | ({"unread": list(checked.unread)} if checked.unread else {})
                 for checked in self.deals
             ],
             "unread": [{"line": each.line, "text": each.text} for each in self.unread],
@@ -91,7 +101,10 @@ class Check(Result):
         return f"{title}, {unchecked:,} unchecked" if unchecked else title
 
     def _draw(self, figure: "Figure") -> None:
-        draw_lengths(figure, self._title(), [checked.game for checked in self.deals])
+        games = [checked.game for checked in self.deals]
+        rules = [rules_text(each) for each in dict.fromkeys(game.rules for game in games)]
+        shown = "; ".join(rules[:_RULES_SHOWN]) + "; and others" * (len(rules) > _RULES_SHOWN)
+        draw_lengths(figure, f"Beggar-my-neighbour: {self._title()}\n{shown}", games)
 
     def _report(self) -> Report:
         rows = [
@@ -105,7 +118,8 @@ class Check(Result):
             for checked in self.deals
         ]
         table = Table(["Line", "Outcome", "Cards", "Tricks", "Claim"], rows, align="rlrrl")
-        return Report(self._title(), [table, self._other_games(), self._what_was_not_read()])
+        notes = [self._what_was_not_read(), self._strict_failure()]
+        return Report(self._title(), [table, self._other_games(), *notes])
 
     def _other_games(self) -> Table | None:
         """A file may state its own rules, and a claim that holds under those is no record."""
@@ -126,7 +140,7 @@ class Check(Result):
 
     def _what_was_not_read(self) -> str | None:
         parts = []
-        if columns := dict.fromkeys(each.words for each in self.unread if each.kind == "column"):
+        if columns := dict.fromkeys(each.text for each in self.unread if each.kind == "column"):
             noun = "column" if len(columns) == 1 else "columns"
             parts.append(f"{noun} {listed(map(as_phrase, columns))}")
         if lines := {each.line for each in self.unread if each.kind != "column"}:
@@ -137,7 +151,13 @@ class Check(Result):
 def _verdict(checked: Checked) -> str:
     claim = checked.claim
     if claim is None or claim.holds:
-        return "holds" if claim else ""
+        if not checked.unread:
+            return "holds" if claim else ""
+        unread = f"not read: {quoted(', '.join(checked.unread), _LONGEST_UNREAD)}"
+        tested = dict.fromkeys(
+            re.sub("_[a-z]+$", "", name).replace("_", "-") for name in checked._tested
+        )
+        return f"right in {listed(tested)}; {unread}" if claim else unread
     counts = [(claim.cards, "card"), (claim.tricks, "trick")]
     claimed = ", ".join(counted(count, unit) for count, unit in counts if count is not None)
     verdict = "UNCHECKED" if checked.game.outcome == "undecided" else "WRONG"
@@ -146,8 +166,9 @@ def _verdict(checked: Checked) -> str:
 
 
 def check(
-    file: FilePath | IO[Any] | Iterable[DealLike],
+    file: DealFile,
     *,
+    strict: bool = False,
     deck: DeckLike | None = None,
     max_cards: Count = DEFAULT_MAX_CARDS,
     progress: Progress = False,
@@ -162,72 +183,46 @@ def check(
     Args:
         file: A text or CSV file, by its path or open; a list of deals or of a file's lines;
             or a pandas DataFrame, which is read as its CSV would be.
+        strict: Make `holds` false also if anything was not read, or if no claim was tested.
         deck: The deck to expect.
         max_cards: Call a longer game undecided, and leave its claim unchecked.
         progress: True for a bar, or a function that takes the deals done and their total.
-        dealt: How a deal written as one run is shared out: `blocks` or `alternate`.
+        dealt: How a deal written as one run is shared out: `blocks`, `alternate` or `face-down`.
         rules: A preset's name, a TOML file or a `Rules`. They overrule a table's own columns.
         **house_rules: Changes to `rules`, such as `pile="reversed"`. See `Rules`.
+
+    Returns:
+        A `Check`. `holds` says whether every claim is right, and `deals` has each game.
+
+    Example:
+        >>> from cardlab import beggar
+        >>> beggar.check(["kleber-1999 5790 cards", "paulhus-1999 4800"])
+        <2 deals replayed; 2 claims, 1 wrong>
     """
     limit = read_max_cards(max_cards)
-    found = _read(file, Expected.of(rules, house_rules | {"deck": deck}, dealt))
-    _warn(_doubts_about_deals(found.deals))
+    found, unread = read_file(file, Expected.of(rules, house_rules | {"deck": deck}, dealt))
+    log_first_few(_doubts_about_deals(found))
+    # A number that was not read may be a claim, so prose must not crowd out its warning.
+    log_first_few(
+        ((each.kind, not _DIGIT.search(each.written)), each.line, each) for each in unread
+    )
+    deals = [(each.hands.deal, each.expected.rules_for(each.hands.deal)) for each in found]
     checked: list[Checked] = []
-    unread = found.unread
-    deals = [(each.hands.deal, each.expected.rules_for(each.hands.deal)) for each in found.deals]
     try:
         with watching(progress, "Checking") as tell:
-            for entry, game in zip(found.deals, replay_many(deals, limit), strict=True):
-                claim, words = judge(game, entry.readings)
-                checked.append(Checked(entry.line, game, claim))
-                if words:
-                    unread.append(Unread(entry.line, "words", words))
-                tell(len(checked), len(found.deals))
+            for each, game in zip(found, replay_many(deals, limit), strict=True):
+                tested = tuple(statement.name for statement in each.statements if each.unread)
+                claim = judge(game, each.statements)
+                checked.append(Checked(each.line, game, claim, each.unread, tested))
+                tell(len(checked), len(found))
     except KeyboardInterrupt:
-        raise Interrupted(_concluded(checked, unread)) from None
-    return _concluded(checked, unread)
+        raise Interrupted(Check(tuple(checked), tuple(unread), strict)) from None
+    return Check(tuple(checked), tuple(unread), strict)
 
 
-def _read(file: Any, expected: Expected) -> DealList:
-    if hasattr(file, "iterrows"):  # a pandas table, whose header is line 1
-        return read_deal_list(file.to_csv(index=False), "The table", expected)
-    if isinstance(file, Mapping):
-        raise InputError(
-            "A mapping's values would not be checked. Pass a list of lines such as "
-            "'DEAL 245 cards', or a pandas DataFrame."
-        )
-    if hasattr(file, "read"):
-        name = "Standard input" if getattr(file, "name", "") == "<stdin>" else "The input"
-        return read_deal_list(read_stream(file, name, MAX_FILE_BYTES), name, expected)
-    if isinstance(file, Iterable) and not isinstance(file, str | bytes | os.PathLike):
-        return read_deal_list(as_lines(file), "The list", expected)
-    return read_deal_list(read_text(file, MAX_FILE_BYTES), str(file), expected)
-
-
-def _concluded(checked: Sequence[Checked], unread: Iterable[Unread]) -> Check:
-    in_order = tuple(sorted(unread, key=lambda each: each.line))
-    _warn((each.shape, each.line, each) for each in in_order if not each.quiet)
-    return Check(tuple(checked), in_order)
-
-
-def _doubts_about_deals(deals: Iterable[Listed]) -> Iterator[tuple[str, int, str]]:
-    for entry in deals:
-        for warning in entry.hands.warnings:
-            yield warning[:15], entry.line, warning
-        if off_deck := deck_warning(entry.hands.deal, entry.expected.deck):
-            yield "deck", entry.line, off_deck
-
-
-def _warn(warnings: Iterable[tuple[str, int, object]]) -> None:
-    """Each is a kind, a line and a message. Only the first few of a kind are logged."""
-    seen: Counter[str] = Counter()
-    held_back = 0
-    for kind, line, message in warnings:
-        if kind in seen or len(seen) < _MOST_KINDS:
-            seen[kind] += 1
-        if 0 < seen[kind] <= _MOST_WARNINGS_OF_A_KIND:
-            _log.warning("Line %d: %s", line, message)
-        else:
-            held_back += 1
-    if held_back:
-        _log.warning("%s more like these.", f"{held_back:,}")
+def _doubts_about_deals(deals: Sequence[Listed]) -> Iterator[tuple[str, int, str]]:
+    for each in deals:
+        for warning in each.hands.warnings:
+            yield warning[:15], each.line, warning
+        if off_deck := deck_warning(each.hands.deal, each.expected.deck):
+            yield "deck", each.line, off_deck

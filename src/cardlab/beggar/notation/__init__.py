@@ -1,10 +1,10 @@
-"""Reading deals as people write them. What is not read is named, and what is unclear is refused.
+"""Reading deals as people write them. The manual's page on Beggar-my-neighbour has the grammar.
 
-`deal` reads one deal and `lists` a file of them, each as the caller has `expected`.
+`deal` has the entry points. Nothing here plays a game, so no reading depends on what is true.
 
-A deal is one of the `references` (a name or a link), or else goes to `hands`. That takes its
-`words`, reads them in one of the `alphabets` (real cards by `packs`), and finds their `layout`.
+One deal is a name, a rank or a link (`references`), or else `hands`: its `words` are read in one of
+the `alphabets` (real cards by `packs`), and divided by their `layout`.
 
-A file's `source` lines are rows of a `table`, or `blocks`: the cards that are found on each `line`,
-with the `counts` around them. `claims` tests those, and all the rest is `unread`.
+`lists` reads the `source` lines of a file. Each is a row of a `table`, a part of a deal (the
+`finder` finds its cards, and `blocks` joins its lines), a line of `claims`, or `unread`.
 """

@@ -1,255 +1,191 @@
-"""A deal outside a table: the lines that its cards take, and the text around them."""
+"""A deal outside a table: the lines that its cards take, and the claims on those lines."""
 
-import contextlib
-import functools
 import itertools
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from cardlab.beggar.notation.alphabets import real_cards_in
-from cardlab.beggar.notation.claims import Reading
-from cardlab.beggar.notation.counts import DEAL, Context, is_only_a_claim, read_claims
+from cardlab.beggar.notation.claims import DEAL, Sizes, Statement, claims_beside
 from cardlab.beggar.notation.expected import Expected
+from cardlab.beggar.notation.finder import MANY_CARDS, Found, find_cards, may_hold_cards
 from cardlab.beggar.notation.hands import STANDARD_FORM, Hands
-from cardlab.beggar.notation.line import Found, find_cards
 from cardlab.beggar.notation.references import read_written
 from cardlab.beggar.notation.source import Source, is_remark, is_ruler, split_remark
-from cardlab.beggar.notation.unread import words_of
 from cardlab.beggar.notation.words import Label, labels_in, tidied
-from cardlab.core.cards import card_phrases
 from cardlab.core.errors import InputError
 
 # Lines without labels are one deal only if they come this close to a whole deck.
 _MOST_SLIPS = 2
-_HARDLY_CARDS = re.compile(r"[-\d\s,;]{0,5}|\d{0,15}")
-_BULLET = re.compile(r"-( \W*[1-9],\d{3})?")
-_CARDS_AND_TRICKS = re.compile(r"([1-9]\d{0,4}) ?/ ?([1-9]\d{0,3})")
-# Numbers on a line by themselves are cards only as a part of a longer deal.
-_RANKS_ALONE = re.compile(r"[\s,;]*((10|\d|/)[\s,;]+)*(10|\d|/)[\s,;]*")
 
 
-@dataclass
-class Block:
-    """`around` is the text of its lines, with `DEAL` in place of the cards."""
+@dataclass(slots=True)
+class Listed:
+    """A deal of a file, as `written` and as read, with its claims and what is `unread` by it."""
 
     line: int
     written: str
     hands: Hands
     expected: Expected
-    around: str = DEAL
-    remarks: list[str] = field(default_factory=list)
-    is_numbered: bool = False
-
-    @property
-    def last_line(self) -> int:
-        return self.line + self.written.count("\n")
-
-    def add_claim(self, line: str) -> None:
-        claim, remark = split_remark(line)
-        self.around += f"\n{claim}"
-        self.remarks.append(remark)
-
-    def readings(self) -> tuple[Reading, ...]:
-        remarks = [
-            word for each in self.remarks if re.search(r"\d", each) for word in words_of(each)
-        ]
-        if self.around == DEAL and not remarks:
-            return ()
-        # Every player but one must run out of cards.
-        *all_but_the_largest, _ = sorted(map(len, self.hands.deal.split("/")))
-        shortest = sum(all_but_the_largest)
-        readings = read_claims(self.around, Context(shortest, self.hands.names, self.is_numbered))
-        if not remarks:
-            return readings
-        return tuple(replace(each, unread=(*each.unread, *remarks)) for each in readings)
+    statements: tuple[Statement, ...] = ()
+    unread: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class _Part:
+class NotADealError(InputError):
+    """Cards that make no deal, and are too far from one to be a typo."""
+
+
+class _Part(NamedTuple):
     """A line that has some of a deal's cards, or only the label of a hand."""
 
     line: int
     found: Found
-    remark: str = ""
-
-    @property
-    def label(self) -> Label | None:
-        return _label_in(self.found.label)
-
-    @property
-    def is_divided(self) -> bool:
-        """Whether it has more than one hand."""
-        return "/" in self.found.cards.strip("/ ")
-
-    @property
-    def size(self) -> int:
-        """About how many cards it has; they cannot be read until the deal is whole."""
-        if not self.found.cards.strip("-JQKA"):
-            return len(self.found.cards)
-        phrases = card_phrases(re.sub("[/|]", " ", self.found.cards))
-        return sum(len(_cards_of(phrase[0])) for phrase in phrases)
-
-
-@functools.lru_cache(maxsize=100)
-def _label_in(text: str) -> Label | None:
-    return next(iter(labels_in(tidied(text))), None)
-
-
-def _cards_of(phrase: str) -> Sequence[str]:
-    if phrase.isdigit() and phrase != "10":
-        return phrase
-    return real_cards_in(phrase) or phrase.replace("10", "T")
-
-
-def take_block(line: str, source: Source, expected: Expected) -> Block | None:
-    """The deal that starts on this line, if one does. Its further lines are taken too."""
-    if STANDARD_FORM.fullmatch(line) and not _CARDS_AND_TRICKS.fullmatch(line):
-        return Block(source.line, line, *read_written(line, expected))
-    first = _part(source.line, line, expected)
-    if first is None or _is_only_counts(first.found, source):
-        return None
-    # A title such as `Results:`, a ruler or a lone number may be no part of any deal.
-    is_doubtful = is_ruler(line) or _HARDLY_CARDS.fullmatch(first.found.cards)
-    failure = None
-    for parts in _ways_to_gather(first, source, expected):
-        try:
-            block = _block(parts, expected)
-        except InputError as error:
-            failure = error if len(parts) > 1 else failure or error
-            continue
-        if not is_ruler(line) or expected.is_whole_deck(block.hands.deal):
-            block.is_numbered = bool(first.found.before) and source.is_numbered(first.line)
-            source.line = parts[-1].line
-            return block
-    if failure and not is_doubtful:
-        raise failure
-    return None
-
-
-def _is_only_counts(found: Found, source: Source) -> bool:
-    """As in `- 245` after a bullet, or in `245/34` beside deals in dashes."""
-    if _BULLET.fullmatch(found.cards):
-        return bool(re.search(r"\d", found.cards + found.after))
-    pair = _CARDS_AND_TRICKS.search(found.before + found.cards + found.after)
-    if pair is None or not found.cards or found.cards not in pair[0]:
-        return False
-    return int(pair[1]) > int(pair[2]) and source.has_dashes
+    label: Label | None
+    remark: str
 
 
 def _part(number: int, line: str, expected: Expected) -> _Part | None:
     text, remark = split_remark(line)
-    if found := find_cards(text, expected):
-        return _Part(number, found, remark)
-    if _RANKS_ALONE.fullmatch(text):
-        return _Part(number, Found("", "", text, ""), remark)
-    labels = labels_in(tidied(text))
-    if labels and not text[labels[-1].end :].strip():
-        start = labels[-1].start
-        return _Part(number, Found(text[:start], text[start:], "", ""), remark)
+    if (found := find_cards(text, expected)) is None or is_remark(line):
+        return None
+    labels = labels_in(tidied(found.label)) if found.label else []
+    return _Part(number, found, labels[0] if labels else None, remark)
+
+
+def take_deal(line: str, source: Source, expected: Expected) -> Listed | None:
+    """The deal that starts on this line, if one does. Its further lines are taken too."""
+    if STANDARD_FORM.fullmatch(line) and not (
+        line.replace("/", "").isdigit() and source.has_dashes
+    ):
+        return Listed(source.line, line, *read_written(line, expected))
+    if not (first := may_hold_cards(line) and _part(source.line, line, expected)):
+        return None
+    failure = None
+    for parts, must_be_whole in _choices(first, source, expected):
+        written = _written(parts)
+        try:
+            hands, stated = read_written(written, expected)
+        except InputError as error:
+            is_typo = not must_be_whole and is_a_typo([part.found for part in parts], expected)
+            failure = error if is_typo else failure or NotADealError(str(error).partition("\n")[0])
+            continue
+        is_enough = not must_be_whole and _is_evident(first.found, hands.deal, source)
+        if stated.is_whole_deck(hands.deal) or is_enough:
+            source.line = parts[-1].line
+            return _with_claims(Listed(first.line, written, hands, stated), parts, source)
+    if (
+        failure
+        and not is_ruler(line)
+        and (first.found.size >= MANY_CARDS or not isinstance(failure, NotADealError))
+    ):
+        raise failure
     return None
 
 
-def _ways_to_gather(first: _Part, source: Source, expected: Expected) -> Iterator[list[_Part]]:
-    """The lines that may make up the deal, the likeliest choice first."""
-    label, is_divided = first.label, first.is_divided
-    has_seat = label is not None and label.seat is not None and not is_divided
-    if not label and not is_divided and len(first.found.cards.split()) > 2:
-        # These could be the hands of a small deal, or one hand in groups.
-        choices = _about_a_deck(first, _parts_ahead(source, expected), expected)
-        yield from (parts for parts in choices if _is_whole_deck(parts, expected))
-    if first.found.cards and not has_seat:
-        yield [first]
-    if label and not is_divided:
-        labelled = _labelled(first, _parts_ahead(source, expected), expected)
-        if sum(part.label is not None for part in labelled) > 1:
-            yield labelled
-            return
-    if has_seat and first.found.cards:
-        yield [first]
-    if first.found.cards:
-        yield from _about_a_deck(first, _parts_ahead(source, expected), expected)
+def _is_evident(found: Found, deal: str, source: Source) -> bool:
+    """Whether cards that make no whole deck are still meant as a deal, unlike a legend's."""
+    if not re.search("[JQKA]", deal):
+        is_counts = source.has_dashes and "-" not in found.cards
+        return bool(STANDARD_FORM.fullmatch(found.cards)) and not (is_counts or found.has_prose)
+    hands = deal.count("/") + 1
+    size = len(deal) - hands + 1
+    if found.has_prose and size < MANY_CARDS * (1 if re.search("(?i)[JQKA]", found.cards) else 3):
+        return bool(re.search("(?i)[JQKA](-|CC)|(-|CC)[JQKA]", found.cards)) or not found.size
+    return size >= 2 * hands or bool(STANDARD_FORM.fullmatch(found.cards))
 
 
-def _parts_ahead(source: Source, expected: Expected) -> Iterator[_Part]:
-    for number, line in itertools.islice(source.ahead(), 2 * max(expected.deck_sizes)):
+def is_a_typo(lines: Sequence[Found], expected: Expected) -> bool:
+    """Whether cards that cannot be read are nearly a whole deck, or can only be meant as a deal."""
+    size, cards = sum(found.size for found in lines), " ".join(found.cards for found in lines)
+    if cards.count("?") > 1 or not re.search("(?i)[JQKA-]|00", cards):
+        return False
+    is_hands = not size or ("--" in cards and ("/" in cards or len(lines) > 1))
+    is_nearly_whole = any(3 * whole <= 4 * size <= 5 * whole for whole in expected.deck_sizes)
+    return is_nearly_whole or (is_hands and not any(found.has_prose for found in lines))
+
+
+def _choices(
+    first: _Part, source: Source, expected: Expected
+) -> Iterator[tuple[list[_Part], bool]]:
+    """The lines that may make up the deal, in order of preference, and if only a deck will do."""
+    found, decks = first.found, expected.deck_sizes
+    if found.size in decks and not (first.label and first.label.is_a_player):
+        yield [first], True
+    parts = [first, *_following(first, source, expected)]
+    sizes = list(itertools.accumulate(part.found.size for part in parts))
+    ends = [end for end in range(len(parts), 1, -1) if parts[end - 1].found.cards]
+    slips = {end: min(abs(sizes[end - 1] - whole) for whole in decks) for end in ends}
+    labels = [part.label for part in parts if part.label]
+    if len(labels) != 1:  # one label alone is a title
+        labelled = [
+            end for end, part in enumerate(parts, 1) if part.label and part.label.is_a_player
+        ]
+        fewest = max(labelled, default=0)
+        yield from ((parts[:end], True) for end in ends if not slips[end] and end >= fewest)
+    if found.cards and not (len(labels) > 1 and labels[0].seat is not None):
+        yield [first], False
+    if len(labels) > 1 and ends:
+        yield parts[: ends[0]], False
+    elif ends and slips[end := min(ends, key=slips.__getitem__)] <= _MOST_SLIPS:
+        is_like_the_rest = all(part.found.size < 2 * found.size for part in parts[:end])
+        yield parts[:end], found.has_prose or not is_like_the_rest
+
+
+def _following(first: _Part, source: Source, expected: Expected) -> Iterator[_Part]:
+    """The next lines of cards, up to one that must belong to another deal."""
+    least, most = min(expected.deck_sizes) - _MOST_SLIPS, max(expected.deck_sizes) + _MOST_SLIPS
+    size, names = first.found.size, [first.label.name] if first.label else []
+    if _is_a_deal((above := first).found):
+        return
+    for number, line in source.ahead(4 * most):
         if is_remark(line) and not re.search(r"\d", line):
             continue
-        part = None if is_remark(line) or is_only_a_claim(line) else _part(number, line, expected)
-        if part is None:
+        part = _part(number, line, expected)
+        if not part or _is_a_deal(part.found) or re.search(r"\d", part.found.before):
             return
+        # A label with no cards above another is a title.
+        if part.label and (not names or not size or part.label.name in names):
+            return
+        if names[1:] and above.found.cards and not part.label and number > above.line + 1:
+            return  # a blank line ends the last labelled hand
+        has_no_room = size >= least and size + part.found.size > most
+        if has_no_room and not (part.label and part.label.seat is not None):
+            return
+        size, above = size + part.found.size, part
+        names += [part.label.name] if part.label else []
         yield part
 
 
-def _labelled(first: _Part, ahead: Iterator[_Part], expected: Expected) -> list[_Part]:
-    """Up to a label that comes again, or to cards that the deck has no room for."""
-    parts, size = [first], first.size
-    seen = {first.label.name if first.label else ""}
-    least, most = min(expected.deck_sizes) - _MOST_SLIPS, max(expected.deck_sizes) + _MOST_SLIPS
-    for part in ahead:
-        label = part.label
-        has_no_room = size >= least and size + part.size > most
-        if part.is_divided or (label and label.name in seen):
-            break
-        if has_no_room and (label is None or label.seat is None):
-            break
-        seen |= {label.name} if label else set()
-        parts.append(part)
-        size += part.size
-    while len(parts) > 1 and not parts[-1].found.cards:
-        parts.pop()
-    return parts
+def _is_a_deal(found: Found) -> bool:
+    """Whether it has more than one hand, or is a deal's name."""
+    return "/" in found.cards.strip("/ ") or bool(found.cards.strip("/ ") and not found.size)
 
 
-def _about_a_deck(first: _Part, ahead: Iterator[_Part], expected: Expected) -> list[list[_Part]]:
-    """The lines that make a whole deck, or else come closest to one, if any do."""
-    parts, size, choices = [first], first.size, []
-    for part in ahead:
-        parts.append(part)
-        size += part.size
-        is_another_deal = part.size >= min(expected.deck_sizes) and part.is_divided
-        if part.label or is_another_deal or size > max(expected.deck_sizes) + _MOST_SLIPS:
-            break
-        slips = min(abs(size - whole) for whole in expected.deck_sizes)
-        if slips <= _MOST_SLIPS:
-            choices.append((slips, parts.copy()))
-    if len(choices) > 1:
-        choices.sort(
-            key=lambda each: (not _is_whole_deck(each[1], expected), each[0], -len(each[1]))
-        )
-    return [parts for _, parts in choices[:1]]
+def _written(parts: Sequence[_Part]) -> str:
+    """The cards and their labels, on lines that are as far apart as in the file."""
+    first, *others = parts
+    if not others and not (
+        first.label and first.label.is_a_player and "/" not in first.found.cards
+    ):
+        return first.found.cards
+    return "".join(
+        "\n" * (part.line - above.line) + part.found.label + part.found.cards
+        for above, part in itertools.pairwise([first, *parts])
+    )
 
 
-def _is_whole_deck(parts: Sequence[_Part], expected: Expected) -> bool:
-    with contextlib.suppress(InputError):
-        return expected.is_whole_deck(_block(parts, expected).hands.deal)
-    return False
-
-
-def _block(parts: Sequence[_Part], expected: Expected) -> Block:
-    first = parts[0]
-    if len(parts) == 1:
-        found, written = first.found, first.found.cards
-        around = f"{found.before}{found.label}{DEAL}{found.after}"
-        if first.label and first.label.is_a_player and "/" not in written:
-            written = found.labelled
-    else:
-        written = first.found.labelled + "".join(
-            "\n" * (part.line - above.line) + part.found.labelled
-            for above, part in itertools.pairwise(parts)
-        )
-        before = " ".join(part.found.before for part in parts)
-        around = before + DEAL + "\n".join(_after_hands(parts))
-    remarks = [part.remark for part in parts]
-    return Block(first.line, written, *read_written(written, expected), around, remarks)
-
-
-def _after_hands(parts: Sequence[_Part]) -> list[str]:
-    """`(26 cards)` after a hand of 26 is its size. After the last hand alone it is a claim."""
-    typed, trimmed = [part.found.after for part in parts], list(map(_without_size, parts))
-    return typed if typed[:-1] == trimmed[:-1] else trimmed
-
-
-def _without_size(part: _Part) -> str:
-    after = part.found.after
-    return re.sub(rf"(?<![\d,]){part.size} cards", "", after) if "cards" in after else after
+def _with_claims(listed: Listed, parts: Sequence[_Part], source: Source) -> Listed:
+    lines, hands = [part.found for part in parts], listed.hands
+    before, after = (
+        " ".join(filter(None, (each.before for each in lines))),
+        [each.after for each in lines],
+    )
+    is_numbered = bool(re.match(r"[\s|]*\d", before)) and source.is_numbered(listed.line)
+    # `(26 cards)` after each hand of 26 is its size. After the last hand alone it is a claim.
+    if any(f"{each.size} cards" in each.after for each in lines[:-1]):
+        after = [re.sub(rf"(?<![\d,]){each.size} cards", "", each.after) for each in lines]
+    around = before + lines[0].label * (len(lines) == 1) + DEAL + "\n".join(after)
+    listed.statements, words = claims_beside(around, Sizes.of(hands.deal), hands.names, is_numbered)
+    words += tuple(part.remark for part in parts if re.search(r"\d", part.remark))
+    listed.unread = (" ".join(words),) if words else ()
+    return listed

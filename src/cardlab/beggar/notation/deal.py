@@ -2,22 +2,27 @@
 
 import contextlib
 import logging
-import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
-from typing import IO, Any, cast
+from typing import IO, Any
 from urllib.parse import urlencode
 
 from cardlab.beggar.catalogue import Entry
 from cardlab.beggar.decks import CARD_NAMES, PENALTY, UNKNOWN, Deck, deck_warning
 from cardlab.beggar.game import Game
 from cardlab.beggar.notation.expected import Expected
-from cardlab.beggar.notation.hands import MAX_DEAL_CHARACTERS, STANDARD_FORM, Hands, joined
-from cardlab.beggar.notation.lists import read_deal_list
+from cardlab.beggar.notation.hands import (
+    MAX_DEAL_CHARACTERS,
+    STANDARD_FORM,
+    Hands,
+    if_not_dealt,
+    joined,
+)
+from cardlab.beggar.notation.lists import DealList, read_deal_list
 from cardlab.beggar.notation.references import read_written
 from cardlab.beggar.notation.source import MAX_FILE_BYTES, check_count
-from cardlab.beggar.notation.unread import as_phrase, words_of
+from cardlab.beggar.notation.unread import as_phrase, log_first_few, words_of
 from cardlab.beggar.notation.words import HAND_BREAK
 from cardlab.beggar.rules import MAX_PLAYERS, Rules, RulesSource, hand_sizes
 from cardlab.core.errors import InputError, quoted
@@ -26,6 +31,7 @@ from cardlab.core.values import counted
 
 # What a caller may pass for a deal: any notation, a catalogue name, a link, the hands, or a game.
 DealLike = str | Sequence[str] | Game | Entry
+DealFile = FilePath | IO[Any] | Iterable[DealLike]
 
 _log = logging.getLogger("cardlab")
 
@@ -37,6 +43,7 @@ class ReadDeal:
     deal: str
     rules: Rules
     warnings: tuple[str, ...]
+    line: int = 1
 
 
 def read_deal_under(
@@ -61,23 +68,38 @@ def read_and_warn(
 
 
 def read_deals(
-    file: FilePath | IO[Any] | Iterable[DealLike],
+    file: DealFile,
     rules: RulesSource = None,
     house_rules: Mapping[str, object] | None = None,
     dealt: str = "blocks",
 ) -> list[ReadDeal]:
     """Every deal of a file or a list, in any form that `check` reads. Claims are not tested."""
-    expected = Expected.of(rules, house_rules or {}, dealt)
-    if hasattr(file, "read"):
-        name, text = "The input", read_stream(cast("IO[Any]", file), "The input", MAX_FILE_BYTES)
-    elif isinstance(file, str | os.PathLike):
-        name, text = str(file), read_text(file, MAX_FILE_BYTES)
-    else:
-        name, text = "The list", as_lines(file)
+    found = read_file(file, Expected.of(rules, house_rules or {}, dealt), may_be_empty=True)
+    log_first_few((each.kind, each.line, each) for each in found.unread if each.kind == "line")
     return [
-        ReadDeal(each.hands.deal, each.expected.rules_for(each.hands.deal), each.hands.warnings)
-        for each in read_deal_list(text, name, expected).deals
+        ReadDeal(hands.deal, each.expected.rules_for(hands.deal), hands.warnings, each.line)
+        for each in found.deals
+        for hands in [each.hands]
     ]
+
+
+def read_file(file: Any, expected: Expected, may_be_empty: bool = False) -> DealList:
+    """From a path, an open file, a list of deals or of lines, or a pandas table."""
+    if isinstance(file, Mapping):
+        raise InputError(
+            "A mapping's values would not be checked. Pass a list of lines such as "
+            "'DEAL 245 cards', or a pandas DataFrame."
+        )
+    if hasattr(file, "iterrows"):
+        name, text = "The table", file.to_csv(index=False)
+    elif hasattr(file, "read"):
+        name = "Standard input" if getattr(file, "name", "") == "<stdin>" else "The input"
+        text = read_stream(file, name, MAX_FILE_BYTES)
+    elif isinstance(file, Iterable) and not isinstance(file, str | bytes):
+        name, text = "The list", _as_lines(file)
+    else:
+        name, text = str(file), read_text(file, MAX_FILE_BYTES)
+    return read_deal_list(text, name, expected, may_be_empty)
 
 
 def read_partial_deal(
@@ -125,12 +147,12 @@ def _filled(hands: list[str], deck: Deck) -> list[str]:
 
 
 def _read(deal: DealLike, expected: Expected) -> tuple[Hands, Expected]:
-    """The hands, and what is expected of them once the deal has had its say."""
+    """The hands, and `expected` with any rules that a link or a game brings."""
     if isinstance(deal, Game):
         stated = {name: str(value) for name, value in deal.rules.changes_to_play.items()}
-        return Hands(deal.deal), expected.with_stated(stated)
+        return Hands(deal.deal, if_not_dealt(expected)), expected.with_stated(stated)
     if isinstance(deal, Entry):
-        return Hands(deal.deal), expected
+        return Hands(deal.deal, if_not_dealt(expected)), expected
     text = _as_text(deal)
     try:
         return read_written(text, expected)
@@ -151,7 +173,7 @@ def _as_text(deal: object) -> str:
     return standard if is_hands and STANDARD_FORM.fullmatch(standard) else joined(parts)
 
 
-def as_lines(deals: Iterable[DealLike]) -> str:
+def _as_lines(deals: Iterable[DealLike]) -> str:
     """A list of deals as the text of a file. Text stays as it is, since it may hold claims."""
     lines = []
     for deal in deals:
@@ -173,8 +195,9 @@ def _deal_within(text: str, expected: Expected) -> tuple[Hands, Expected] | None
     with contextlib.suppress(InputError):
         listed, *others = read_deal_list(text, "", expected).deals
         hands = listed.hands
-        if not others and (listed.expected.is_whole_deck(hands.deal) or hands.deal in text):
-            beside = Counter(words_of(text)) - Counter(words_of(listed.written))
-            warning = f"Only the deal was read, and not {as_phrase(list(beside.elements()))}."
+        beside = Counter(words_of(text)) - Counter(words_of(listed.written))
+        is_clear = listed.expected.is_whole_deck(hands.deal) or hands.deal in text
+        if is_clear and beside and not others:
+            warning = f"Only the deal was read, and not {as_phrase(' '.join(beside.elements()))}."
             return replace(hands, warnings=(*hands.warnings, warning)), listed.expected
     return None

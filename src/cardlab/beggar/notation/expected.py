@@ -16,8 +16,8 @@ from cardlab.beggar.rules import (
 )
 from cardlab.core.values import choice
 
-Dealt = Literal["blocks", "alternate"]
-DEALT: tuple[Dealt, ...] = ("blocks", "alternate")
+Dealt = Literal["blocks", "alternate", "face-down"]
+DEALT: tuple[Dealt, ...] = ("blocks", "alternate", "face-down")
 
 
 @dataclass(frozen=True)

@@ -18,9 +18,7 @@ from cardlab.beggar.notation.packs import in_standard_form
 from cardlab.beggar.notation.words import (
     HAND_BREAK,
     HOW_TO_DIVIDE,
-    Label,
     UnreadableError,
-    Word,
     labels_in,
     tidied,
     without_labels,
@@ -41,6 +39,7 @@ _USUAL_FORMS = re.compile(
     r"|(?=\d*00)([0-4]+)[-/\s,;]([0-4]+)"
 )
 _LIST_ITEM = re.compile(r"(?m)^(?P<mark> *(?:[-*•]|(?P<number>\d{1,3})[.)])[ \t]+)(?P<card>.*\S)")
+_DIGITS_OR_RANKS = "The digits were read as penalties. If they are ranks, put spaces between them."
 _LABEL_OF_A_DEAL = re.compile("(MY |THE )?(DEAL|HANDS|CARDS|DECK|GAME|POSITION)")
 
 
@@ -58,8 +57,12 @@ def read_hands(typed: str, expected: Expected) -> Hands:
         raise InputError(f"A deal may be written in at most {MAX_DEAL_CHARACTERS:,} characters.")
     typed = without_invisibles(typed)
     try:
-        if STANDARD_FORM.fullmatch(standard := typed.strip(" \t\n'\"")):
-            hands = Hands(standard, _doubts_about_standard_form(standard, expected))
+        standard = typed.strip(" \t\n'\"")
+        known = standard.replace(UNKNOWN, PLAIN) if expected.allows_unknown_cards else standard
+        if STANDARD_FORM.fullmatch(known):
+            are_ranks = PLAIN not in standard and re.search("[5-9]", standard)
+            is_unclear = are_ranks and not expected.is_whole_deck(standard)
+            hands = Hands(standard, if_not_dealt(expected) + (_DIGITS_OR_RANKS,) * bool(is_unclear))
         elif expected.dealt == "blocks" and (usual := _USUAL_FORMS.fullmatch(standard)):
             hands = Hands("/".join(filter(None, usual.groups())).translate(FROM_DIGITS))
         else:
@@ -75,35 +78,29 @@ def joined(parts: Sequence[str]) -> str:
     return (HAND_BREAK if any(len(part.split()) > 1 for part in parts) else " ").join(parts)
 
 
-def _doubts_about_standard_form(deal: str, expected: Expected) -> tuple[str, ...]:
-    doubts = _if_not_dealt(expected)
-    if PLAIN not in deal and re.search("[5-9]", deal) and not expected.is_whole_deck(deal):
-        doubts += (
-            "The digits were read as penalties. If they are ranks, put spaces between them.",
-        )
-    return doubts
-
-
-def _if_not_dealt(expected: Expected) -> tuple[str, ...]:
+def if_not_dealt(expected: Expected) -> tuple[str, ...]:
+    """The warning for hands that are given, when they were to be dealt."""
+    how = "alternately" if expected.dealt == "alternate" else "face down"
     warning = (
-        "The cards were not dealt alternately, because they are already divided into hands. "
+        f"The cards were not dealt {how}, because they are already divided into hands. "
         "To have them dealt, write them as one run."
     )
-    return (warning,) if expected.dealt == "alternate" else ()
+    return () if expected.dealt == "blocks" else (warning,)
 
 
 def _read(typed: str, expected: Expected) -> Hands:
     labels = labels_in(text := tidied(_without_list_marks(typed)))
     text = without_labels(text, labels)
-    if not text.strip(" \t\n\f,;/|"):
-        raise InputError("The deal is empty.")
     if UNKNOWN in text and not expected.allows_unknown_cards:
         raise UnreadableError(
             text.index(UNKNOWN), "every card must be known here. Only odds takes ? for a card."
         )
     alphabet = choose_alphabet(text, expected.deck)
-    words = read_words(text, typed, alphabet, expected.deck)
-    _refuse_empty_hands(words, text.replace("-", "/") if alphabet == "digits" else text, labels)
+    if not (words := read_words(text, typed, alphabet, expected.deck)):
+        raise InputError("The deal is empty.")
+    marked = re.sub(r"[\s,;]", "", text.replace("-", "/") if alphabet == "digits" else text)
+    if len(labels) < 2 and "" in (parts := re.split("[/|]", marked.strip("|"))):
+        raise InputError(f"Hand {parts.index('') + 1} has no cards.")
     layout = find_layout(words, labels, expected)
     warnings = [layout.note] if layout.note else []
     cards = [[card for word in hand for card in word.cards] for hand in layout.hands]
@@ -114,11 +111,11 @@ def _read(typed: str, expected: Expected) -> Hands:
     else:
         hands = list(map("".join, cards))
     if len(hands) == 1:
-        hands = _shared_out(hands[0], expected)
+        hands = shared_out(hands[0], expected)
     else:
-        warnings += _if_not_dealt(expected)
-    if len(labels) == 1:
-        warnings += _if_not_read(labels[0], typed)
+        warnings += if_not_dealt(expected)
+    if len(labels) == 1 and not _LABEL_OF_A_DEAL.fullmatch(labels[0].name):
+        warnings.append(f"The label {quoted(typed[labels[0].start : labels[0].end])} was not read.")
     return Hands("/".join(hands), tuple(warnings), layout.names)
 
 
@@ -137,35 +134,13 @@ def _without_list_marks(typed: str) -> str:
     return _LIST_ITEM.sub(lambda item: " " * len(item["mark"]) + item["card"], typed)
 
 
-def _refuse_empty_hands(words: Sequence[Word], text: str, labels: Sequence[Label]) -> None:
-    if not words:
-        raise InputError("The deal is empty.")
-    if len(labels) > 1:
-        return
-    if "/" in words[0].gap:
-        raise InputError("Hand 1 has no cards.")
-    seat = 1
-    for word in words[1:]:
-        marks = word.gap.count("/") + word.gap.count("|")
-        if marks > 1:
-            raise InputError(f"Hand {seat + 1} has no cards.")
-        seat += marks
-    if "/" in text[words[-1].start :]:
-        raise InputError(f"Hand {seat + 1} has no cards.")
-
-
-def _if_not_read(label: Label, typed: str) -> list[str]:
-    if _LABEL_OF_A_DEAL.fullmatch(label.name):
-        return []
-    return [f"The label {quoted(typed[label.start : label.end])} was not read."]
-
-
-def _shared_out(cards: str, expected: Expected) -> list[str]:
+def shared_out(cards: str, expected: Expected) -> list[str]:
     players = expected.rules.players
     if cards == UNKNOWN:
         return [UNKNOWN] * players
-    if expected.dealt == "alternate" and len(cards) >= players:
-        return [cards[seat::players] for seat in range(players)]
+    if expected.dealt != "blocks" and len(cards) >= players:
+        step = -1 if expected.dealt == "face-down" else 1  # the last card dealt is then on top
+        return [cards[seat::players][::step] for seat in range(players)]
     if len(cards) in expected.deck_sizes or expected.is_whole_deck(cards):
         return list(dealt(cards, players).hands)
     advice = "Add /? for the other hand." if expected.allows_unknown_cards else HOW_TO_DIVIDE

@@ -136,7 +136,7 @@ def _by_slashes(hands: Sequence[Words], expected: Expected) -> Layout:
 def _by_lines(words: Words, lines: Sequence[Words], expected: Expected) -> Layout:
     paragraphs = _split(words, _BLANK_LINE)
     is_column = all(_size(line) == 1 for line in lines)
-    if expected.dealt == "alternate" and expected.rules.players not in (
+    if expected.dealt != "blocks" and expected.rules.players not in (
         len(lines),
         len(paragraphs),
     ):
@@ -156,7 +156,7 @@ def _by_lines(words: Words, lines: Sequence[Words], expected: Expected) -> Layou
 
 
 def _by_spaces(words: Words, expected: Expected) -> Layout:
-    if expected.dealt == "alternate" and len(words) != expected.rules.players:
+    if expected.dealt != "blocks" and len(words) != expected.rules.players:
         return Layout([words])
     if len(words) > 2 and is_one_by_one(words) and _size(words) < 1.5 * len(words):
         return _by_odd_gaps(words, expected)

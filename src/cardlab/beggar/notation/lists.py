@@ -1,201 +1,191 @@
 """From a file's text to its deals and their claims, or to a message that names the line."""
 
+import contextlib
 import csv
+import json
 import re
-from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-from cardlab.beggar.notation.blocks import Block, take_block
-from cardlab.beggar.notation.claims import Reading
-from cardlab.beggar.notation.counts import is_only_a_claim, states_a_claim
+from cardlab.beggar.notation.between import Gap, give_claims
+from cardlab.beggar.notation.blocks import Listed, NotADealError, is_a_typo, take_deal
+from cardlab.beggar.notation.claims import Statement, is_only_claims, named_claims
 from cardlab.beggar.notation.expected import Expected
-from cardlab.beggar.notation.hands import Hands
-from cardlab.beggar.notation.line import find_cards
-from cardlab.beggar.notation.references import read_written
+from cardlab.beggar.notation.finder import MANY_CARDS, find_cards, may_hold_cards
+from cardlab.beggar.notation.hands import STANDARD_FORM
 from cardlab.beggar.notation.source import (
+    MAX_LINE_CHARACTERS,
     MAX_SKIPPED_LINES,
     Source,
     check_count,
     is_remark,
     is_ruler,
-    refuse_ruined,
-    split_remark,
 )
-from cardlab.beggar.notation.table import Header, cells_of
-from cardlab.beggar.notation.unread import Unread, words_of, worth_naming
+from cardlab.beggar.notation.table import Header, json_rows
+from cardlab.beggar.notation.unread import Unread
 from cardlab.core.errors import InputError
 
-# `Total turns: 245` is about one game, and a line with a deal is no total.
-_TOTAL = re.compile(
-    r"\W*(grand )?(totals?|sum|mean|average|median)\b(?! (cards|turns|tricks)|.*(--|/|\d{12}))",
-    re.IGNORECASE,
+_LOST_DEAL = re.compile(
+    r'(?<![^,;\t"])(#(NAME\?|VALUE!|REF!|ERROR!)|Err:5\d\d|\d[.,]\d+E\+[2-9]\d) *(?![^,;\t"])'
 )
+# Headings have no numbers, apart from those of players.
+_NUMBER = re.compile(r"\d\d\d|\b[1-9][1-9]")
+_MOST_LINES_A_ROW = 100
 
 
-@dataclass(frozen=True, slots=True)
-class Listed:
-    """A deal of a file, as it was `written` and as it was read, with the ways to read its claim."""
-
-    line: int
-    written: str
-    hands: Hands
-    expected: Expected
-    readings: tuple[Reading, ...] = ()
+class DealList(NamedTuple):
+    deals: list[Listed]
+    unread: list[Unread]
 
 
-@dataclass
-class DealList:
-    deals: list[Listed] = field(default_factory=list)
-    unread: list[Unread] = field(default_factory=list)
-
-
-def read_deal_list(text: str, name: str, expected: Expected) -> DealList:
-    reader = _Reader(Source(text, name), expected)
+def read_deal_list(
+    text: str, name: str, expected: Expected, may_be_empty: bool = False
+) -> DealList:
+    """If it `may_be_empty`, a table with no rows is no error."""
+    reader = _Reader(source := Source(text), expected)
     try:
         reader.read()
     except (InputError, csv.Error) as error:
-        raise InputError(f"{name}, line {reader.blamed}: {error}") from None
-    if not reader.found.deals:
-        skipped = [each for each in reader.found.unread if each.kind == "line"]
-        first = f" Line {skipped[0].line}: {skipped[0]}" if skipped else ""
-        raise InputError(f"{name} holds no deals.{first} Write a deal like --J-Q/K--A-.")
-    return _without_winners_from_zero(reader.found)
-
-
-def _without_winners_from_zero(found: DealList) -> DealList:
-    """A winner of 0 means that players count from 0, or that nobody won: it cannot be told."""
-    for listed in found.deals:
-        if any(reading.counts.winner == 0 for reading in listed.readings):
-            unread = Unread(listed.line, "winners", ("winner", "0"))
-            return DealList(list(map(_without_winner, found.deals)), [*found.unread, unread])
-    return found
-
-
-def _without_winner(listed: Listed) -> Listed:
-    readings = [replace(each, counts=replace(each.counts, winner=None)) for each in listed.readings]
-    return replace(listed, readings=tuple(readings))
+        where = f"{name}, line {source.blamed}" if source.blamed else name
+        raise InputError(f"{where}: {error}") from None
+    skipped = [each for each in reader.unread if each.kind == "line"]
+    if not reader.deals and not (may_be_empty and reader.header and not skipped):
+        first = min(skipped, key=lambda each: not each.advice, default=None)
+        cause = f" On line {first.line}, {first}" if first else ""
+        raise InputError(f"{name} holds no deals.{cause} Write a deal like --J-Q/K--A-.")
+    return DealList(reader.deals, sorted(reader.unread, key=lambda each: each.line))
 
 
 class _Reader:
-    """Takes lines one by one. Each is a row, a deal, a header or a claim, or is named as skipped.
-
-    `blamed` is the line that an error is about.
-    """
+    """Each line is JSON, a row, the start of a deal or a header, or else it is in a gap."""
 
     def __init__(self, source: Source, expected: Expected) -> None:
-        self.source, self.expected, self.found, self.blamed = source, expected, DealList(), 0
+        self.source, self.expected = source, expected
+        self.deals: list[Listed] = []
+        self.unread: list[Unread] = []
         self.header: Header | None = None
-        # The last deal outside a table, which the lines below it may still add claims to.
-        self.block: Block | None = None
-        # In a file that starts with a claim, claims wait here for the deal below them.
-        self.claims_come_first = False
-        self.waiting: list[tuple[int, str]] = []
-        self.skipped = 0
+        self.gaps = [Gap(None, [], None)]
 
     def read(self) -> None:
-        while (line := self.source.take()) is not None:
-            self.blamed = self.source.line
-            if self.waiting and self.source.follows_blank_line():
-                self._end_paragraph()
-            if not (self.header and self._read_row(self.header, line)):
-                self._read_line(line)
-        self._end_paragraph()
-        self._close_block()
-        for number, line in self.waiting:
-            self._skip(number, line)
+        if not self._read_json(self.source.text, 1):
+            for line in self.source:
+                if "{" not in line or not self._read_json(line, self.source.line):
+                    self._read_line(line)
+        self.unread += give_claims(self.gaps, self.source)
+        self._drop_winners_counted_from_zero()
+
+    def _read_line(self, line: str) -> None:
+        if len(line) > MAX_LINE_CHARACTERS:
+            raise InputError(f"a line may have {MAX_LINE_CHARACTERS:,} characters.")
+        number, reason = self.source.line, ""
+        try:
+            if self.header and self._read_row(self.header, line):
+                return
+            if listed := take_deal(line, self.source, self.expected):
+                self.header = None
+                self._add(listed, listed.unread)
+                return
+        except NotADealError as error:
+            reason = str(error)
+        if ("#" in line or "E+" in line or "Err:" in line) and (lost := _LOST_DEAL.search(line)):
+            raise InputError(
+                f"{lost[1]} is what a spreadsheet leaves when it takes a deal for a formula or a "
+                "number, and the deal is lost. Enter it again with an apostrophe in front."
+            )
+        if _NUMBER.search(line) or not self._open_table(line):
+            self.gaps[-1].lines.append(Unread(number, "line", line, reason))
+            if len(self.gaps[-1].lines) > MAX_SKIPPED_LINES:
+                raise InputError(f"{MAX_SKIPPED_LINES:,} lines in a row have held no deal.")
+
+    def _open_table(self, line: str) -> bool:
+        if not re.search(r"\w[^\w-]+\w", line) or (is_only_claims(line) and named_claims(line)[0]):
+            return False
+        rows = (row for _, row in self.source.ahead(10) if not (is_ruler(row) or is_remark(row)))
+        row = next(rows, "")
+        if not (re.search(r'(?i)\bdeal"? *([,;|\t]|$)', line) or (row and may_hold_cards(row))):
+            return False
+        header = Header.above(line.removeprefix("# "), row, self.expected)
+        if not header or (line.startswith("#") and set(header.names) <= {"", "deal"}):
+            return False
+        self.header = header
+        self.gaps.append(Gap(None, [], None))
+        self.unread += header.unread_columns(self.source.line, header.cells(row))
+        return True
 
     def _read_row(self, header: Header, line: str) -> bool:
         """False if the line is no row of this table."""
-        if is_ruler(line):
+        row = header.cells(self._with_quoted_lines(line, header.delimiter))
+        fits = len(row) == len(header.names)
+        if row == header.headings or is_ruler(line):
             return True
-        row = cells_of(self.source.whole_row(line, header.delimiter), header.delimiter)
-        if row == header.headings:
-            return True
-        written, fits = header.written_deal(row), len(row) == len(header.headings)
-        refuse_ruined(written)
-        if not fits and (is_remark(line) or header.delimiter == " "):
+        if "later position" in header.names:
+            raise NotADealError("It is a position in the middle of a game.")
+        if not fits and (
+            is_remark(line) or header.delimiter not in line or header.delimiter == " "
+        ):
+            return False
+        if not (
+            STANDARD_FORM.fullmatch(written := header.written_deal(row)) or may_hold_cards(written)
+        ):
             return False
         try:
-            expected = self.expected.with_stated(header.stated_rules(row))
-            hands, expected = read_written(written, expected)
+            listed = header.read_deal(self.source.blamed, row, self.expected)
         except InputError:
-            has_cells = fits or header.delimiter in line
-            if has_cells and not is_remark(line) and find_cards(written, self.expected):
+            found = find_cards(written, self.expected)
+            is_cards = found and (found.size >= MANY_CARDS or is_a_typo([found], self.expected))
+            if is_cards and not is_remark(line):
                 raise
             return False
-        self._add(Listed(self.blamed, written, hands, expected, header.readings(row)))
+        self._add(listed, header.add_claims(listed, row))
         return True
 
-    def _read_line(self, line: str) -> None:
-        if is_remark(line):
-            # A remark is no part of the list, but a number in it might be a claim.
-            is_header = re.search("(?i)deal|card|turn|trick", line) and self._open_table(line)
-            if not is_header and re.search(r"\d", line):
-                self.found.unread.append(Unread(self.blamed, "words", tuple(words_of(line))))
-            return
-        refuse_ruined(split_remark(line)[0])
-        if _TOTAL.match(line):
-            self._skip(self.blamed, line)
-        elif is_only_a_claim(line) and self._place_claim(line):
-            return
-        elif block := take_block(line, self.source, self.expected):
-            self._open_block(block)
-        elif not (is_ruler(line) or self._place_claim(line) or self._open_table(line)):
-            self._skip(self.blamed, line)
+    def _with_quoted_lines(self, line: str, delimiter: str) -> str:
+        """With the further lines that a quoted cell runs over."""
+        if line.count('"') % 2 == 0 or not re.search(rf'(^|{re.escape(delimiter)}) *"', line):
+            return line
+        for number, more in self.source.ahead(_MOST_LINES_A_ROW):
+            line += "\n" * (number - self.source.line) + more
+            self.source.line = number
+            if line.count('"') % 2 == 0:
+                return line
+        raise InputError("a quotation mark is not closed.")
 
-    def _open_table(self, line: str) -> bool:
-        first_row = self.source.next_row()
-        header = Header.above(line.removeprefix("# "), first_row, self.expected)
-        if not header or (is_remark(line) and not header.columns):
+    def _read_json(self, text: str, line: int) -> bool:
+        """False unless the text is JSON with deals in it."""
+        rows = []
+        if re.match(r"\s*[\[{]", text) and ('"deal"' in text or '"position"' in text):
+            with contextlib.suppress(ValueError, RecursionError):
+                rows = list(json_rows(json.loads(text)))
+        if not any(header.deal for header, _ in rows):
             return False
-        self._close_block()
-        self.header = header
-        self.found.unread += header.unread_columns(self.blamed, first_row)
+        places, place, seen = re.finditer('"(deal|position)"', text), 0, set()
+        for header, row in rows:
+            if header.deal and (key := next(places, None)):
+                line, place = line + text.count("\n", place, key.start()), key.start()
+            self.source.blamed = line
+            if header not in seen:
+                seen.add(header)
+                self.unread += header.unread_columns(line, row)
+            if header.deal:
+                self.header, listed = header, header.read_deal(line, row, self.expected)
+                self._add(listed, header.add_claims(listed, row))
+        self.header = None
         return True
 
-    def _open_block(self, block: Block) -> None:
-        self._close_block()
-        self.header, self.block = None, block
-        self._hand_over_claims(block)
+    def _add(self, listed: Listed, unread: tuple[str, ...]) -> None:
+        self.deals.append(listed)
+        check_count(len(self.deals))
+        if unread:
+            self.unread.append(Unread(listed.line, "words", " ".join(unread)))
+        neighbour, gap = None if self.header else listed, self.gaps.pop()
+        self.gaps += [gap._replace(below=neighbour)] if gap.lines else []
+        self.gaps.append(Gap(neighbour, [], None))
 
-    def _place_claim(self, line: str) -> bool:
-        """False if the line claims nothing, or if it is not clear of which deal."""
-        if not states_a_claim(line):
-            return False
-        is_plain = is_only_a_claim(line)
-        if is_plain and (self.claims_come_first or not (self.block or self.found.deals)):
-            self.claims_come_first = True
-            self.waiting.append((self.blamed, line))
-        elif self.block and (is_plain or not self.source.follows_blank_line()):
-            self.block.add_claim(line)
-        else:
-            return False
-        return True
-
-    def _end_paragraph(self) -> None:
-        """Claims between a deal and a blank line are about that deal, and not the next."""
-        if self.block and self.waiting and self.waiting[0][0] == self.block.last_line + 1:
-            self._hand_over_claims(self.block)
-
-    def _hand_over_claims(self, block: Block) -> None:
-        for _, claim in self.waiting:
-            block.add_claim(claim)
-        self.waiting = []
-
-    def _close_block(self) -> None:
-        if block := self.block:
-            blamed, self.blamed = self.blamed, block.line
-            readings = block.readings()
-            self._add(Listed(block.line, block.written, block.hands, block.expected, readings))
-            self.block, self.blamed = None, blamed
-
-    def _add(self, listed: Listed) -> None:
-        self.found.deals.append(listed)
-        self.skipped = 0
-        check_count(len(self.found.deals))
-
-    def _skip(self, number: int, line: str) -> None:
-        self.skipped += 1
-        if self.skipped > MAX_SKIPPED_LINES:
-            raise InputError(f"{MAX_SKIPPED_LINES:,} lines in a row have held no deal.")
-        if worth_naming(words := words_of(line)):
-            self.found.unread.append(Unread(number, "line", tuple(words)))
+    def _drop_winners_counted_from_zero(self) -> None:
+        """A winner of 0 means that players count from 0, or that nobody won: it cannot be told."""
+        zero = Statement("winner", 0)
+        if first := next((listed for listed in self.deals if zero in listed.statements), None):
+            self.unread.append(Unread(first.line, "winners", "winner 0"))
+            for listed in self.deals:
+                kept = tuple(each for each in listed.statements if each.name != "winner")
+                listed.unread += ("winner",) * (kept != listed.statements)
+                listed.statements = kept

@@ -1,43 +1,70 @@
-"""A deal that is referred to rather than written out: by its name in the catalogue, or a link."""
+"""A deal that is referred to rather than written out: by its name, its rank or a link."""
 
+import functools
 import re
 from dataclasses import replace
 from urllib.parse import parse_qsl
 
 from cardlab.beggar.catalogue import entries_by_name
+from cardlab.beggar.dealer import arranged
 from cardlab.beggar.notation.expected import DEALT, Expected
-from cardlab.beggar.notation.hands import Hands, read_hands
+from cardlab.beggar.notation.hands import Hands, read_hands, shared_out
 from cardlab.beggar.rules import RULE_BOOK, unusual_rules
 from cardlab.core.errors import InputError, listed, quoted, suggestion
-from cardlab.core.values import choice, spelt_plainly
+from cardlab.core.values import choice, spelt_plainly, whole_number
 
-LINK = re.compile(r"""(?<![^\s"'<(,;|])[^\s"'<(,;|?]*\?(?:[^\s?&]*&)*?deal=[^\s"'>)|;]*""")
+_LINK = re.compile(r"""(?<![^\s"'<(,;|])[^\s"'<(,;|?]*\?(?:[^\s?&]*&)*?deal=[^\s"'>)|;]*""")
+
+_RANK = r"(?P<reverse>reverse[-_ ]?)?rank: ?(?P<number>\d{1,3}(?:,\d{3}){3,}|-?\d[\d_.e]*)"
 
 _NAME = re.compile(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")
 _COULD_BE_A_NAME = re.compile(r"\W*[A-Za-z][^/:]{0,40}\Z")
 
 
 def read_written(text: str, expected: Expected) -> tuple[Hands, Expected]:
-    """A deal's cards, name or link. A link may add to what is expected."""
-    if "deal=" in text and (link := LINK.fullmatch(text.strip(" \t\n<>\"'"))):
+    """A deal's cards, name, rank or link. A link may add to what is expected."""
+    if "deal=" in text and (link := _LINK.fullmatch(text.strip(" \t\n<>\"'"))):
         return _follow(link[0], expected)
     return _cards_or_name(text, expected), expected
 
 
+def find_reference(line: str) -> re.Match[str] | None:
+    """A name that is almost one in the catalogue is found too, to be refused with a hint."""
+    if "deal=" in line and (link := _LINK.search(line)):
+        return link
+    line = line.lower()
+    if "rank:" in line and (rank := re.search(_RANK, line)):
+        return rank if len(rank["number"]) > 9 or not rank.start() else None
+    if name := _any_name().search(line):
+        return name
+    misspelt = re.match(r"[a-z][-\w]*-\d+(?=[\d\s,;]*$)", line)
+    return misspelt if misspelt and _names_like(misspelt[0]) else None
+
+
+@functools.cache
+def _any_name() -> re.Pattern[str]:
+    return re.compile(rf"(?:{'|'.join(entries_by_name()).replace('-', '[-_ ]')})(?![-\w/])")
+
+
 def _cards_or_name(text: str, expected: Expected) -> Hands:
+    if rank := re.fullmatch(_RANK, text.strip().lower()):
+        deck = expected.rules.deck
+        number = whole_number(rank["number"], f"A rank in the {deck} deck", 0, deck.deals - 1)
+        order = arranged(deck, deck.deals - 1 - number if rank["reverse"] else number)
+        return Hands("/".join(shared_out(order, expected)))
     if not _COULD_BE_A_NAME.match(text):
         return read_hands(text, expected)
     if entry := entries_by_name().get(spelt_plainly(text)):
-        return read_hands(entry.deal, replace(expected, dealt="blocks"))
+        return read_hands(entry.deal, expected)
     try:
         return read_hands(text, expected)
     except InputError:
-        if hint := names_like(text):
+        if hint := _names_like(text):
             raise InputError(f"{quoted(text)} is not a name in the catalogue.{hint}") from None
         raise
 
 
-def names_like(text: str) -> str:
+def _names_like(text: str) -> str:
     """' Did you mean ...?' if the text is close to a name in the catalogue, else nothing."""
     name, names = spelt_plainly(text), entries_by_name()
     if not _NAME.fullmatch(name):

@@ -1,124 +1,141 @@
-"""A table of deals: what its header says of each column, and what a row claims."""
+"""Deals with headings: the rows of a table, and the objects of JSON."""
 
-import contextlib
 import csv
+import functools
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, NamedTuple
 
-from cardlab.beggar.notation.claims import Counts, Reading
-from cardlab.beggar.notation.counts import read_count, read_winner
+from cardlab.beggar.notation.blocks import Listed
+from cardlab.beggar.notation.claims import Sizes, Statement, named_claims, read_count, read_winner
 from cardlab.beggar.notation.expected import Expected
-from cardlab.beggar.notation.line import find_cards
-from cardlab.beggar.notation.unread import Unread, words_of
+from cardlab.beggar.notation.finder import find_cards
+from cardlab.beggar.notation.references import read_written
+from cardlab.beggar.notation.unread import Unread
 from cardlab.beggar.notation.words import HAND_BREAK
 from cardlab.beggar.rules import MAX_PLAYERS, RULE_BOOK
-from cardlab.core.errors import InputError
+from cardlab.core.errors import InputError, quoted
 
-_UNITS = ("cards", "tricks")
-_COUNTS = (*_UNITS, *(f"{part}_{unit}" for part in ("lead_in", "period") for unit in _UNITS))
+Row = tuple[str, ...]
+
+_UNITS = {"cards": "(cards?|turns?)", "tricks": "tricks?"}
 _HANDS = [f"hand {seat}" for seat in range(1, MAX_PLAYERS + 1)]
+_COUNT = "(n|num|number|numberof|total|claimed)?{}(played|count|claimed)?"
+# What a column holds, and the headings that say so, in lower case and without spaces or signs.
 _HEADINGS = {
-    "deal": r"deals?|positions?|hands",
-    **{name: rf"(player|hand|p)({at + 1}|{'abcdefghij'[at]})" for at, name in enumerate(_HANDS)},
-    **{name: name.replace("_", "") for name in (*_COUNTS, *RULE_BOOK.rules, "winner", "outcome")},
-    "cards": r"(n|num|number|numberof|total|claimed)?(cards?|turns?)(played|count|claimed)?",
-    "tricks": r"(n|num|number|numberof|total|claimed)?tricks?(played|count|claimed)?",
+    "deal": "deals?|positions?|hands",
+    **{name: f"(player|hand|p)({at + 1}|{'abcdefghij'[at]})" for at, name in enumerate(_HANDS)},
+    **{name: _COUNT.format(unit) for name, unit in _UNITS.items()},
+    **{f"lead_in_{name}": f"(loop)?leadin{unit}" for name, unit in _UNITS.items()},
+    **{f"period_{name}": f"(loop)?period{unit}" for name, unit in _UNITS.items()},
+    **{name: f"(houserules)?{name}" for name in (*RULE_BOOK.rules, "outcome", "distinct")},
+    "winner": "winner|wonby",
+    "later position": "handsafter(it)?",
+    # What cardlab's own files say about a deal, apart from its game.
+    "description": "no|number|line|name|holder|foundby|date|source|standing|provenmaximum|verdict"
+    "|claim(s|cards|tricks|holds|explanation)|holds|unread|evenlysplit|cycle|known|seed|release"
+    "|fromscratch|longestfirst|rules[a-z]+|games|complete",
 }
-# Columns in which cardlab's own files describe a deal.
-_DESCRIPTIONS = {
-    "number", "line", "name", "holder", "date", "source", "verdict", "evenly_split", "cycle",
-    "known",
-}  # fmt: skip
-_OUTCOMES = ("finished", "loop", "undecided")
+_RESULTS = ("winner", "outcome")
 _NO_CLAIM = ("", "-", "?", "n/a", "na", "nan", "none", "null")
-_DELIMITERS = "\t|;, "
 _ALIGNED = re.compile(r"(?<=\S)\s{2,}(?=\S)")
-_SPACED_HEADING = re.compile(r"(?i)(?:player|hand) \w\b|\S+ played|\S+")
 
 
-@dataclass(frozen=True)
-class Header:
-    """`columns` has the place of each thing that is understood; `deal` those of the cards."""
+class Header(NamedTuple):
+    """`names` says what each column holds, or is empty. `deal` has the places of the cards."""
 
-    delimiter: str
-    headings: list[str]
-    columns: dict[str, int]
-    deal: list[int]
+    headings: Row
+    names: Row
+    deal: tuple[int, ...]
+    delimiter: str = ""
 
     @classmethod
-    def above(cls, line: str, first_row: str, expected: Expected) -> Self | None:
+    def above(cls, line: str, first_row: str, expected: Expected) -> "Header | None":
         """The header that `line` is, if it divides as the row below it does."""
-        for delimiter in _DELIMITERS:
-            headings, row = _headings(line, delimiter), cells_of(first_row, delimiter)
-            names = [_column_name(heading) for heading in headings]
-            is_prose = delimiter == " " and not _ALIGNED.search(line)
-            if len(headings) < 2 or not _could_head(headings, names, row, is_prose):
-                continue
-            if deal := _deal_columns(names, row[: len(names)], expected):
-                return cls(delimiter, headings, _claim_columns(names, row, deal), deal)
+        for delimiter in "\t|;, ":
+            headings = _headings(line, delimiter)
+            row, names = _cells(first_row, delimiter, len(headings)), list(map(_name_of, headings))
+            fits = len(row) == len(headings) and not any(each[:1].isdigit() for each in headings)
+            if delimiter == " " and not _ALIGNED.search(line):  # any title has single spaces
+                is_header = all(names) or (fits and any(name in _UNITS for name in names))
+            else:
+                is_header = fits or bool({"deal", _HANDS[0], "later position"} & set(names))
+            if (
+                is_header
+                and sum(map(bool, headings)) > 1
+                and (deal := _deal_columns(names, row, expected))
+            ):
+                return cls(headings, _names_beside(deal, headings, row), deal, delimiter)
         return None
 
-    def unread_columns(self, line: int, first_row: str) -> Iterator[Unread]:
-        examples = dict(enumerate(cells_of(first_row, self.delimiter)))
-        read = {*self.columns.values(), *self.deal}
-        for column, heading in enumerate(self.headings):
-            if column not in read:
-                quiet = heading in _DESCRIPTIONS and "cards" in self.columns
-                name = heading or f"number {column + 1}"
-                yield Unread(line, "column", (name,), quiet, examples.get(column, ""))
+    def cells(self, line: str) -> Row:
+        return _cells(line, self.delimiter, len(self.names))
 
-    def written_deal(self, row: Sequence[str]) -> str:
+    def unread_columns(self, line: int, first_row: Row) -> Iterator[Unread]:
+        for column in (column for column, name in enumerate(self.names) if not name):
+            example = "".join(first_row[column : column + 1])
+            start = f"It starts with {quoted(example, 30)}. " if example else ""
+            advice = f"{start}If it holds a claim, name it cards, tricks or winner."
+            yield Unread(line, "column", self.headings[column] or f"number {column + 1}", advice)
+
+    def written_deal(self, row: Row) -> str:
         cells = [row[column].removeprefix("=") for column in self.deal if column < len(row)]
         return HAND_BREAK.join(filter(None, cells))
 
-    def stated_rules(self, row: Sequence[str]) -> dict[str, str]:
-        cells = {name: self._cell(row, name) for name in RULE_BOOK.rules if name in self.columns}
-        return {name: cell for name, cell in cells.items() if cell}
+    def read_deal(self, line: int, row: Row, expected: Expected) -> Listed:
+        cells, written = zip(self.names, row, strict=False), self.written_deal(row)
+        stated = {name: cell.lower() for name, cell in cells if name in RULE_BOOK.rules and cell}
+        return Listed(line, written, *read_written(written, expected.with_stated(stated)))
 
-    def readings(self, row: Sequence[str]) -> tuple[Reading, ...]:
+    def add_claims(self, listed: Listed, row: Row) -> Row:
+        """Returns the cells that should hold a claim and could not be read."""
         if any(row[len(self.headings) :]):
             raise InputError(
                 f"this row has {len(row)} cells and the header has {len(self.headings)}. "
                 f"Put quotes round a value that holds '{self.delimiter}', such as \"8,344\"."
             )
-        claimed: dict[str, Any] = {}
-        unread: list[str] = []
-        for name in self.columns:
-            text = self._cell(row, name)
-            if text in _NO_CLAIM or name in RULE_BOOK.rules:
-                continue
-            claimed[name] = _read_cell(name, text)
-            if claimed[name] is None:
-                unread += words_of(text)
-        reading = Reading(Counts(**claimed), tuple(unread))
-        return (reading, *self._with_thousands(row, claimed, reading.unread))
+        cells = list(zip(self.headings, self.names, self._rejoined(row, listed), strict=False))
+        told_apart, unread = ("distinct", "distinct", "True") in cells, []
+        for heading, name, cell in cells:
+            text = cell.lower().lstrip("'")
+            if not name:
+                listed.unread += (heading or cell,) if text else ()
+            elif name.endswith((*_UNITS, *_RESULTS)) and text not in _NO_CLAIM:
+                if statement := _read_cell(name, text):
+                    listed.statements += (
+                        statement._replace(told_apart=True) if told_apart else statement,
+                    )
+                else:
+                    unread.append(cell)
+        listed.unread += tuple(unread)
+        return tuple(unread)
 
-    def _cell(self, row: Sequence[str], name: str) -> str:
-        column = self.columns[name]
-        return row[column].lower().lstrip("'") if column < len(row) else ""
-
-    def _with_thousands(
-        self, row: Sequence[str], claimed: dict[str, Any], unread: tuple[str, ...]
-    ) -> Iterator[Reading]:
-        """An unquoted 8,344 spills into the next cell."""
-        if "cards" in claimed and self.delimiter in ", ":
-            start = self.columns["cards"]
-            if re.fullmatch(r"\d{1,3},\d{3}", joined := ",".join(row[start : start + 2])):
-                kept = {name: claimed[name] for name in claimed if self.columns[name] != start + 1}
-                yield Reading(Counts(**{**kept, "cards": read_count(joined)}), unread)
+    def _rejoined(self, row: Row, listed: Listed) -> Row:
+        """An unquoted 8,344 spills into the next cell, and leaves fewer cards than any game has."""
+        at = self.names.index("cards") if "cards" in self.names else len(row)
+        pair = re.fullmatch(r"(\d\d?)[, ]\d{3}", self.delimiter.join(row[at : at + 2]))
+        if pair and pair[1] == row[at] and int(pair[1]) < Sizes.of(listed.hands.deal).fewest_cards:
+            return (*row[:at], pair[0], "", *row[at + 2 :])
+        return row
 
 
-def _read_cell(name: str, text: str) -> int | str | None:
-    if name == "winner":
-        return read_winner(text)
-    if name == "outcome":
-        return text if text in _OUTCOMES else None
-    return read_count(text.removesuffix(name), name)
+def _read_cell(name: str, text: str) -> Statement | None:
+    if text in ("finished", "loop", "undecided"):
+        return Statement("outcome", text)
+    if text.startswith(("#", "err:")):  # a spreadsheet's error
+        return None
+    statements, rest = named_claims(text)
+    if len(statements) == 1 and statements[0].name in _RESULTS and not rest.strip():
+        return statements[0]
+    if name in _RESULTS:
+        return read_winner(text) if name == "winner" else None
+    return read_count(name, text.removesuffix(name).strip())
 
 
-def cells_of(line: str, delimiter: str) -> list[str]:
+def _cells(line: str, delimiter: str, count: int = 0) -> Row:
+    """With spaces between its columns, a row that is aligned may have spaces in a cell too."""
+    if delimiter == " " and len(aligned := _ALIGNED.split(line.strip())) == count:
+        return tuple(aligned)
     if delimiter == "|":
         line = re.sub(r"[`*]", "", line.strip().removeprefix("|").removesuffix("|"))
         line = re.sub("<br ?/?>", HAND_BREAK, line)
@@ -127,66 +144,88 @@ def cells_of(line: str, delimiter: str) -> list[str]:
     else:
         line = re.sub(rf'" +(?={re.escape(delimiter)})', '"', line.strip(" "))
         cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-    return [cell.strip() for cell in cells]
+    return tuple(map(str.strip, cells))
 
 
-def _headings(line: str, delimiter: str) -> list[str]:
+def _headings(line: str, delimiter: str) -> Row:
     if delimiter != " ":
-        return cells_of(line, delimiter)
-    if _ALIGNED.search(line) and not all(map(_column_name, line.split())):
-        return _ALIGNED.split(line.strip())
-    return _SPACED_HEADING.findall(line)
+        return _cells(line, delimiter)
+    if _ALIGNED.search(line) and not all(map(_name_of, line.split())):
+        return tuple(_ALIGNED.split(line.strip()))
+    return tuple(re.findall(r"(?i)(?:player|hand) \w\b|\S+ played|\S+", line))
 
 
-def _column_name(heading: str) -> str | None:
+@functools.lru_cache(maxsize=1000)
+def _name_of(heading: str) -> str:
     letters = re.sub(r"[\W_]", "", heading.lower())
     if heading.count("-") > 2 or re.search("[,;\t]", heading):
-        return None
-    return next((name for name, form in _HEADINGS.items() if re.fullmatch(form, letters)), None)
+        return ""
+    return next((name for name, form in _HEADINGS.items() if re.fullmatch(form, letters)), "")
 
 
-def _could_head(
-    headings: Sequence[str], names: Sequence[str | None], row: Sequence[str], is_prose: bool
-) -> bool:
-    is_words = not any(heading[:1].isdigit() for heading in headings)
-    if is_prose:  # any title has single spaces
-        return all(names) or (
-            is_words and len(row) == len(headings) and any(name in _UNITS for name in names)
-        )
-    if "deal" in names or _HANDS[0] in names:
-        return sum(map(bool, headings)) > 1
-    return is_words and len(row) == len(headings) and sum(map(bool, headings)) > 1
-
-
-def _deal_columns(names: Sequence[str | None], row: Sequence[str], expected: Expected) -> list[int]:
+def _deal_columns(names: Sequence[str], row: Row, expected: Expected) -> tuple[int, ...]:
     """Those named for the deal or its hands if they hold cards, or else those that do."""
-    holding = [at for at, cell in enumerate(row) if len(cell) > 2 and find_cards(cell, expected)]
+    found = [find_cards(cell, expected) if cell[2:] else None for cell in row[: len(names)]]
+    holding = [at for at, each in enumerate(found) if each and each.cards[2:]]
     deals = [column for column, name in enumerate(names) if name == "deal"]
     hands = [names.index(name) for name in _HANDS if name in names]
     if len(whole := [column for column in deals if column in holding]) > 1:
         raise InputError("more than one column could hold the deal. Rename all but one.")
     if whole or (len(hands) > 1 and (hands[0] in holding or not holding)):
-        return whole or hands
+        return tuple(whole or hands)
     longest = max((len(row[column]) for column in holding), default=0)
-    return [column for column in holding if 2 * len(row[column]) > longest] or deals
+    return tuple([column for column in holding if 2 * len(row[column]) > longest] or deals)
 
 
-def _claim_columns(
-    names: Sequence[str | None], row: Sequence[str], deal: Sequence[int]
-) -> dict[str, int]:
-    columns: dict[str, int] = {}
-    for column, name in enumerate(names):
-        if name is None or column in deal or name in ("deal", *_HANDS):
-            continue
-        if name in columns:
+def _names_beside(deal: Sequence[int], headings: Row, row: Row) -> Row:
+    """A column called `number`, `players` or `ending` may be about something else."""
+    names = list(map(_name_of, headings))
+    has_counts = not deal or "cards" in names or "period_cards" in names
+    for column, (name, cell) in enumerate(zip(names, [*row, *[""] * len(names)], strict=False)):
+        if column in deal:
+            names[column] = name if name == "later position" else "deal"
+        elif name in ("deal", *_HANDS) or (name == "description" and not has_counts):
+            names[column] = ""
+        elif name in names[:column] and name not in ("", "description"):
             raise InputError(f"more than one column could hold the {name}. Rename all but one.")
-        if name not in RULE_BOOK.rules or _states_rule(name, "".join(row[column : column + 1])):
-            columns[name] = column
-    return columns
+        elif name in RULE_BOOK.rules and cell:
+            try:
+                RULE_BOOK.rules[name].read(name, cell)
+            except InputError:
+                names[column] = ""
+        elif not deal and name != "description":
+            names[column] = ""
+    return tuple(names)
 
 
-def _states_rule(name: str, cell: str) -> bool:
-    """A column called `players` or `ending` may be about something else."""
-    with contextlib.suppress(InputError):
-        return not cell or RULE_BOOK.rules[name].read(name, cell) is not None
-    return False
+def json_rows(value: Any, is_outermost: bool = True) -> Iterator[tuple[Header, Row]]:
+    """As rows: each object with a `deal` or a `position`, and the outermost one in any case."""
+    if isinstance(value, dict):
+        fields = dict(_fields(value, ""))
+        written = fields.get("deal") or fields.get("position", "")
+        key = (
+            ""
+            if "?" in written and "=" not in written
+            else "deal"
+            if "deal" in fields
+            else "position"
+        )
+        if key in fields or is_outermost:
+            headings, row = tuple(fields), tuple(fields.values())
+            deal = (headings.index(key),) if key in fields else ()
+            yield Header(headings, _names_beside(deal, headings, row), deal), row
+    for child in value.values() if isinstance(value, dict) else value:
+        if isinstance(child, dict | list):
+            yield from json_rows(child, is_outermost=False)
+
+
+def _fields(value: dict[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
+    """Nested objects are flattened, apart from those that are rows or lists of rows."""
+    for key, child in value.items():
+        first = child[0] if child and isinstance(child, list) else child
+        if child in (None, []) or (isinstance(first, dict) and {"deal", "position"} & set(first)):
+            continue
+        if isinstance(child, dict):
+            yield from _fields(child, f"{prefix}{key} ")
+        else:
+            yield prefix + key, str(child)

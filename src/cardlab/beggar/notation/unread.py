@@ -1,59 +1,49 @@
 """What a file holds besides deals and claims. None of it is passed over in silence."""
 
+import logging
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from collections import Counter
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
 
 from cardlab.core.errors import quoted
 
-_LONGEST_PHRASE = 80
 # Words that say nothing beyond the deal or the claim beside them.
-_FILLERS = {
-    "after", "and", "deal", "deals", "game", "hands", "in", "is", "it", "lasted", "lasts",
-    "number", "of", "result", "takes", "the", "there", "this", "took", "total", "was", "were",
-    "with",
-}  # fmt: skip
-_HOW_TO_NAME = "name it cards, tricks or winner"
+FILLERS = (
+    "after|and|deals?|game|hands|in|is|it|last(?:ed|s)|number|of|result|takes|the|there|this|took"
+    "|total|was|were|with"
+)
+_LONGEST_PHRASE, _MOST_OF_A_KIND = 80, 5
+_log = logging.getLogger("cardlab")
 _HOW_TO_COUNT = "Write a count as in 245 cards or 34 tricks, and not after a #."
+_MESSAGES = {
+    "words": "{} was not read.",
+    "line": "{} was not read: it is neither a deal nor a claim about one.",
+    "column": "Column {} is not checked.",
+    "winners": "A winner is 0, so no winner in the file was tested. Count players from 1.",
+}
 
 
-@dataclass(frozen=True, slots=True)
-class Unread:
-    """Some `words` of a line, a whole `line`, a table's `column`, or all of a file's `winners`.
-
-    A column that is `quiet` is one of those in which cardlab's own files describe a deal.
-    """
+class Unread(NamedTuple):
+    """Some `words` of a line, a whole `line`, a table's `column`, or all of a file's `winners`."""
 
     line: int
     kind: Literal["words", "line", "column", "winners"]
-    words: tuple[str, ...]
-    quiet: bool = False
-    example: str = ""
+    written: str
+    advice: str = ""
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return (self.written,) if self.kind == "column" else tuple(words_of(self.written))
 
     @property
     def text(self) -> str:
         return " ".join(self.words)
 
     def __str__(self) -> str:
-        phrase = as_phrase(self.words)
-        if self.kind == "column":
-            start = f" It starts with {quoted(self.example, 30)}." if self.example else ""
-            return f"Column {phrase} is not checked.{start} If it holds a claim, {_HOW_TO_NAME}."
-        if self.kind == "winners":
-            return "A winner is 0, so no winner in the file was tested. Count players from 1."
-        if self.kind == "line":
-            return f"{phrase} holds no deal, and was skipped."
-        advice = f" {_HOW_TO_COUNT}" if re.search(r"\d", phrase) else ""
-        return f"{phrase} was not read.{advice}"
-
-    @property
-    def shape(self) -> str:
-        """The same for lines of one pattern, so that a long file's warnings can be summed up."""
-        if self.kind == "column":
-            return self.text
-        marks = "".join("9" if re.search(r"\d", word) else "a" for word in self.words)
-        return self.kind + re.sub("a+", "a", marks)
+        has_number = self.kind == "words" and re.search(r"\d", self.written)
+        advice = _HOW_TO_COUNT if has_number and "#DIV" not in self.written else self.advice
+        return f"{_MESSAGES[self.kind].format(as_phrase(self.text))} {advice}".strip()
 
 
 def words_of(text: str) -> list[str]:
@@ -62,15 +52,25 @@ def words_of(text: str) -> list[str]:
     return [word for word in words if any(map(str.isalnum, word))]
 
 
-def worth_naming(words: Sequence[str]) -> tuple[str, ...]:
-    return tuple(word for word in words if word.lower().strip(".:!") not in _FILLERS)
+def worth_naming(words: Iterable[str]) -> tuple[str, ...]:
+    return tuple(word for word in words if not re.fullmatch(rf"(?i)\W*({FILLERS})?\W*", word))
 
 
-def as_phrase(words: Sequence[str]) -> str:
+def log_first_few(warnings: Iterable[tuple[object, int, object]]) -> None:
+    """Each is a kind, a line and a message. Those past the first few of a kind are summed up."""
+    seen: Counter[object] = Counter()
+    for kind, line, message in warnings:
+        seen[kind] += 1
+        if seen[kind] <= _MOST_OF_A_KIND:
+            _log.warning("Line %d: %s", line, message)
+    if more := sum(max(count - _MOST_OF_A_KIND, 0) for count in seen.values()):
+        _log.warning("%s more like these.", f"{more:,}")
+
+
+def as_phrase(text: str) -> str:
     """In quotes. If that is long, words are left out, but numbers are kept."""
-    text = " ".join(words)
     if len(text) > _LONGEST_PHRASE:
         start = text[: _LONGEST_PHRASE // 2].rpartition(" ")[0]
-        numbers = re.findall(r"\d+(?:,\d{3})*", text[len(start) :])
+        numbers = re.findall(r"\b\d+(?:,\d{3})*\b", text[len(start) :])[-5:]
         text = " ... ".join([start or text[: _LONGEST_PHRASE // 2], " ".join(numbers)]).strip()
     return quoted(text, 3 * _LONGEST_PHRASE)

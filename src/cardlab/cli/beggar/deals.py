@@ -12,30 +12,33 @@ from cardlab.beggar.rules import RULE_BOOK
 from cardlab.cli.beggar.options import (
     DealCommand,
     Dealt,
-    DealWords,
     MaxCards,
+    OptionalDealWords,
     deal_text,
 )
 from cardlab.cli.options import examples
 from cardlab.cli.output import shows_result
 from cardlab.cli.rule_flags import rule_flags
 from cardlab.cli.screen import wants_progress
+from cardlab.core.errors import InputError
 from cardlab.results.result import Result
 
 app = typer.Typer()
+
+_EXAMPLE = "K-KK----K-A-----JAA--Q--J-/---Q---Q-J-----J------AQ--"
 
 
 @app.command(
     cls=DealCommand,
     epilog=examples(
-        "beggar play K-KK----K-A-----JAA--Q--J-/---Q---Q-J-----J------AQ--",
+        f"beggar play {_EXAMPLE}",
         "beggar play casella-2024 --tricks",
     ),
 )
 @shows_result("plot", "csv")
 @rule_flags(RULE_BOOK)
 def play(
-    deal: DealWords,
+    deal: OptionalDealWords = None,
     distinct: Annotated[bool, typer.Option("--distinct", help="Tell every card apart.")] = False,
     tricks: Annotated[bool, typer.Option("--tricks", help="List every trick.")] = False,
     max_cards: MaxCards = f"{DEFAULT_MAX_CARDS:,}",
@@ -43,6 +46,13 @@ def play(
     **house_rules: Any,
 ) -> Result:
     """Play one deal: who wins and after how long, or how it loops."""
+    if not deal:
+        raise InputError(
+            "Missing argument DEAL. Give two hands, with - for each plain card:\n"
+            f"  cardlab beggar play {_EXAMPLE}\n"
+            "To watch a random game instead:\n"
+            "  cardlab beggar watch"
+        )
     return beggar.play(
         deal_text(deal),
         distinct=distinct,
@@ -53,13 +63,19 @@ def play(
     )
 
 
-@app.command(epilog=examples("beggar check deals.csv"))
+@app.command(epilog=examples("beggar check deals.csv", "beggar check deals.csv --strict"))
 @shows_result("plot", "csv", passes=lambda result: result.holds)
 @rule_flags(RULE_BOOK)
 def check(
     file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="Text or CSV, or - for standard input.")
+        Path, typer.Argument(metavar="FILE", help="Text, CSV or JSON, or - for standard input.")
     ],
+    strict: Annotated[
+        bool,
+        typer.Option(
+            "--strict", help="Also exit with 1 if anything is unread or nothing is tested."
+        ),
+    ] = False,
     max_cards: MaxCards = f"{DEFAULT_MAX_CARDS:,}",
     dealt: Dealt = "blocks",
     **house_rules: Any,
@@ -67,7 +83,12 @@ def check(
     """Replay a file of deals, and test the counts and winners that it claims."""
     source = sys.stdin.buffer if str(file) == "-" else file
     return beggar.check(
-        source, max_cards=max_cards, progress=wants_progress(), dealt=dealt, **house_rules
+        source,
+        strict=strict,
+        max_cards=max_cards,
+        progress=wants_progress(),
+        dealt=dealt,
+        **house_rules,
     )
 
 

@@ -12,7 +12,7 @@ from cardlab.beggar.rules import RULE_BOOK
 from cardlab.core.files import read_stream
 
 _DEAL_HELP = (
-    "Hands such as --J-Q/K--A-, a name from 'records', a share link, or - for standard input."
+    "Hands such as --J-Q/K--A-, a name from 'records', rank:N, a link, or - for standard input."
 )
 
 DealWords = Annotated[list[str], typer.Argument(metavar="DEAL", help=_DEAL_HELP)]
@@ -26,8 +26,9 @@ Dealt = Annotated[
     str,
     typer.Option(
         "--dealt",
-        metavar="blocks|alternate",
-        help="Share out a deal written as one run in blocks, or one card at a time.",
+        metavar="blocks|alternate|face-down",
+        help="How to share out a deal written as one run: in blocks, a card each in turn, or a "
+        "card each in turn onto the top of the hand.",
     ),
 ]
 MaxCards = Annotated[

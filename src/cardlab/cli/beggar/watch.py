@@ -13,6 +13,7 @@ from cardlab.beggar.commands.narrate import DEFAULT_DEAL
 from cardlab.beggar.dealer import numbered_deal
 from cardlab.beggar.game import Game, replay
 from cardlab.beggar.notation.deal import read_and_warn
+from cardlab.beggar.notation.expected import Expected
 from cardlab.beggar.replay.frames import describe, frames_from
 from cardlab.beggar.replay.playback import DEFAULT_SPEED, Playback, read_speed
 from cardlab.beggar.rules import RULE_BOOK, Position, Rules
@@ -23,6 +24,7 @@ from cardlab.cli.options import Seed, examples
 from cardlab.cli.output import CHECK_FAILED, shows_result
 from cardlab.cli.rule_flags import rule_flags
 from cardlab.core.errors import InputError
+from cardlab.core.rules import warn_of_no_effect
 from cardlab.results.result import Result, report_of
 from cardlab.runs.seeds import read_seed
 
@@ -54,6 +56,8 @@ def watch(
     if deal:
         standard, played_by = read_and_warn(deal_text(deal), rules, house_rules, dealt)
     else:
+        if Expected.of(None, {}, dealt).dealt != "blocks":
+            warn_of_no_effect("dealt", "there is no deal to share out")
         played_by = RULE_BOOK.resolve(rules, house_rules)
         standard = _shuffled(played_by, seed)
     game, terminal = replay(standard, MAX_FORESEEN_CARDS, played_by), screen.console()

@@ -1,0 +1,116 @@
+"""Testing a claim, and the counting conventions that make published figures differ from ours."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from cardlab.beggar.game import Game, length_text, replay
+from cardlab.beggar.loops import Length, fate, told_apart
+from cardlab.beggar.notation.claims import Statement
+from cardlab.beggar.rules import Position, tricks_from
+
+
+@dataclass(frozen=True)
+class Claim:
+    """`explanation` says what lies behind a claim that does not hold, if that can be told."""
+
+    cards: int | None
+    tricks: int | None
+    holds: bool
+    explanation: str | None = None
+
+
+def judge(game: Game, statements: Sequence[Statement]) -> Claim | None:
+    """The verdict on all that is said of a game. Its counts are the first false ones, if any."""
+    if not statements:
+        return None
+    false = [each for each in statements if not _is_true(each, _as_meant(game, each, statements))]
+    if game.outcome == "undecided" and not _stop(game, statements):
+        false = [each for each in statements if each in false or not each.is_bound]
+    exact = {each.name: each.value for each in reversed([*false, *statements]) if not each.is_bound}
+    cards, tricks = (int(exact[name]) if name in exact else None for name in ("cards", "tricks"))
+    return Claim(
+        cards, tricks, not false, _explanation(game, false, cards, tricks) if false else None
+    )
+
+
+def _as_meant(game: Game, statement: Statement, statements: Sequence[Statement]) -> Game:
+    """The game that a statement is about: stopped early, or with every card told apart."""
+    if statement.told_apart and game.loop:
+        return replay(game.deal, game.cards, game.rules, distinct=True)
+    stop = _stop(game, statements)
+    return replay(game.deal, stop, game.rules) if stop else game
+
+
+def _stop(game: Game, statements: Sequence[Statement]) -> int:
+    """Where a game is called undecided, which claims only that it was still going; or 0."""
+    if Statement("outcome", "undecided") not in statements:
+        return 0
+    cards = next((int(each.value) for each in statements if each.name == "cards"), 0)
+    return cards if cards <= game.cards else 0
+
+
+def _is_true(statement: Statement, game: Game) -> bool:
+    part, _, unit = statement.name.rpartition("_")
+    truth = getattr(getattr(game.loop, part, None) if part else game, unit, None)
+    if statement.is_bound:
+        is_endless = game.loop is not None and not part
+        return is_endless or (truth is not None and truth > statement.value)
+    return bool(truth == statement.value)
+
+
+def _explanation(
+    game: Game, false: Sequence[Statement], cards: int | None, tricks: int | None
+) -> str | None:
+    if game.outcome == "undecided":
+        return "the game runs past --max-cards"
+    truth = f"player {game.winner} wins" if game.winner else "the game never ends"
+    for name, value, is_bound, is_told_apart in sorted(
+        false, key=lambda each: each.name != "winner"
+    ):
+        if name == "winner":
+            return f"not a win for player {value}: {truth}"
+        if name == "outcome":
+            return f"the outcome is not '{value}': {truth}"
+        if "_" in name:
+            return "another lead-in or period than the game's"
+        if is_bound:
+            return f"not more than {value:,} {name}"
+        if is_told_apart and game.loop:
+            apart = replay(game.deal, game.cards, game.rules, distinct=True)
+            return f"with every card told apart, it repeats after {length_text(apart)}"
+    for convention, other in _other_counts(game):
+        if cards in (None, other.cards) and tricks in (None, other.tricks):
+            return convention
+    return None
+
+
+def _other_counts(game: Game) -> Iterator[tuple[str, Length]]:
+    """The game's length by other conventions, the simplest first."""
+    if loop := game.loop:
+        yield "counting one period without the lead-in", loop.period
+        if entry := fate(Position.of(game.deal), game.cards, game.rules).end:
+            yield "telling every card apart", told_apart(loop, entry, game.rules).first_repeat
+    else:
+        yield from _other_endings(game)
+    yield "swapping the counts of cards and tricks", Length(game.tricks, game.cards)
+
+
+def _other_endings(game: Game) -> Iterator[tuple[str, Length]]:
+    start, cards, tricks = Position.of(game.deal), game.cards, game.tricks
+    (last,) = deque(tricks_from(start, game.rules), maxlen=1)
+    if last.finished:
+        yield "letting the winner lead once more", Length(cards + 1, tricks)
+        yield "letting the winner lead once more", Length(cards + 1, tricks + 1)
+    else:
+        yield "counting the failed draw", Length(cards + 1, tricks)
+        yield "omitting the unfinished trick", Length(cards, tricks - 1)
+        yield "omitting the unfinished trick", Length(cards - len(last.pile), tricks - 1)
+    if len(start.hands) == 2:
+        sudden = fate(start, cards, replace(game.rules, players=2, ending="empty")).length
+        yield "the first empty hand losing at once", sudden
+        both = "the first empty hand losing at once, and omitting the unfinished trick"
+        yield both, Length(sudden.cards, sudden.tricks - 1)
+    if not last.finished:
+        both = "counting the failed draw, and omitting the unfinished trick"
+        yield both, Length(cards + 1, tricks - 1)
