@@ -1,10 +1,12 @@
 """Acey Ducey's routes."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from cardlab import acey
 from cardlab.acey.events import Ended, Passed, Settled
+from cardlab.acey.exact.choice import NeedsCompilerError
 from cardlab.acey.game import Game
 from cardlab.acey.money import dollars
 from cardlab.acey.players import PLAYERS, read_players, read_seating
@@ -18,7 +20,7 @@ from cardlab.api.refusals import LimitError, check_limit, errors_at, stating_lim
 from cardlab.api.requests import Computation, Request, Route
 from cardlab.core.playable import Playable
 from cardlab.core.values import Json
-from cardlab.runs.engines import has_compiler
+from cardlab.results.result import Result
 
 RULES = rules_form("AceyRules", RULE_BOOK)
 STAKE = Field(AMOUNT, "The bet of the player `flat`.")
@@ -58,15 +60,15 @@ def plan(request: Request) -> Computation:
     if rules.goal:
         most = limits.MAX_ACEY_PLAN_WORK // rules.goal**2
         check_limit(deals, most, "deals in a plan for this goal", "deals")
-    _require_compiler("the best plan")
-    return Computation(partial(acey.plan, rules=rules, deals=deals), "deals", deals)
+    call = partial(_solved, acey.plan, "the best plan", rules=rules, deals=deals)
+    return Computation(call, "deals", deals)
 
 
 def outlook(request: Request) -> Computation:
     """A betting system's computed chances, as `cardlab acey outlook --json`."""
     arguments = _system_arguments(request.values)
-    _require_compiler("a system's chances")
-    return Computation(partial(acey.outlook, **arguments), "deals", arguments["deals"])
+    call = partial(_solved, acey.outlook, "a system's chances", **arguments)
+    return Computation(call, "deals", arguments["deals"])
 
 
 def simulate(request: Request) -> Computation:
@@ -145,9 +147,11 @@ def _described(line: str) -> Json:
     return {"label": line.partition(": ")[0], "help": f"{line}."}
 
 
-def _require_compiler(work: str) -> None:
-    if not has_compiler():
-        raise LimitError(f"A browser cannot compute {work} for these settings.")
+def _solved(solve: Callable[..., Result], work: str, **arguments: Any) -> Result:
+    try:
+        return solve(**arguments)
+    except NeedsCompilerError:
+        raise LimitError(f"With these settings, a browser is too slow to find {work}.") from None
 
 
 PLAYABLE = PlayableKind("acey", RULE_BOOK, GAME, _start, _past_deals)

@@ -14,6 +14,7 @@ from cardlab.bus import Game
 from cardlab.bus.players import PLAYER_LABELS, PLAYERS, counts_cards
 from cardlab.bus.rules import RULE_BOOK, Rules, read_rules
 from cardlab.core.cards import Card, read_cards
+from cardlab.core.rules import HouseRules
 from cardlab.core.values import Json
 
 RULES = rules_form("BusRules", RULE_BOOK)
@@ -44,8 +45,12 @@ def summary(request: Request) -> Computation:
 
 
 def rules(request: Request) -> Json:
-    """The rules in words: the preset's `title`, the `changes` to it, and `sentences`."""
-    return in_words(_read_rules(request.values), RULE_BOOK)
+    """The rules in words: the preset's `title`, the `changes` to it, and `sentences`.
+
+    It adds the `unit` of a miss, as the words for `one` and for `many`.
+    """
+    rules = _read_rules(request.values)
+    return in_words(rules, RULE_BOOK) | _unit(rules)
 
 
 def advise(request: Request) -> Computation:
@@ -96,8 +101,13 @@ def _read_rules(values: Values, usual_shuffle: str = "empty") -> Rules:
     with stating_limits({"decks": limits.MAX_DECKS, "drinks": limits.MAX_DRINKS}):
         rules = read_rules(*preset_and_changes(values, RULE_BOOK), usual_shuffle)
     check_limit(rules.decks, limits.MAX_DECKS, "decks", "decks")
-    check_limit(max(rules.drinks), limits.MAX_DRINKS, "drinks for a miss", "drinks", is_value=False)
+    check_limit(max(rules.drinks), limits.MAX_DRINKS, "for a miss", "drinks", is_value=False)
     return rules
+
+
+def _unit(rules: HouseRules) -> Json:
+    assert isinstance(rules, Rules)
+    return {"unit": {"one": rules.unit.partition("/")[0], "many": rules.units}}
 
 
 def _read_cards(values: Values, field: str) -> tuple[Card, ...]:
@@ -105,7 +115,7 @@ def _read_cards(values: Values, field: str) -> tuple[Card, ...]:
         return read_cards(values[field])
 
 
-PLAYABLE = PlayableKind("bus", RULE_BOOK, GAME, _start)
+PLAYABLE = PlayableKind("bus", RULE_BOOK, GAME, _start, lambda opened: _unit(opened.game.rules))
 PAGE_FORM = page_form(RULE_BOOK) | {
     "players": {name: {"label": label} for name, label in PLAYER_LABELS.items()}
 }

@@ -3,6 +3,7 @@
 from typing import Any
 
 from cardlab.api.forms import AMOUNT, TEXT, Field, Form, Values
+from cardlab.api.refusals import as_on_page
 from cardlab.core.rules import GameRules, HouseRules, RuleBook, sentences
 from cardlab.core.values import Json
 
@@ -35,7 +36,11 @@ def page_form(book: RuleBook[Any]) -> Json:
 
 
 def in_words(rules: HouseRules, book: RuleBook[Any]) -> Json:
-    """The preset's `title`, the `changes` made to it, and all the `rules`, also as `sentences`."""
+    """The preset's `title`, the `changes` made to it, and all the `rules`, also as `sentences`.
+
+    `no_effect` names the rules that the others leave idle, and `notes` warns if one was changed.
+    """
+    idle_changes = book.changes_with_no_effect(rules, book.presets[rules.name])
     usual = _as_typed(book.presets[rules.name], book)
     changes = [
         f"{book.rules[key].label}: {book.rules[key].choices.get(text, text)}"
@@ -48,6 +53,8 @@ def in_words(rules: HouseRules, book: RuleBook[Any]) -> Json:
         "changes": changes,
         "rules": rules.to_json(),
         "sentences": sentences(rules),
+        "no_effect": [key for key, rule in book.rules.items() if rule.no_effect(rules)],
+        "notes": [as_on_page(change, book) for change in idle_changes],
     }
 
 

@@ -4,8 +4,10 @@ import contextlib
 import re
 from collections.abc import Iterator, Mapping
 from http import HTTPStatus
+from typing import Any
 
 from cardlab.core.errors import InputError, RuleError
+from cardlab.core.rules import RuleBook
 from cardlab.core.values import Json
 
 NOT_AN_OBJECT = "The body must be a JSON object, sent as application/json."
@@ -38,6 +40,12 @@ class LimitError(RefusedError):
     def to_json(self) -> Json:
         remedies = {"fits": self.fits, "command": self.command}
         return super().to_json() | {key: value for key, value in remedies.items() if value}
+
+
+def as_on_page(error: RuleError, book: RuleBook[Any] | None) -> str:
+    """The message, with each rule called by its label on the form."""
+    rules = book.rules if book else {}
+    return error.spelt(lambda key: f"“{rules[key].label}”" if key in rules else key)
 
 
 def check_limit(

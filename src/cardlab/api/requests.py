@@ -9,7 +9,7 @@ from typing import Any
 
 from cardlab.api.forms import Form, Values
 from cardlab.api.open_games import OpenGames
-from cardlab.api.refusals import LimitError, RefusedError
+from cardlab.api.refusals import LimitError, RefusedError, as_on_page
 from cardlab.core.errors import InputError, RuleError
 from cardlab.core.rules import RuleBook
 from cardlab.core.values import Json, spelt_plainly
@@ -66,9 +66,7 @@ def refusing(book: RuleBook[Any] | None, command: str | None, body: object) -> I
             error.command = _command_line(command, body)
         raise
     except RuleError as error:
-        labels = {key: f"“{rule.label}”" for key, rule in book.rules.items()} if book else {}
-        message = error.spelt(lambda key: labels.get(key, key))
-        raise RefusedError(message, _rule_to_correct(error, book, body)) from None
+        raise RefusedError(as_on_page(error, book), _rule_to_correct(error, book, body)) from None
     except InputError as error:
         raise RefusedError(str(error)) from None
 

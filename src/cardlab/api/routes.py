@@ -65,7 +65,7 @@ class Pending:
         try:
             with (
                 refusing(_BOOKS.get(self.game), self.command, self.body),
-                collected_warnings() as warnings,
+                collected_warnings(_BOOKS.get(self.game)) as warnings,
             ):
                 shape = self.computation.run(progress)
         except RefusedError as refused:
@@ -100,7 +100,8 @@ def begin(
     try:
         route, game_id = _match(method, path)
         game = route.path.split("/")[2]
-        with refusing(_BOOKS.get(game), route.command, body), collected_warnings() as warnings:
+        book = _BOOKS.get(game)
+        with refusing(book, route.command, body), collected_warnings(book) as warnings:
             values = route.form.read(body) if route.form else Values()
             result = route.function(Request(values, games, game_id, owner))
     except RefusedError as refused:

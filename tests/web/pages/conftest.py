@@ -30,6 +30,14 @@ def served(host):
         pytest.skip("These pages do not call a server.")
 
 
+@pytest.fixture
+def server_forgets(host, request):
+    """Call it to drop the open games, as a restart would. On the site each tab starts with none."""
+    if host == "site":
+        return lambda: None
+    return request.getfixturevalue("server").state.games._games.clear
+
+
 # Not for the session: while Playwright is open, no other test could start an event loop.
 @pytest.fixture(scope="module")
 def browser():

@@ -65,3 +65,13 @@ def error_beside(page, label):
 
 def query(page):
     return dict(parse_qsl(urlsplit(page.url).query))
+
+
+def store(page, kept):
+    """Open the front page, and put these values in the app's storage."""
+    visit(page, "./")
+    page.evaluate(
+        """kept => Object.entries(kept).forEach(([key, value]) =>
+            localStorage.setItem(`cardlab:${location.pathname}:${key}`, JSON.stringify(value)))""",
+        kept,
+    )

@@ -13,12 +13,12 @@ from web.pages.steps import (
     press,
     query,
     settle,
+    store,
     visit,
     wait_until_kept,
 )
 
 from cardlab import acey
-from cardlab.api import limits
 from cardlab.core.rules import sentences
 
 
@@ -178,28 +178,68 @@ def test_a_duplicated_tab_shares_the_game_and_neither_loses_it(page, host):
     expect(page.locator(".notices")).to_contain_text("another tab")
 
 
-def test_a_game_outlasts_its_tab(page):
-    visit(page, "acey/?seed=5")
+def test_a_game_and_its_results_outlast_the_server_and_the_tab(page, server_forgets):
+    visit(page, "acey/?deals=3&seed=5")
+    press(page, "d", "p", "Enter")
+    server_forgets()
     press(page, "d")
+    table, results = page.locator(".places").aria_snapshot(), page.locator(".log").inner_text()
+    server_forgets()
     later = page.context.new_page()
     page.close()
     visit(later, "acey/")
-    expect(face_up(later)).to_have_count(2)
+    assert later.locator(".places").aria_snapshot() == table
+    expect(later.locator(".log li")).to_have_text([results])
+    expect(later.locator(".standing")).to_contain_text("2 deals to go")
 
 
-def test_the_page_says_when_its_game_has_gone(page, served, monkeypatch):
-    visit(page, "acey/")
-    monkeypatch.setattr(limits, "MAX_IDLE_SECONDS", -1)
+def test_a_game_that_the_last_release_kept_opens(page):
+    request = {"rules": "deck", "bankroll": "50", "goal": None, "player": None, "seed": "5"}
+    kept = {
+        "acey": {"id": "old", "turn": 2, "chosen": {"bankroll": "50"}},
+        "games": [{"id": "old", "kind": "acey", "request": request, "moves": ["deal", "7"]}],
+        "bus": {"id": "gone", "turn": 4, "chosen": {"ranks": "8"}},
+    }
+    twin = acey.start("deck", bankroll=50, seed=5)
+    twin.play("deal"), twin.play(7)
+    store(page, kept)
+    follow(page, "Acey Ducey")
+    expect(page.locator(".bankroll")).to_have_text(f"${twin.to_json()['bankroll']}")
+    follow(page, "Ride the Bus")
+    expect(page.locator(".notices")).to_contain_text("when the server stopped")
+    assert query(page) == {"ranks": "8"}
+
+
+def test_without_the_coach_nothing_leads_to_the_odds_until_the_end(page):
+    visit(page, "acey/?coach=off&deals=1&seed=5")
+    helpers = [page.locator(".coach"), page.get_by_role("link", name="Odds", exact=True)]
     press(page, "d")
-    expect(page.locator(".notices")).to_contain_text("That game has gone")
-    monkeypatch.undo()
-    press(page, "Enter", "d")
-    expect(button(page, "Bet")).to_be_visible()
+    for helper in helpers:
+        expect(helper).to_be_hidden()
+    page.keyboard.type("pass")  # its letters are not shortcuts
+    expect(field(page, "Bet $")).to_have_value("pass")
+    press(page, "Enter")
+    expect(page.locator(".ending")).to_contain_text("That was the last deal")
+    for helper in helpers:
+        expect(helper).to_be_visible()
+
+
+def test_a_click_lands_though_its_button_is_about_to_move_and_the_rules_follow(page):
+    visit(page, "acey/")
+    field(page, "Seats at a pot").fill("5")
+    click(page, "New game")
+    expect(page.locator(".seats li")).to_have_count(5)
+    follow(page, "Odds")
+    expect(field(page, "Seats at a pot")).to_have_value("5")
+    choose(page, "Game", "red-dog")
+    follow(page, "Play")
+    expect(page.locator(".print")).to_have_text("Red Dog: the casino game")
 
 
 def test_people_and_bots_take_turns_round_a_pot(page):
     players = ["human", "bold", "human"]
     twin = acey.start("pot", seed=2, player=players, deals=3)
+    page.add_init_script("setInterval = (tick) => void (window.botMoves = tick)")
     visit(page, "acey/?rules=pot&seats=3&seat_2=bold&seat_3=human&deals=3&seed=2")
     while twin.moves:
         state, move = twin.to_json(), twin.hint().move
@@ -208,7 +248,11 @@ def test_people_and_bots_take_turns_round_a_pot(page):
         twin.play(move)
         if players[state["seat"]] == "human":
             press(page, *([*str(move), "Enter"] if isinstance(move, int) else move[0]))
-    expect(page.get_by_role("heading", name="The game is over")).to_be_visible()
+        else:
+            expect(page.locator(".moves")).to_have_text("Seat 2 (bold) is playing…")
+            page.evaluate("botMoves()")
+    winner = max(twin.to_json()["seats"], key=lambda seat: seat["bankroll"])
+    expect(page.locator(".ending h2")).to_have_text(f"{winner['name']} wins")
     held = [f"${seat['bankroll']}" for seat in twin.to_json()["seats"]]
     expect(page.locator(".seats b")).to_have_text(held)
     expect(page.locator(".log li")).to_have_count(3)

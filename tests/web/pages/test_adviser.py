@@ -1,7 +1,18 @@
 """The adviser at a real table of Ride the Bus."""
 
 from playwright.sync_api import expect
-from web.pages.steps import button, click, enter, error_beside, field, press, settle, visit
+from web.pages.steps import (
+    button,
+    click,
+    enter,
+    error_beside,
+    field,
+    press,
+    query,
+    settle,
+    store,
+    visit,
+)
 
 from cardlab import bus
 
@@ -50,17 +61,43 @@ def test_undo_restores_the_guess_and_names_the_card(page):
     expect(seen(page)).to_have_text(["5♣"])
 
 
-def test_quick_taps_all_count_and_any_card_can_be_corrected(page):
+def test_quick_taps_all_count_and_the_page_asks_for_their_guesses(page):
     visit(page, "bus/adviser/")
-    tap_at_once(page, "2 of hearts", "king of clubs", "7 of spades")
-    expect(seen(page)).to_have_text(["2♥", "K♣", "7♠"])
-    click(page, "Correct K♣")
-    click(page, "queen of diamonds")
-    expect(seen(page)).to_have_text(["2♥", "Q♦", "7♠"])
-    expect(button(page, "king of clubs")).to_be_enabled()
-    click(page, "Correct 2♥")
-    click(page, "Remove")
-    expect(seen(page)).to_have_text(["Q♦", "7♠"])
+    tap_at_once(page, "2 of hearts", "2 of clubs", "7 of spades")
+    expect(seen(page)).to_have_text(["2♥", "2♣", "7♠"])
+    expect(page.locator(".speech")).to_contain_text("What did you guess before 2♣?")
+    click(page, "Higher")
+    click(page, "Black")
+    expect(page.locator(".speech")).to_contain_text("7♠: Black was right")
+
+
+def test_a_correction_survives_a_typo_and_second_taps_and_can_be_undone(phone):
+    visit(phone, "bus/adviser/")
+    turn(phone, "Red", "2 of hearts")
+    turn(phone, "Higher", "2 of clubs")
+    expect(phone.get_by_text("2♣ ties with 2♥")).to_be_in_viewport()
+    button(phone, "Correct 2♣").dblclick()
+    for typed in ("qx", "qd"):
+        field(phone, "Or type it").fill(typed)
+        press(phone, "Enter")
+    expect(seen(phone)).to_have_text(["2♥", "Q♦"])
+    click(phone, "Correct 2♥")
+    press(phone, "Escape")
+    expect(button(phone, "Correct 2♥")).to_be_focused()
+    click(phone, "Correct 2♥")
+    button(phone, "Remove").dblclick()
+    expect(seen(phone)).to_have_text(["Q♦"])
+    for cards in (["2♥", "Q♦"], ["2♥", "2♣"]):
+        click(phone, "Undo")
+        expect(seen(phone)).to_have_text(cards)
+
+
+def test_a_count_that_the_last_release_kept_opens_with_its_rules(page):
+    count = {"table": [], "seen": [], "turns": [{"guess": "red", "card": "9♥"}]}
+    store(page, {"adviser": {"count": count, "chosen": {"ranks": "8"}}})
+    visit(page, "bus/adviser/?utm_source=x")
+    expect(seen(page)).to_have_text(["9♥"])
+    assert query(page) == {"ranks": "8"}
 
 
 def test_failed_taps_are_told_on_screen_and_can_be_sent_again(phone, served):
@@ -85,7 +122,8 @@ def test_a_mistyped_card_stays_in_its_box(page):
 
 def test_a_reshuffle_is_announced(page):
     visit(page, "bus/adviser/?ranks=1&ties=win")
-    tap_at_once(page, *(f"ace of {suit}" for suit in ("hearts", "clubs", "spades", "diamonds")))
+    for suit in ("hearts", "clubs", "spades", "diamonds"):
+        click(page, f"ace of {suit}")
     expect(page.locator(".speech")).to_contain_text("reshuffled")
 
 
@@ -106,7 +144,7 @@ def test_cashing_out_is_offered_when_it_is_the_advice(page):
     turn(page, "Higher", "ace of clubs")
     assert bus.advise("8h Ac", rules="schedule-1").best == "cash-out"
     expect(button(page, "Cash out")).to_have_class("primary")
-    click(page, "Cash out")
+    button(page, "Cash out").dblclick()
     expect(page.locator(".speech")).to_contain_text("Red or black?")
 
 

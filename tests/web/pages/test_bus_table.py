@@ -1,7 +1,7 @@
 """Ride the Bus's table."""
 
 from playwright.sync_api import expect
-from web.pages.steps import button, click, press, settle, visit
+from web.pages.steps import button, click, follow, press, settle, visit
 
 from cardlab import bus
 
@@ -58,6 +58,14 @@ def test_a_tie_is_called_a_tie(page):
     press(page, "r", "h")
     expect(page.locator(".speech .lose")).to_contain_text("tie")
     expect(page.locator(".print")).to_contain_text("Ranks: 3")
+
+
+def test_under_another_unit_no_page_says_drink(page):
+    visit(page, "bus/?unit=life/lives&seed=3")
+    for tab, words in [("Play", "Lives 0"), ("Odds", "Mean lives in a ride")]:
+        follow(page, tab)
+        expect(page.locator("main")).to_contain_text(words)
+        assert "drink" not in page.locator("main").inner_html().lower().replace('name="drinks', "")
 
 
 def test_cashing_out_at_the_casino(page):

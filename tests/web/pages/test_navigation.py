@@ -58,9 +58,10 @@ def test_a_wrong_address_leads_home(page, served):
 
 def test_every_page_fits_a_phone_in_the_dark(phone):
     phone.emulate_media(color_scheme="dark")
+    phone.set_viewport_size({"width": 320, "height": 568})
     for address in PAGES:
         phone.goto(f".{address}?games=20&deals=5")
         settle(phone)
         expect(phone.locator(".card, .spread i, .chart").first).to_be_visible()
-        assert phone.evaluate("document.documentElement.scrollWidth") == 390, address
+        assert phone.evaluate("document.documentElement.scrollWidth") == 320, address
     expect(phone.locator("body")).to_have_css("background-color", "rgb(17, 23, 20)")

@@ -142,8 +142,14 @@ def test_long_work_shows_its_progress_and_can_be_stopped(page):
     page.wait_for_selector("progress[value]")
     click(page, "Stop")
     expect(results(page)).to_contain_text("Stopped.")
+    assert "games" not in query(page)
     choose(page, "Shuffle", "attempt")
-    expect(results(page)).to_contain_text("exactly")
+    figures, link = page.locator(".tiles").inner_text(), query(page)
+    field(page, "Shuffle").select_option("empty")
+    click(page, "Stop")
+    click(page, "Pin this result")
+    expect(page.locator(".tiles")).to_have_text([figures] * 2, use_inner_text=True)
+    assert query(page).items() > link.items()
 
 
 def test_a_pinned_simulation_gets_its_seed_into_the_link(page):
@@ -154,9 +160,14 @@ def test_a_pinned_simulation_gets_its_seed_into_the_link(page):
     assert page.locator(".pinned .tiles").first.inner_text() == pinned
 
 
-def test_on_a_phone_a_link_opens_at_its_figures(phone):
-    visit(phone, "bus/odds/?ranks=8")
-    expect(phone.locator(".tiles").first).to_be_in_viewport()
+def test_on_a_phone_the_answer_comes_first_and_escape_folds_the_settings(phone):
+    visit(phone, "bus/odds/")
+    expect(phone.locator(".tiles").first).to_be_in_viewport(ratio=1)
+    phone.get_by_role("heading", name="Settings").click()
+    field(phone, "Decks").focus()
+    press(phone, "Escape")
+    expect(field(phone, "Decks")).to_be_hidden()
+    expect(phone.locator(".settings summary").first).to_be_focused()
 
 
 @pytest.mark.parametrize("address", ["bus/odds/", "bus/", "bus/adviser/", "beggar/"])
@@ -174,6 +185,8 @@ def test_a_pinned_result_stays_beside_the_next_and_in_the_link(page):
     expect(rows.nth(0)).to_contain_text("PlayerDumb")
     expect(rows.nth(1)).to_contain_text("exactly 197/3315")
     expect(rows.nth(1)).to_contain_text("exactly 788/12495")
+    expect(page.locator(".shared")).to_contain_text("Ranks: 13")
+    expect(rows.filter(has_text="Median cards")).to_have_count(1)
     boxes = [column.bounding_box() for column in page.locator(".column").all()]
     assert boxes[0]["y"] == boxes[1]["y"]
     click(page, "Unpin")
@@ -181,11 +194,16 @@ def test_a_pinned_result_stays_beside_the_next_and_in_the_link(page):
 
 
 def test_beggar_odds_from_unknown_cards_and_by_jacks(page):
-    visit(page, "beggar/odds/?deck=4,2")
+    visit(page, "beggar/odds/?deck=4,2&games=20")
     expect(results(page)).to_contain_text("by jacks held")
     enter(page, "A deal with unknown cards", "J??/?")
     expect(results(page)).to_contain_text("all 5")
     enter(page, "A deal with unknown cards", "J-/?")
     expect(results(page)).to_contain_text("Player 1 holds 2 cards: J-Player 2 holds 4 cards: ????")
-    enter(page, "A deal with unknown cards", "JJJ/?")
+    expect(results(page)).to_contain_text("by jacks held")
+    click(page, "Undo my changes")
+    expect(field(page, "A deal with unknown cards")).to_have_value("J-/?")
+    enter(page, "A deal with unknown cards", "2h 2h Jd/3c 4c Qs")
+    expect(results(page).locator(".notice").first).to_contain_text("2♥")
+    enter(page, "A deal with unknown cards", "JJJJJ/?")
     expect(error_beside(page, "A deal with unknown cards")).to_be_visible()

@@ -84,17 +84,25 @@ def test_back_after_shuffle_returns_to_the_deal(page):
     assert (query(page), hands(page)) == (first, dealt)
 
 
-def test_a_house_rule_applies_at_once_and_travels_in_the_link(page):
+def test_a_house_rule_travels_in_the_link_and_applies_at_once(page):
     visit(page, "beggar/?deal=casella-2024")
-    page.locator("form summary").click()
-    choose(page, "A won pile goes under", "reversed")
+    field(page, PASTE).fill(f"{page.url}&pile=reversed")
+    click(page, "Deal it")
     page.reload()
+    expect(field(page, "A won pile goes under")).to_have_value("reversed")
     expect(page.locator(".about")).to_contain_text("Player 1 winsLength141 cards, 21 tricks")
     expect(page.locator(".about")).to_contain_text("casella-2024, but its record holds only")
     click(page, "End")
     expect(page.locator(".counter")).to_contain_text("Card 141 of 141")
     click(page, "Shuffle")
     expect(page.locator(".about")).to_contain_text("lists no games under these rules")
+    choose(page, "A won pile goes under", "played")
+    assert list(query(page)) == ["deal"]
+
+
+def test_a_deal_is_described_by_its_own_deck(page):
+    visit(page, "beggar/?rules=camicia")
+    expect(page.locator(".speech")).to_contain_text("a queen 2 and a king 3.")
 
 
 def test_the_verdict_and_the_warning_are_on_a_phones_screen(phone):

@@ -2,8 +2,9 @@
 //
 // A page is a module with `show(frame, signal)`. The signal is aborted when the visitor leaves.
 
-import { addressOf, pageAt } from "./parts/address.js";
+import { addressOf, carryRules, goTo, pageAt } from "./parts/address.js";
 import { el, fill } from "./parts/dom.js";
+import { closeOnEscape } from "./parts/escape.js";
 
 const GAMES = {
   acey: { title: "Acey Ducey", tabs: { play: "Play", odds: "Odds" } },
@@ -42,6 +43,7 @@ async function showPage() {
   visit?.abort();
   visit = new AbortController();
   const { signal } = visit;
+  carryRules(undefined);
   const { game, tab, module } = PAGES.get(pageAt(location)) ?? { module: "./missing.js" };
   document.title = game ? `${GAMES[game].title}: ${GAMES[game].tabs[tab]} · cardlab` : "cardlab";
   for (const link of document.querySelectorAll(".masthead nav a")) {
@@ -67,7 +69,7 @@ function followLink(event) {
   if (!link || elsewhere || !PAGES.has(pageAt(link))) return;
   event.preventDefault();
   if (!link.hash) {
-    if (link.href !== location.href) history.pushState(null, "", link.href);
+    goTo(link);
     scrollTo(0, 0);
     showPage();
   }
@@ -78,4 +80,5 @@ function followLink(event) {
 document.querySelector("base").href = document.baseURI;
 document.addEventListener("click", followLink);
 addEventListener("popstate", showPage);
+closeOnEscape();
 showPage();

@@ -47,7 +47,7 @@ export function betBox(play) {
         "div.row",
         element,
         action("Bet", placeBet, { kind: "primary" }),
-        action("Pass", () => play("pass"), { key: "p" }),
+        action("Pass", () => play("pass"), { key: "p", keyHint: "P ↵" }),
       ),
       el(
         "div.row",

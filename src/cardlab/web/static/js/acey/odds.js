@@ -1,58 +1,93 @@
 // Acey Ducey's odds: each spread with its working, and the chance of breaking the bank.
 
+import { labelsOf } from "../parts/choices.js";
 import { explorer, sampling } from "../parts/explorer.js";
 import { tiles } from "../parts/figures.js";
-import { asChance } from "../parts/format.js";
-import { labelsOf } from "../parts/settings.js";
+import { asChance, asMedian } from "../parts/format.js";
+import { problemOf } from "../parts/state.js";
 import { hasCompiler } from "../parts/transport.js";
-import { potPanels } from "./pot.js";
-import { computedRace, estimatedRace, gamesPanel, planPanel, sampledRace } from "./race.js";
-import { hasPot, seated, seatOptions } from "./seats.js";
+import { potPanels, potTiles } from "./pot.js";
+import {
+  computedRace,
+  estimatedRace,
+  gamesPanel,
+  planPanel,
+  planTile,
+  raceTiles,
+  sampledRace,
+  shorterLengths,
+} from "./race.js";
+import { hasPot, POT_RULES, seated, seatOptions } from "./seats.js";
 import { spreadsPanel } from "./spreads.js";
 
-const headline = ({ win, favourable, house_edge: edge }) =>
-  tiles(
-    ["Betting on every deal wins", asChance(win)],
-    ["Deals that favour you", asChance(favourable)],
-    edge && ["House edge, per ante", asChance(edge)],
-  );
+const oneDeal = ({ odds: { win, favourable, house_edge: edge } }) => [
+  ["Betting on every deal wins", asChance(win)],
+  ["Deals that favour you", asChance(favourable)],
+  edge && ["House edge, per ante", asChance(edge)],
+];
 
-/** Gives a function that asks the first time that it is called, and then gives the same answer. */
-function once(ask) {
-  let answer;
-  return () => (answer ??= ask());
-}
+const sections = {
+  deal: { title: "One deal", headlines: oneDeal, draw: (answers) => tiles(...oneDeal(answers)) },
+  pot: {
+    title: "Round the pot",
+    headlines: ({ run }) => [
+      ...potTiles(run),
+      ["Median of the largest pot, $", asMedian(run.largest_pot)],
+    ],
+    draw: ({ run }, { players }) => potPanels(run, players),
+  },
+  race: {
+    title: "This player's chances",
+    headlines: ({ outlook, run }) => raceTiles(outlook ?? run),
+    draw({ outlook, run, refusal, ...shorterRuns }, { players }) {
+      if (outlook) return computedRace(outlook, players);
+      if (refusal) return estimatedRace(run, players, refusal.command);
+      return sampledRace([...Object.values(shorterRuns), run], players);
+    },
+  },
+  plan: {
+    title: "Best possible play",
+    headlines: ({ plan }) => [planTile(plan)],
+    draw: ({ plan, outlook }, { players }) => planPanel(plan, outlook, players),
+  },
+  working: { title: "The working, spread by spread", draw: ({ odds }) => spreadsPanel(odds) },
+  games: { title: "Simulated games", draw: ({ run }, { players }) => gamesPanel(run, players) },
+};
 
-function explore(inquiry, { players }) {
-  const { rules, options, ask, sample } = inquiry;
+function inquire({ words: { rules }, options, ask, sample }) {
   const { deals, stake, player = seated(options) } = options;
-  const odds = once(() => ask("acey/odds"));
-  const outlook = once(() => ask("acey/outlook", { deals, player, stake }));
-  const run = once(() => sample("acey/simulate", { deals, player, stake }));
-  const oneDeal = ["One deal", async () => headline(await odds())];
-  const working = ["The working, spread by spread", async () => spreadsPanel(await odds())];
-  if (hasPot(rules)) {
-    return [oneDeal, ["Round the pot", async () => potPanels(await run(), players)], working];
-  }
+  const simulate = (length) => sample("acey/simulate", { deals: length, player, stake });
+  const deal = ask("acey/odds").then((odds) => ({ odds }));
   const isShoe = rules.shuffle === "empty";
+  const outlook = !hasPot(rules) && !isShoe && ask("acey/outlook", { deals, player, stake });
+  const games = simulate(deals).then((run) => ({ run }));
+  if (hasPot(rules)) return { deal, pot: games, working: deal };
+
   async function race() {
-    if (isShoe) return sampledRace(inquiry, players, await run());
+    if (isShoe) {
+      const answers = { ...(await games) };
+      for (const length of shorterLengths(answers.run.deals))
+        answers[length] = await simulate(length);
+      return answers;
+    }
     try {
-      return computedRace(await outlook(), players);
+      return { outlook: await outlook };
     } catch (refusal) {
       if (hasCompiler() || !refusal.command) throw refusal;
-      return estimatedRace(await run(), players, refusal.command);
+      return { ...(await games), refusal: problemOf(refusal) };
     }
   }
-  const plan = async () =>
-    planPanel(await ask("acey/plan", { deals }), await outlook().catch(() => null), players);
-  return [
-    oneDeal,
-    ["This player's chances", race],
-    rules.goal && !isShoe && ["Best possible play", plan],
-    working,
-    ["Simulated games", async () => gamesPanel(await run(), players)],
-  ];
+  const plan = async () => ({
+    plan: await ask("acey/plan", { deals }),
+    outlook: await outlook.catch(() => undefined),
+  });
+  return {
+    deal,
+    race: race(),
+    ...(rules.goal && !isShoe && { plan: plan() }),
+    working: deal,
+    games,
+  };
 }
 
 const form = (book) => ({
@@ -70,7 +105,8 @@ const form = (book) => ({
     ...sampling("10,000", "100"),
   ],
   unfolded: ["bankroll", "goal", "decks", "ace"],
+  resetByPreset: POT_RULES,
   usual: (values) => (hasPot(values) ? { deals: "100" } : {}),
 });
 
-export const show = (frame, visit) => explorer(frame, visit, "acey", { form, explore });
+export const show = (frame, visit) => explorer(frame, visit, "acey", { form, sections, inquire });

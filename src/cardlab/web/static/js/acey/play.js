@@ -5,17 +5,17 @@ import { action, coachPanel, moveBar } from "../parts/controls.js";
 import { el, fill, range } from "../parts/dom.js";
 import { counted, dollars, titled } from "../parts/format.js";
 import { seat } from "../parts/seat.js";
+import { isCoachOff } from "../parts/seat-state.js";
 import { betBox } from "./bet.js";
 import { coaching } from "./coach.js";
 import { bankrollChart, chips } from "./money.js";
-import { hasPot, HUMAN, seated, seatList, seatOptions } from "./seats.js";
+import { hasPot, HUMAN, POT_RULES, seated, seatList, seatOptions } from "./seats.js";
+import { endingOf, withoutTaunts } from "./words.js";
 
 const KEYS = { deal: "d", low: "l", lower: "l", high: "h", higher: "h", raise: "r", stand: "s" };
 const MARKS = { win: "right", lose: "wrong", post: "wrong" };
-const ENDINGS = { goal: "The bank is yours", ruin: "Cleaned out" };
 // Long enough to read what the last seat did.
 const BOT_PAUSE_MS = 2000;
-const RESULTS_LISTED = 6;
 
 /** What the dealer says about the last move, and then asks. */
 function speech({ game, events }) {
@@ -36,14 +36,17 @@ const form = (book) => ({
   unfolded: ["bankroll", "goal", "seats"],
   options: [
     ...seatOptions(book, { people: true }),
-    { name: "deals", label: "Deals in all", placeholder: "100", applies: hasPot },
+    { name: "deals", label: "Deals in all", placeholder: "no limit" },
   ],
+  resetByPreset: POT_RULES,
+  usual: (values) => (hasPot(values) ? { deals: "100" } : {}),
 });
 
-function fieldsOf(options) {
-  const { seed, deals, stake } = options;
-  return { seed, deals, stake, player: seated(options) };
-}
+const fieldsOf = (options) => ({
+  deals: options.deals,
+  stake: options.stake,
+  player: seated(options),
+});
 
 function scores({ bankroll, pot, rules, deals, deals_left: left, cards_left: inShoe }) {
   const [name, amount] = pot === null ? ["Bankroll ", bankroll] : ["Pot ", pot];
@@ -56,7 +59,8 @@ function scores({ bankroll, pot, rules, deals, deals_left: left, cards_left: inS
     ),
     el(
       "p.standing",
-      el("span", left === null ? aim : `${counted(left, "deal")} to go`),
+      (rules.goal || left === null) && el("span", aim),
+      left !== null && el("span", `${counted(left, "deal")} to go`),
       el("span", `${counted(deals, "deal")} played`),
       inShoe !== null && el("span", `${counted(inShoe, "card")} in the shoe`),
     ),
@@ -74,31 +78,17 @@ export function show(frame, visit) {
   const coach = coachPanel("acey", "Switch on for the true odds and the best bet.");
   const bet = betBox((move) => game.play(move));
   const game = seat("acey", visit, { table, form, fieldsOf, draw, refuse: bet.refuse });
-  // The last bet of each seat in this game.
-  let lastBets = [];
   let botTimer;
 
   function dealForBot() {
     // A hidden tab leaves the game to one that is being watched.
-    if (document.hidden) botTimer = setTimeout(dealForBot, BOT_PAUSE_MS);
-    else game.play("deal");
+    if (!document.hidden) game.play("deal");
   }
 
-  /** So that a result can still be read after the next deal. */
-  function noteResults({ turn, events }) {
-    if (!turn) {
-      lastBets = [];
-      fill(results);
-    }
-    for (const { event, seat, stake, text } of events) {
-      if (event === "settled") lastBets[seat] = stake;
-      if (event === "settled" || event === "passed") results.prepend(el("li", text));
-    }
-    results.children[RESULTS_LISTED]?.remove();
-  }
-
-  function choices({ stage, moves: legal, largest_bet: largest, seat }) {
-    if (stage === "bet") return bet.controls(largest, lastBets[seat]);
+  function choices({ game: shown, last_bets: lastBets }) {
+    const { stage, moves: legal, largest_bet: largest, seat, seats } = shown;
+    if (isBotsTurn(shown)) return el("p.small", `${seats[seat].name} is playing…`);
+    if (stage === "bet") return bet.controls(largest, lastBets[seat] ?? undefined);
     if (stage === "over") return action("Play again", game.again, { key: "n", kind: "primary" });
     const button = (move) =>
       action(titled(move), () => game.play(move), {
@@ -109,7 +99,8 @@ export function show(frame, visit) {
     return el("div.row", legal.map(button));
   }
 
-  function draw(state) {
+  function draw(view, seatState) {
+    const state = isCoachOff(seatState) ? withoutTaunts(view) : view;
     const last = (kind) => state.events.findLast(({ event }) => event === kind);
     const [first, second, third] = state.game.shown.map(({ text }) => text);
     const passed = last("passed") && "spent";
@@ -123,20 +114,18 @@ export function show(frame, visit) {
     fill(scoreboard, scores(state.game));
     fill(seats, state.game.pot !== null && seatList(state.game));
     fill(dealer, speech(state));
-    table.dataset.ending = state.game.ending ?? "";
-    fill(
-      ending,
-      state.game.ending && [
-        el("h2", ENDINGS[state.game.ending] ?? "The game is over"),
-        el("p", last("ended")?.text),
-      ],
-    );
+    const end = endingOf(state.game);
+    table.dataset.ending = end?.look ?? "";
+    fill(ending, end && [el("h2", end.title), el("p", state.why_over)]);
     fill(history, state.game.pot === null && bankrollChart(state.game));
     coach.show(coaching(state));
-    noteResults(state);
-    moves.offer(choices(state.game));
-    clearTimeout(botTimer);
-    if (isBotsTurn(state.game)) botTimer = setTimeout(dealForBot, BOT_PAUSE_MS);
+    fill(
+      results,
+      state.results.map(({ text }) => el("li", text)),
+    );
+    moves.offer(choices(state));
+    clearInterval(botTimer);
+    if (isBotsTurn(state.game)) botTimer = setInterval(dealForBot, BOT_PAUSE_MS);
   }
 
   fill(
@@ -156,6 +145,6 @@ export function show(frame, visit) {
     frame,
     game.room(coach.element, el("section.panel.past", el("h2", "Deal by deal"), history, results)),
   );
-  visit.addEventListener("abort", () => clearTimeout(botTimer));
+  visit.addEventListener("abort", () => clearInterval(botTimer));
   return game.sitDown();
 }

@@ -54,15 +54,22 @@ function raceChart({ chance, deals }, pointsOf) {
   return curvesChart(curves.filter(Boolean), deals);
 }
 
+export const raceTiles = ({ chance, ruin }) => [
+  chance && ["Reaches the goal", asChance(chance)],
+  ["Goes broke", asChance(ruin)],
+];
+
+export const planTile = ({ chance }) => ["Best possible play", asChance(chance)];
+
 /** `players` has each system's { label, help }. */
 function racePanel(race, players, ...details) {
   const player = players[race.player];
-  const { rules, chance, ruin } = race;
+  const { rules } = race;
   const aim = rules.goal ? `${dollars(rules.bankroll)} to ${dollars(rules.goal)}` : "going broke";
   return panel(
     `${player.label}: ${aim} ${within(race)}`,
     el("p", player.help),
-    tiles(chance && ["Reaches the goal", asChance(chance)], ["Goes broke", asChance(ruin)]),
+    tiles(...raceTiles(race)),
     details,
   );
 }
@@ -82,17 +89,20 @@ export function computedRace(outlook, players) {
 export const estimatedRace = (run, players, command) =>
   racePanel(run, players, sampleNote(run), commandFor("these chances with no error", command));
 
-export async function sampledRace({ sample, options: { player, stake } }, players, fullRun) {
-  const horizons = range(SAMPLED_HORIZONS).map((step) =>
-    Math.floor((step * fullRun.deals) / SAMPLED_HORIZONS),
+/** The numbers of deals, short of `deals`, at which a shoe's chances are simulated too. */
+export const shorterLengths = (deals) =>
+  new Set(
+    range(SAMPLED_HORIZONS)
+      .map((step) => Math.floor((step * deals) / SAMPLED_HORIZONS))
+      .filter(Boolean),
   );
-  const runs = [];
-  for (const deals of new Set(horizons.filter(Boolean))) {
-    runs.push(await sample("acey/simulate", { deals, player, stake }));
-  }
+
+/** The `runs` are in order of length. */
+export function sampledRace(runs, players) {
+  const fullRun = runs.at(-1);
   const pointsOf = (key) => [
     [0, 0],
-    ...[...runs, fullRun].map((run) => [run.deals, run[key].value, run[key].stderr]),
+    ...runs.map((run) => [run.deals, run[key].value, run[key].stderr]),
   ];
   const method =
     "A shoe's odds depend on every card left in it, so each point is simulated. Its bar is one standard error.";
@@ -101,7 +111,7 @@ export async function sampledRace({ sample, options: { player, stake } }, player
 
 /** The player's own curve goes beside it, if there is an `outlook`. */
 export function planPanel(plan, outlook, players) {
-  const { rules, chance, chances, deals } = plan;
+  const { rules, chances, deals } = plan;
   const curves = [{ kind: "second", name: "Best possible play", points: chances }];
   if (outlook) {
     curves.push({
@@ -112,7 +122,7 @@ export function planPanel(plan, outlook, players) {
   }
   return panel(
     `Best possible play: ${dollars(rules.bankroll)} to ${dollars(rules.goal)} ${within(plan)}`,
-    tiles(["Best possible play", asChance(chance)]),
+    tiles(planTile(plan)),
     curvesChart(curves, deals),
     el("p.small", "It works back from the last deal, trying every bet at every bankroll."),
   );

@@ -2,9 +2,12 @@
 
 import { el, range } from "../parts/dom.js";
 import { dollars } from "../parts/format.js";
-import { labelsOf } from "../parts/settings.js";
+import { labelsOf } from "../parts/choices.js";
 
 export const HUMAN = "human";
+
+// Left over from a pot, these would break a preset that has none.
+export const POT_RULES = ["seats", "pot_ante", "empty_pot"];
 
 export const hasPot = ({ seats }) => Number(seats) > 0;
 

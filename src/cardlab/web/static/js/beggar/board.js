@@ -3,12 +3,25 @@
 import { face } from "../parts/artwork.js";
 import { RANK_WORDS } from "../parts/cards.js";
 import { el, fill } from "../parts/dom.js";
-import { counted, whole } from "../parts/format.js";
+import { capitalised, counted, whole } from "../parts/format.js";
 
 const PLAIN = "-";
 const SMALLEST_SPREAD = 26;
 
 const named = (card) => (card === PLAIN ? "plain card" : (RANK_WORDS[card] ?? `penalty ${card}`));
+
+const withArticle = (card) => `${card === "A" ? "an" : "a"} ${named(card)}`;
+
+/** What each of the deal's own penalty cards demands. */
+function demandsIn(deal) {
+  const held = [..."JQKA"].filter((card) => deal.includes(card));
+  const demands = held.map((card, place) => {
+    const penalty = "JQKA".indexOf(card) + 1;
+    return `${withArticle(card)} ${place ? penalty : `demands ${counted(penalty, "card")}`}`;
+  });
+  if (/\d/.test(deal)) demands.push(`a numbered card ${held.length ? "" : "demands "}its number`);
+  return demands.length ? `${capitalised(new Intl.ListFormat("en-GB").format(demands))}.` : "";
+}
 
 function handRow(hand, seat, justWon) {
   const cards = [...hand].map((card, place) =>
@@ -71,7 +84,7 @@ export function board() {
 
 /** One line on the moment: `lap` counts the times round a loop. */
 export function commentary({ hands, pile, taker }, game, laid, lap) {
-  if (!laid) return "Player 1 leads. A jack demands 1 card, a queen 2, a king 3 and an ace 4.";
+  if (!laid) return `Player 1 leads. ${demandsIn(game.deal)}`;
   if (laid === game.cards && game.winner)
     return `Player ${game.winner} ${hands.filter(Boolean).length > 1 ? "" : "holds every card, and "}wins.`;
   if (laid === game.cards && game.loop)
@@ -79,6 +92,6 @@ export function commentary({ hands, pile, taker }, game, laid, lap) {
   const { seat, card } = pile.at(-1);
   const move = taker
     ? `Player ${taker} takes ${counted(pile.length, "card")}.`
-    : `Player ${seat} lays ${card === "A" ? "an" : "a"} ${named(card)}.`;
+    : `Player ${seat} lays ${withArticle(card)}.`;
   return lap > 1 ? `${move} Lap ${whole(lap)}.` : move;
 }

@@ -5,7 +5,7 @@ import { RANK_WORDS } from "../parts/cards.js";
 import { el } from "../parts/dom.js";
 import { explorer, sampling } from "../parts/explorer.js";
 import { distributionPanel, meters, panel, sampleNote, table, tiles } from "../parts/figures.js";
-import { asAmount, asChance, counted, whole } from "../parts/format.js";
+import { asAmount, asChance, asMedian, counted, unseenBound, whole } from "../parts/format.js";
 
 const GAMES_LISTED = 5;
 const PENALTY_CARDS = "JQKA56789";
@@ -93,11 +93,27 @@ function heldPanel(by, card) {
   return panel(`Player 1's wins, by ${name}s held`, meters(entries));
 }
 
-async function figures({ counts, sent, options: { deal }, sample }) {
-  const card = [...PENALTY_CARDS].find((_, place) => counts[place + 1] > 0);
-  const by = deal ? undefined : (card ?? "-");
-  const odds = await sample("beggar/odds", { deal, by });
+const lowestPenaltyCard = (counts) => [...PENALTY_CARDS].find((_, place) => counts[place + 1] > 0);
+
+function headlines({ odds }) {
   const among = `of ${odds.exact ? "all " : ""}${whole(odds.games)}`;
+  const isUnseen = !odds.exact && !odds.loops;
+  const bound = isUnseen ? `: under ${unseenBound(odds.games)}, with 95% confidence` : "";
+  return [
+    odds.cards && ["Mean cards in a game", asAmount(odds.cards.mean)],
+    ["Player 1 wins", asChance(odds.first_player_wins)],
+    ["Games that never end", { text: whole(odds.loops), note: among + bound }],
+    odds.undecided > 0 && ["Too long to follow", { text: whole(odds.undecided), note: among }],
+  ];
+}
+
+const medians = ({ odds: { cards, tricks } }) => [
+  cards && ["Median cards in a game", asMedian(cards)],
+  tricks && ["Median tricks in a game", asMedian(tricks)],
+];
+
+function draw({ odds, sent }) {
+  const card = lowestPenaltyCard(odds.counts);
   const seats = odds.wins.map((chance, seat) => ({
     name: `Player ${seat + 1}`,
     share: chance.value,
@@ -106,12 +122,7 @@ async function figures({ counts, sent, options: { deal }, sample }) {
   const endless = odds.endless.filter(({ loop }) => loop);
   return [
     odds.deal && readingPanel(odds.deal),
-    tiles(
-      odds.cards && ["Mean cards in a game", asAmount(odds.cards.mean)],
-      ["Player 1 wins", asChance(odds.first_player_wins)],
-      ["Games that never end", { text: whole(odds.loops), note: among }],
-      odds.undecided > 0 && ["Too long to follow", { text: whole(odds.undecided), note: among }],
-    ),
+    tiles(...headlines({ odds })),
     !odds.exact && sampleNote(odds),
     odds.cards &&
       el(
@@ -135,14 +146,29 @@ const form = (book) => ({
       help: "A ? is an unknown card, and a hand that is a lone ? holds all the cards left.",
       placeholder: "optional: your hand, then /?",
       wide: true,
+      quiet: true,
     },
     ...sampling("500,000", "3,000"),
   ],
   unfolded: book.rules.map(({ name }) => name),
+  resetByPreset: ["deck"],
   fold: "Simulating a large deck",
 });
 
-const explore = (inquiry) => [["The odds", () => figures(inquiry)]];
+async function answersTo({ words: { counts }, sent, options: { deal }, sample }) {
+  // A deal with no unknown card brings its own deck, which may lack the card.
+  const by = !deal || deal.includes("?") ? lowestPenaltyCard(counts) : undefined;
+  return { odds: await sample("beggar/odds", { deal, by }), sent };
+}
+
+const sections = {
+  odds: {
+    title: "The odds",
+    draw,
+    headlines: (answers) => [...headlines(answers), ...medians(answers)],
+  },
+};
+const inquire = (inquiry) => ({ odds: answersTo(inquiry) });
 
 export const show = (frame, visit) =>
-  explorer(frame, visit, "beggar", { form, explore, extend: withSmallDecks });
+  explorer(frame, visit, "beggar", { form, sections, inquire, extend: withSmallDecks });

@@ -1,23 +1,21 @@
 // Beggar-my-neighbour: choose a deal, and watch it. The address holds the deal.
 
-import { keepInAddress, linkedValues } from "../parts/address.js";
+import { carriedRules, carryRules, keepInAddress, linkedValues } from "../parts/address.js";
+import { settingsOf } from "../parts/choices.js";
 import { el, fill } from "../parts/dom.js";
 import { field } from "../parts/field.js";
-import { panel } from "../parts/figures.js";
+import { notesOf, panel } from "../parts/figures.js";
 import { counted, whole } from "../parts/format.js";
 import { notices } from "../parts/notices.js";
 import { gameName, ruleBook, settingsForm } from "../parts/settings.js";
+import { createStore, problemOf } from "../parts/state.js";
 import { latestOnly } from "../parts/tasks.js";
 import { request } from "../parts/transport.js";
 import { playback } from "./playback.js";
+import * as actions from "./watch-state.js";
 
 const OPENING_DEAL = "casella-2024";
 const MOST_NAMED = 3;
-// These say what to deal. The other rules say how to play it, so they apply to any deal at once.
-const DEALING = ["rules", "deck", "players"];
-
-const ofPlay = (values) =>
-  Object.fromEntries(Object.entries(values).filter(([name]) => !DEALING.includes(name)));
 
 const span = ({ cards, tricks }) => `${counted(cards, "card")}, ${counted(tricks, "trick")}`;
 
@@ -70,7 +68,7 @@ function verdict(game, entries) {
       Object.entries(facts).map(([name, text]) => [el("dt", name), el("dd", text)]),
     ),
     el("p", provenance(game, entries)),
-    game.notes.map((note) => el("p.notice", note)),
+    notesOf(game),
   ];
 }
 
@@ -87,7 +85,11 @@ export async function show(frame, visit) {
       el(
         "div.row",
         el("button", "Deal it"),
-        el("button", { type: "button", onclick: () => open({ isChosen: true }) }, "Shuffle"),
+        el(
+          "button",
+          { type: "button", onclick: () => store.apply(actions.dealAsked, "shuffle") },
+          "Shuffle",
+        ),
       ),
     ),
     el("p.small", "This page's address holds the deal and its rules, so a link shares them."),
@@ -115,75 +117,73 @@ export async function show(frame, visit) {
     label: "Or pick a record",
     options: catalogueOptions(catalogue),
   });
-  const settings = settingsForm(book, { onSubmit() {}, onChange: applyRule });
-  // The deal on the table, with the rules by which it was dealt.
-  let shown;
+  const settings = settingsOf(book, { resetByPreset: ["deck"] });
+  const { deal, ...linked } = { ...carriedRules(), ...linkedValues() };
+  const first = actions.opened(settings.fromLink(linked).chosen, deal, OPENING_DEAL);
+  const store = createStore(first, draw, visit);
+  const form = settingsForm(settings, {
+    linked,
+    chosen: () => store.state.chosen,
+    onChange: (chosen) => store.apply(actions.chose, chosen, pasted.input.value),
+  });
   // What the page itself last wrote in the box. Anything else there is the visitor's, and stays.
   let written = "";
 
-  function draw(game) {
+  function showGame({ game, source, link, isNewEntry }) {
     if (pasted.input.value === written) pasted.set((written = game.deal.replaceAll("/", "/\n")));
     record.set(entries.find((entry) => entry.deal === game.deal)?.name ?? "");
     fill(about, verdict(game, entries));
-    fill(
-      stated,
-      el("b", `${gameName(game.rules_in_words)}. `),
-      game.rules_in_words.sentences.join(" "),
-    );
+    const words = game.rules_in_words;
+    fill(stated, el("b", `${gameName(words)}. `), words.sentences.join(" "));
     room.classList.remove("empty");
     player.load(game);
+    const typed = pasted.input.value === written ? undefined : pasted.input.value;
+    keepInAddress(link, { isNewEntry, state: { typed } });
+    if (source === "link" || source === "rule") return;
+    // Where both do not fit, the verdict is the one to see.
+    player.table.scrollIntoView({ block: "nearest" });
+    about.scrollIntoView({ block: "nearest" });
+    if (!matchMedia("(prefers-reduced-motion: reduce)").matches) player.play();
   }
 
-  /** Without a `deal`, it shuffles. One that `isChosen` starts to play, and Back leaves it. */
+  function showProblem(problem) {
+    const isDeal = problem?.field === "deal";
+    pasted.complain(isDeal ? problem.message : "");
+    if (isDeal) pasted.element.scrollIntoView({ block: "nearest" });
+    if (problem && !isDeal && !settings.has(problem.field)) notice.tell(problem.message);
+    else notice.clear();
+  }
+
   const open = latestOnly(
     visit,
-    async (signal, { deal, chosen = settings.chosen(), isChosen }) => {
-      const fields = settings.question(chosen).rules;
+    async (signal, wanted) => {
+      const fields = settings.question(wanted.sent).rules;
       const ask = (path, more) => request(`beggar/${path}`, { ...fields, ...more }, { signal });
-      room.setAttribute("aria-busy", "true");
-      const game = await ask("play", { deal: deal ?? (await ask("shuffle")).deal });
-      shown = { deal: game.deal, chosen };
-      complain();
-      draw(game);
-      const typed = pasted.input.value === written ? undefined : pasted.input.value;
-      keepInAddress({ deal: game.deal, ...chosen }, { isNewEntry: isChosen, state: { typed } });
-      if (!isChosen) return;
-      about.scrollIntoView({ block: "nearest" });
-      player.table.scrollIntoView({ block: "nearest" });
-      if (!matchMedia("(prefers-reduced-motion: reduce)").matches) player.play();
+      const game = await ask("play", { deal: wanted.deal ?? (await ask("shuffle")).deal });
+      store.apply(actions.dealt, wanted, game, book);
     },
-    complain,
+    (refusal) => store.apply(actions.refused, store.state.wanted, problemOf(refusal)),
   );
 
-  function complain(refusal) {
-    const [isDeal, isRule] = [refusal?.field === "deal", settings.has(refusal?.field)];
-    room.setAttribute("aria-busy", "false");
-    pasted.complain(isDeal ? refusal.message : "");
-    if (isDeal) pasted.element.scrollIntoView({ block: "nearest" });
-    settings.complain(isRule ? refusal : undefined);
-    if (refusal && !isDeal && !isRule) notice.tell(refusal.message);
-    else notice.clear();
+  function draw({ chosen, wanted, shown, problem }, before) {
+    room.setAttribute("aria-busy", Boolean(wanted));
+    carryRules(settings.rulesOf(chosen));
+    form.show(chosen, settings.has(problem?.field) ? problem : undefined);
+    if (problem !== before.problem) showProblem(problem);
+    if (shown !== before.shown) showGame(shown);
+    if (wanted && wanted !== before.wanted) open(wanted);
   }
 
   function dealPasted(event) {
     event.preventDefault();
-    open({ deal: pasted.input.value, isChosen: true });
-  }
-
-  function applyRule() {
-    const dealing = Object.entries(shown?.chosen ?? {}).filter(([name]) => DEALING.includes(name));
-    const chosen = { ...Object.fromEntries(dealing), ...ofPlay(settings.chosen()) };
-    open(shown ? { deal: shown.deal, chosen } : { deal: pasted.input.value });
+    store.apply(actions.dealAsked, "paste", pasted.input.value);
   }
 
   record.input.addEventListener("change", ({ target: { value } }) => {
-    if (value) open({ deal: value, chosen: ofPlay(settings.chosen()), isChosen: true });
+    if (value) store.apply(actions.dealAsked, "record", value);
   });
   chooser.lastChild.before(record.element);
-  rules.append(settings.element);
-  const { deal = OPENING_DEAL, ...linked } = linkedValues();
-  settings.followLink(linked);
-  pasted.set(history.state?.typed ?? (written = deal));
+  rules.append(form.element);
+  pasted.set(history.state?.typed ?? (written = first.wanted.deal ?? ""));
   chooser.inert = false;
-  await open({ deal });
 }

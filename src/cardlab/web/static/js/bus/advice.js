@@ -1,23 +1,34 @@
 // Ride the Bus's advice, in words and as meters.
 
 import { meters } from "../parts/figures.js";
-import { percent, times, titled } from "../parts/format.js";
+import { percent, times, titled, whole } from "../parts/format.js";
 
-export const CASH_OUT = "cash-out";
+/** @import { RuleBook, Values } from "../parts/choices.js" */
+/** @import { Answer } from "../parts/state.js" */
 
-/** For a form: a preset that does not say when to shuffle is shuffled `when`. */
-export const usualShuffle = (book, { rules }, when) =>
-  book.presets[rules]?.values.shuffle ? {} : { shuffle: when };
+/**
+ * For a form: unless the preset says, shuffle `when`. With payouts each game has a full deck.
+ * @type {(book: RuleBook, values: Values, when: string) => Values}
+ */
+export function usualShuffle(book, { rules, payouts }, when) {
+  const usual = /\d/.test(payouts) ? "attempt" : when;
+  return { shuffle: book.presets[rules]?.values.shuffle || usual };
+}
 
+/** @type {(count: number, unit: { one: string, many: string }) => string} */
+export const inUnits = (count, unit) => `${whole(count)} ${count === 1 ? unit.one : unit.many}`;
+
+/** @param {Answer} advice */
 export function bestInWords({ equally_good: best, options }) {
   if (best.length === 4) return "Any suit";
   if (best.length === 2 && options.length === 2) return "Either";
   return titled(best.join(" or "));
 }
 
+/** @param {Answer} advice */
 export const optionMeters = ({ options, equally_good: best }) =>
   meters(
-    options.map(({ guess, chance, payout }) => ({
+    options.map((/** @type {Answer} */ { guess, chance, payout }) => ({
       name: titled(guess),
       share: chance.value,
       text: percent(chance.value),

@@ -1,83 +1,165 @@
 // Advice at a real table: say what you guessed and tap what was turned.
+// This draws the state of adviser-state.js, stores it, and makes its requests.
 
 import { keepInAddress, linkedValues } from "../parts/address.js";
-import { colourOf } from "../parts/cards.js";
+import { colourOf, rankOf } from "../parts/cards.js";
+import { settingsOf } from "../parts/choices.js";
+import { action } from "../parts/controls.js";
 import { el, fill } from "../parts/dom.js";
 import { field } from "../parts/field.js";
-import { panel } from "../parts/figures.js";
+import { notesOf, panel } from "../parts/figures.js";
 import { counted, titled } from "../parts/format.js";
-import { allTabs } from "../parts/memory.js";
+import { allTabs, thisTab } from "../parts/memory.js";
 import { notices } from "../parts/notices.js";
 import { gameName, ruleBook, settingsForm } from "../parts/settings.js";
-import { inTurn } from "../parts/tasks.js";
+import { createStore, problemOf } from "../parts/state.js";
+import { attempt } from "../parts/tasks.js";
 import { request } from "../parts/transport.js";
-import { bestInWords, CASH_OUT, optionMeters, usualShuffle } from "./advice.js";
-import * as counts from "./count.js";
+import { bestInWords, optionMeters, usualShuffle } from "./advice.js";
+import * as actions from "./adviser-state.js";
 import { picker } from "./picker.js";
 import { route } from "./route.js";
 
+/** @import { Values } from "../parts/choices.js" */
+/** @import { Answer, Problem } from "../parts/state.js" */
+/** @import { Adviser } from "./adviser-state.js" */
+
+/** @type {Record<string, string>} */
 const VERDICTS = {
   right: "was right.",
   wrong: "was a miss, so a new attempt begins.",
   won: "was right: all four! A new attempt begins.",
-  redrawn: "tied, so it goes back.",
+  redrawn: "stands, and another card is drawn.",
 };
 
+/** @param {Answer} advice */
 function lastTurnInWords({ turns }) {
   const turn = turns.at(-1);
   if (!turn) return "Follow a real game, card by card.";
-  if (turn.guess === CASH_OUT) return "You cashed out. A new attempt begins.";
+  if (!turn.card) return "You cashed out. A new attempt begins.";
+  if (turn.verdict === "unknown") return `${turn.card} is counted. A new attempt begins.`;
+  /** @type {string[]} */
+  const before = turn.events[0].table;
+  const tied = before.length < 3 && before.find((card) => rankOf(card) === rankOf(turn.card));
   return [
-    `${turn.card}: ${titled(turn.guess)} ${VERDICTS[turn.verdict]}`,
+    `${turn.card}${tied ? ` ties with ${tied}` : ""}: `,
+    `${titled(turn.guess)} ${VERDICTS[turn.verdict]}`,
     turn.reshuffled && " The deck has been reshuffled.",
   ];
 }
 
-/** New rules may not fit cards that were counted earlier, perhaps on another day. */
-function withWayOut({ field, message }) {
-  if (!["table", "seen", "turns"].includes(field)) return { field, message };
-  return { message: `${message} Change the rules back, or choose “Start from a full deck”.` };
-}
-
-function guessChoices({ options, best }, restored) {
-  const guesses = options.map(({ guess }) => guess).filter((guess) => guess !== CASH_OUT);
-  const ticked = [restored, best, guesses[0]].find((guess) => guesses.includes(guess));
-  return guesses.map((guess) =>
-    el(
-      "label.choice",
-      el("input", { type: "radio", name: "guess", value: guess, checked: guess === ticked }),
-      titled(guess),
-    ),
-  );
-}
-
-function seenCards(advice, onPick) {
-  const chip = (place) => {
-    const { card } = advice.turns[place];
-    const attributes = {
-      "aria-label": `Correct ${card}`,
-      onclick: () => onPick(place),
-    };
-    return el(`button.${colourOf(card)}`, attributes, card);
-  };
-  const chips = counts.placesSeen(advice).map(chip);
+/** @type {(adviser: Adviser, advice: Answer) => unknown[]} */
+function speech(adviser, advice) {
+  const place = adviser.correcting ?? actions.openQuestion(adviser);
+  const card = place !== undefined && advice.turns[place].card;
+  if (adviser.correcting !== undefined) {
+    return [el("span.told", `You are correcting ${card}.`), el("strong", "Which card was it?")];
+  }
+  if (card) {
+    const told = el("span.told", `${card} is counted, but its guess is not known.`);
+    return [told, el("strong", `What did you guess before ${card}?`)];
+  }
   return [
-    el(
-      "p.small",
-      `${counted(advice.gone.length, "card")} seen, and ${advice.cards_left} left in the deck.`,
-      chips.length > 0 && " Choose one to correct it.",
-    ),
-    el("p.seen", chips),
-    advice.turns.at(-1)?.events.map(({ text }) => el("p.small", text)),
-    advice.turns.some(({ assumed }) => assumed) &&
-      el("p.small", "Where a guess no longer fits its question, the likeliest one is assumed."),
+    el("span.told", adviser.told ?? lastTurnInWords(advice)),
+    el("strong", `${advice.question}? `, el("span.win", `${bestInWords(advice)}.`)),
   ];
 }
 
+/** @typedef {import("../parts/state.js").Store<Adviser>["apply"]} Apply */
+
+/** The guesses to tick, or the answers to the page's question about an earlier guess. */
+function guessRow(/** @type {Apply} */ apply) {
+  const element = el("div.row.guesses");
+  /** @type {(guess: string) => HTMLElement} */
+  function choice(guess) {
+    const onchange = () => apply(actions.ticked, guess);
+    const radio = el("input", { type: "radio", name: "guess", value: guess, onchange });
+    return el("label.choice", radio, titled(guess));
+  }
+  /** @type {(place: number, guess?: string) => HTMLElement} */
+  const answer = (place, guess) =>
+    action(guess ? titled(guess) : "Not sure", () => apply(actions.guessRecalled, place, guess), {
+      kind: guess && "primary",
+    });
+
+  /** @type {(adviser: Adviser, before: Partial<Adviser>) => void} */
+  function show(adviser, before) {
+    const [offer, place] = [actions.guessOnOffer(adviser), actions.openQuestion(adviser)];
+    const radios = () => [...element.querySelectorAll("input")];
+    if (offer && String(offer.guesses) !== String(radios().map(({ value }) => value))) {
+      fill(element, offer.guesses.map(choice));
+    }
+    const isNew = adviser.advice !== before.advice || adviser.correcting !== before.correcting;
+    if (!offer && place !== undefined && isNew) {
+      const guesses = [...(adviser.advice?.turns[place].guesses ?? []), undefined];
+      fill(
+        element,
+        guesses.map((guess) => answer(place, guess)),
+      );
+    }
+    for (const radio of radios()) radio.checked = radio.value === offer?.ticked;
+  }
+  return { element, show };
+}
+
+/** The cards seen. The correction's buttons have their room above them, so that none moves. */
+function seenPanel(/** @type {Apply} */ apply) {
+  const [bar, chips] = [el("div.row.correction"), el("p.seen")];
+  const [total, events] = [el("p.small"), el("div.advice")];
+
+  /** @type {(adviser: Adviser, before: Partial<Adviser>) => void} */
+  function show({ advice, correcting }, before) {
+    if (!advice || (advice === before.advice && correcting === before.correcting)) return;
+    const places = actions.placesSeen(advice);
+    /** @param {number} place */
+    function chip(place) {
+      const { card } = advice?.turns[place] ?? {};
+      const onclick = () => apply(actions.correctionChosen, place);
+      return el(`button.${colourOf(card)}`, { "aria-label": `Correct ${card}`, onclick }, card);
+    }
+    if (advice !== before.advice) fill(chips, places.map(chip));
+    places.forEach((place, at) =>
+      chips.children[at].classList.toggle("queued", place === correcting),
+    );
+    fill(
+      total,
+      `${counted(advice.gone.length, "card")} seen, and ${advice.cards_left} left in the deck.`,
+    );
+    fill(
+      events,
+      advice.turns.at(-1)?.events.map((/** @type {Answer} */ { text }) => el("p.small", text)),
+    );
+    if (correcting === undefined) {
+      const hadFocus = bar.contains(document.activeElement);
+      fill(bar, places.length > 0 && el("span.small", "Choose a card to correct it."));
+      const chipBefore = chips.children[places.indexOf(before.correcting ?? -1)];
+      if (hadFocus) chipBefore?.focus({ preventScroll: true });
+      return;
+    }
+    const cancel = action("Cancel", () => apply(actions.correctionChosen, undefined));
+    cancel.dataset.escape = "";
+    const prompt = el("b", `Tap the card to replace ${advice.turns[correcting].card}`);
+    fill(
+      bar,
+      prompt,
+      action("Remove", () => apply(actions.removed)),
+      cancel,
+    );
+    cancel.focus({ preventScroll: true });
+  }
+  return {
+    element: el("section.panel.counted", el("h2", "Cards seen"), total, bar, chips, events),
+    show,
+  };
+}
+
+/** @type {(frame: HTMLElement, visit: AbortSignal) => Promise<void>} */
 export async function show(frame, visit) {
-  const [stops, cards, notice] = [route(), picker(onCard), notices()];
-  const [options, seen, stated] = [el("div.advice"), el("div.advice"), el("p.rules")];
-  const [guesses, correction] = [el("div.row.guesses"), el("div.row.correction")];
+  /** @type {Apply} */
+  const apply = (act, ...values) => store.apply(act, ...values);
+  const [stops, notice, guesses, seen] = [route(), notices(), guessRow(apply), seenPanel(apply)];
+  const cards = picker((/** @type {string} */ card) => apply(actions.cardGiven, card, false));
+  const [options, stated] = [el("div.advice"), el("div.advice")];
   const dealer = el("p.speech", { role: "status" });
   const table = el(
     "section.felt.bus.adviser",
@@ -86,137 +168,121 @@ export async function show(frame, visit) {
     dealer,
   );
   const typed = field({ name: "card", label: "Or type it", placeholder: "10h, qs, ace of spades" });
-  const enqueue = inTurn(visit, table, onRefusal);
-  const kept = allTabs.recall("adviser");
-  let count = kept?.count ?? counts.FULL_DECK;
-  // The place among the turns of the card that the next tap replaces.
-  let correcting;
-
-  /** Ask about `next`, and make it the count once it is accepted. */
-  async function advise(next, { told, guess } = {}) {
-    const fields = { ...settings.question().rules, ...counts.fieldsOf(next) };
-    const advice = await request("bus/advise", fields, { signal: visit });
-    count = counts.asRead(next, advice);
-    allTabs.remember("adviser", { count, chosen: settings.chosen() });
-    notice.clear();
-    typed.complain();
-    draw(advice, told, guess);
-  }
-
-  function draw(advice, told, guess) {
-    stops.show({ cards: advice.table, stage: advice.table.length, payouts: advice.rules.payouts });
-    cards.show(advice);
-    fill(
-      dealer,
-      el("span.told", told ?? lastTurnInWords(advice)),
-      el("strong", `${advice.question}? `, el("span.win", `${bestInWords(advice)}.`)),
-    );
-    const notes = advice.notes.map((note) => el("p.small", note));
-    fill(options, optionMeters(advice), notes);
-    fill(seen, seenCards(advice, correct));
-    fill(guesses, guessChoices(advice, guess));
-    correct(undefined);
-    undo.setAttribute("aria-disabled", !counts.undone(count));
-    cashOut.hidden = !advice.options.some((option) => option.guess === CASH_OUT);
-    cashOut.classList.toggle("primary", advice.best === CASH_OUT);
-  }
-
-  function onRefusal(refusal, steps) {
-    const [{ isTyped, isRules }] = steps;
-    if (isRules) return settings.complain(withWayOut(refusal));
-    if (isTyped && refusal.field === "turns") return typed.complain(refusal.message);
-    const lost = steps.map(({ card }) => card).filter(Boolean);
-    const retry = refusal.status !== 422 && button("Try again", () => steps.forEach(enqueue));
-    notice.tell(refusal.message, lost.length > 0 && ` Not counted: ${lost.join(" ")}.`, retry);
-  }
-
-  /** A queued card goes with the guess that is ticked when its turn comes. */
-  function onCard(card, isTyped) {
-    const place = correcting;
-    correct(undefined);
-    async function run() {
-      const guess = guesses.querySelector(":checked")?.value;
-      if (place === undefined) await advise(counts.withTurn(count, { guess, card }));
-      else await replace(place, card);
-      if (isTyped && typed.input.value === card) typed.set("");
-    }
-    enqueue({ card, isTyped, run });
-  }
-
-  function replace(place, card) {
-    const told = `${count.turns[place].card} is ${card ? `now ${card}` : "taken out"}.`;
-    return advise(counts.corrected(count, place, card), { told });
-  }
-
-  function correct(place) {
-    correcting = place;
-    guesses.hidden = place !== undefined;
-    fill(
-      correction,
-      place !== undefined && [
-        el("b", `Tap the card to replace ${count.turns[place].card}`),
-        button("Remove", () => enqueue({ run: () => replace(place) })),
-        button("Cancel", () => correct(undefined)),
-      ],
-    );
-    correction.lastChild?.focus();
-    if (place !== undefined) entry.scrollIntoView({ block: "nearest" });
-  }
-
-  function takeBack() {
-    const [turn, before] = [count.turns.at(-1), counts.undone(count)];
-    const told = `Took back ${turn?.card ?? (turn ? "the cash-out" : "the shuffle")}.`;
-    return before && advise(before, { told, guess: turn?.guess });
-  }
-
-  async function applyRules() {
-    const words = await request("bus/rules", settings.question().rules, { signal: visit });
-    await advise(count, { guess: guesses.querySelector(":checked")?.value });
-    keepInAddress(settings.chosen());
-    settings.complain();
-    fill(stated, el("b", `${gameName(words)}. `), words.sentences.join(" "));
-  }
-
-  /** If the cards seen do not fit the rules, this is the way out, so it applies them again. */
-  async function shuffle() {
-    count = counts.afterShuffle(count);
-    await applyRules();
-  }
-
-  function followOtherTab() {
-    const latest = allTabs.recall("adviser");
-    count = latest.count;
-    settings.set(latest.chosen);
-    onRules();
-  }
-
-  const button = (text, onclick) => el("button", { type: "button", onclick }, text);
-  const step = (text, run) => button(text, () => enqueue({ run }));
-  const onRules = () => enqueue({ isRules: true, run: applyRules });
-  const undo = step("Undo", takeBack);
-  const cashOut = step("Cash out", () => advise(counts.withTurn(count, { guess: CASH_OUT })));
-  function onTyped(event) {
+  const undo = el("button", { type: "button", onclick: () => apply(actions.undone) }, "Undo");
+  const cashOut = action("Cash out", () => apply(actions.cashedOut));
+  /** @param {Event} event */
+  function onsubmit(event) {
     event.preventDefault();
-    onCard(typed.input.value, true);
+    apply(actions.cardGiven, typed.input.value, true);
   }
   const entry = el(
     "section.panel.entry",
-    el("fieldset", el("legend", "1. What did you guess?"), guesses, correction),
+    el("fieldset", el("legend", "1. What did you guess?"), guesses.element),
     el("fieldset", el("legend", "2. Which card was turned?"), cards.element),
-    el("div.row", undo, cashOut, step("Start from a full deck", shuffle)),
-    el("form", { onsubmit: onTyped }, typed.element),
+    el(
+      "div.row",
+      undo,
+      cashOut,
+      action("Start from a full deck", () => apply(actions.shuffled)),
+    ),
+    el("form", { onsubmit }, typed.element),
   );
   const rules = panel("Your table's rules", stated, el("p.small", "Changes apply at once."));
-  const side = el("div.side", panel("The chances", options), panel("Cards seen", seen), rules);
+  const side = el("div.side", panel("The chances", options), seen.element, rules);
   cashOut.hidden = entry.inert = true;
-  fill(frame, notice.element, el("div.room", el("div.side", table, entry), side));
+  fill(frame, notice.element, el("div.room.advising", el("div.side", table, entry), side));
+
+  /** @param {Adviser} asked */
+  async function checkStep(asked) {
+    const [step] = asked.steps;
+    const { count } = actions.planOf(asked, step);
+    const sent = settings.question(count.chosen).rules;
+    /** @type {(path: string, body: Answer) => Promise<Answer>} */
+    const ask = (path, body) => request(`bus/${path}`, body, { signal: visit });
+    const known = count.chosen === asked.count.chosen && asked.advice?.words;
+    const words = known || (await ask("rules", sent));
+    const advice = await ask("advise", { ...sent, ...actions.fieldsOf(count) });
+    const card = "isTyped" in step && step.isTyped && step.turn?.card;
+    if (typed.input.value === card) typed.set("");
+    apply(actions.accepted, asked, { ...advice, words });
+  }
+
+  /** @type {(adviser: Adviser, advice: Answer) => void} */
+  function showAdvice(adviser, advice) {
+    const {
+      table: showing,
+      words,
+      rules: { payouts },
+    } = advice;
+    const isAsking = actions.openQuestion(adviser) !== undefined;
+    stops.show({ cards: showing, stage: showing.length, payouts });
+    fill(dealer, speech(adviser, advice));
+    const waiting = el("p.small", "They follow once you have said what you guessed.");
+    fill(options, isAsking ? waiting : optionMeters(advice), notesOf(words, advice));
+    fill(stated, el("p.rules", el("b", `${gameName(words)}. `), words.sentences.join(" ")));
+    cashOut.hidden = !payouts;
+    cashOut.classList.toggle("primary", advice.best === actions.CASH_OUT);
+  }
+
+  /** @param {Adviser} adviser */
+  function showProblem(adviser) {
+    const { problem } = adviser;
+    const isTypo =
+      problem && !problem.isTemporary && "isTyped" in problem.step && problem.step.isTyped;
+    typed.complain(isTypo ? problem.message : "");
+    if (!problem || isTypo) return notice.clear();
+    const lost = actions.queuedCards(
+      problem.isTemporary ? adviser : { ...adviser, steps: [problem.step] },
+    );
+    const retry = problem.isTemporary && action("Try again", () => apply(actions.retried));
+    notice.tell(problem.message, lost.length > 0 && ` Not counted: ${lost.join(" ")}.`, retry);
+  }
+
+  /** @type {(adviser: Adviser, before: Partial<Adviser>) => void} */
+  function draw(adviser, before) {
+    const { count, earlier, steps, advice, correcting, problem } = adviser;
+    const isWorking = steps.length > 0 && !problem?.isTemporary;
+    table.setAttribute("aria-busy", String(isWorking));
+    if (advice && (advice !== before.advice || correcting !== before.correcting)) {
+      showAdvice(adviser, advice);
+    }
+    const corrected = correcting === undefined ? undefined : count.turns[correcting].card;
+    if (advice) cards.show(advice, actions.queuedCards(adviser), corrected);
+    guesses.show(adviser, before);
+    seen.show(adviser, before);
+    entry.classList.toggle("correcting", correcting !== undefined);
+    undo.setAttribute("aria-disabled", String(!actions.canUndo(adviser)));
+    cashOut.setAttribute("aria-disabled", String(!actions.canCashOut(adviser)));
+    form.show(adviser.chosen, adviser.rulesProblem);
+    if (problem !== before.problem) showProblem(adviser);
+    if (advice && count !== before.count) allTabs.remember("adviser", { count, earlier });
+    thisTab.remember(
+      "adviser-queue",
+      steps.filter(({ kind }) => kind === "turn"),
+    );
+    if (!steps.length) keepInAddress(count.chosen);
+    if (isWorking && (steps[0] !== before.steps?.[0] || before.problem?.isTemporary)) {
+      attempt(
+        visit,
+        () => checkStep(adviser),
+        (/** @type {Problem} */ refusal) => apply(actions.refused, adviser, problemOf(refusal)),
+      );
+    }
+  }
 
   const book = await ruleBook("bus", visit);
-  const usual = (values) => usualShuffle(book, values, "empty");
-  const settings = settingsForm(book, { usual, onSubmit: onRules, onChange: onRules });
-  rules.append(settings.element);
-  settings.followLink(location.search ? linkedValues() : (kept?.chosen ?? {}));
-  allTabs.watch("adviser", followOtherTab, visit);
+  const settings = settingsOf(book, { usual: (values) => usualShuffle(book, values, "empty") });
+  const { chosen: linked } = settings.fromLink(linkedValues());
+  const store = createStore(
+    actions.opened(allTabs.recall("adviser"), linked, thisTab.recall("adviser-queue") ?? []),
+    draw,
+    visit,
+  );
+  const form = settingsForm(settings, {
+    chosen: () => store.state.chosen,
+    onChange: (/** @type {Values} */ chosen) => apply(actions.chose, chosen),
+  });
+  rules.append(form.element);
+  allTabs.watch("adviser", () => apply(actions.followed, allTabs.recall("adviser")), visit);
   entry.inert = false;
-  await onRules();
 }

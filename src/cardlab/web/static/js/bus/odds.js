@@ -1,10 +1,18 @@
 // Ride the Bus's odds: exact with their working, or simulated for a running deck.
 
+import { labelsOf } from "../parts/choices.js";
 import { el } from "../parts/dom.js";
 import { explorer, sampling } from "../parts/explorer.js";
 import { distributionPanel, meters, panel, sampleNote, table, tiles } from "../parts/figures.js";
-import { asAmount, asChance, percent, times, titled } from "../parts/format.js";
-import { labelsOf } from "../parts/settings.js";
+import {
+  asAmount,
+  asChance,
+  asMedian,
+  capitalised,
+  percent,
+  times,
+  titled,
+} from "../parts/format.js";
 import { usualShuffle } from "./advice.js";
 import { QUESTIONS } from "./route.js";
 
@@ -85,36 +93,52 @@ function casinoPanel({ policy, returns, payout }) {
   );
 }
 
-function headline(odds) {
+function headlines({ odds, words: { unit } }) {
   const isCasino = Boolean(odds.rules.payouts);
-  return tiles(
+  return [
     ["All four in one attempt", asChance(odds.win)],
     !isCasino && ["Mean cards in a ride", asAmount(odds.cards.mean)],
-    !isCasino && ["Mean drinks in a ride", asAmount(odds.drinks.mean)],
+    !isCasino && [`Mean ${unit.many} in a ride`, asAmount(odds.drinks.mean)],
     isCasino && ["Best play's mean return on $1", asAmount(odds.payout)],
     odds.player_payout && ["This player's mean return on $1", asAmount(odds.player_payout)],
-  );
+  ];
 }
 
-async function figures({ options: { player }, sample }) {
-  const first = await sample("bus/odds", { player });
-  const isOnlyClose = first.approximate && !first.seed;
-  const odds = isOnlyClose ? await sample("bus/simulate", { player }) : first;
+const medians = ({ odds, words: { unit } }) =>
+  odds.rules.payouts
+    ? []
+    : [
+        ["Median cards in a ride", asMedian(odds.cards)],
+        [`Median ${unit.many} in a ride`, asMedian(odds.drinks)],
+      ];
+
+function draw(answers) {
+  const {
+    odds,
+    casino,
+    words: { unit },
+  } = answers;
   return [
-    headline(odds),
-    odds.notes.map((note) => el("p.notice", note)),
+    tiles(...headlines(answers)),
     odds.seed && !odds.notes.length && el("p.small", WHY_SIMULATED),
     odds.seed && sampleNote(odds),
     stagesPanel(odds),
-    odds.rules.payouts
-      ? casinoPanel(first)
+    casino
+      ? casinoPanel(casino)
       : el(
           "div.pair",
           distributionPanel("Cards in a ride", odds.cards, "cards"),
-          distributionPanel("Drinks in a ride", odds.drinks, "drinks"),
+          distributionPanel(`${capitalised(unit.many)} in a ride`, odds.drinks, unit.many),
         ),
     !odds.seed && odds.working && workingPanel(odds.working),
   ];
+}
+
+async function answersTo({ words, options: { player }, sample }) {
+  const first = await sample("bus/odds", { player });
+  const isOnlyClose = first.approximate && !first.seed;
+  const odds = isOnlyClose ? await sample("bus/simulate", { player }) : first;
+  return { odds, words, ...(odds.rules.payouts && { casino: first }) };
 }
 
 const form = (book) => ({
@@ -128,6 +152,13 @@ const form = (book) => ({
   usual: (values) => usualShuffle(book, values, values.player === "smart" ? "empty" : "attempt"),
 });
 
-const explore = (inquiry) => [["The odds", () => figures(inquiry)]];
+const sections = {
+  odds: {
+    title: "The odds",
+    draw,
+    headlines: (answers) => [...headlines(answers), ...medians(answers)],
+  },
+};
+const inquire = (inquiry) => ({ odds: answersTo(inquiry) });
 
-export const show = (frame, visit) => explorer(frame, visit, "bus", { form, explore });
+export const show = (frame, visit) => explorer(frame, visit, "bus", { form, sections, inquire });

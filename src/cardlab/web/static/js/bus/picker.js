@@ -29,7 +29,6 @@ export function picker(onPick) {
         const isDoubled = detail > 1 && name === lastPicked;
         lastPicked = name;
         if (isDoubled || currentTarget.getAttribute("aria-disabled") === "true") return;
-        currentTarget.classList.add("queued");
         onPick(name);
       }
       // The face is a picture of the card, drawn by the style sheet. Its name is in words.
@@ -50,14 +49,14 @@ export function picker(onPick) {
     rove(buttons.get(pack[0]));
   }
 
-  function show({ pack, gone, rules }) {
+  /** The `queued` cards are marked. The one being `corrected` may be picked, though it has gone. */
+  function show(advice, queued, corrected) {
+    const { pack, gone, rules } = advice;
     if (String(pack) !== String([...buttons.keys()])) lay(pack);
     for (const [name, button] of buttons) {
-      button.classList.remove("queued");
-      button.setAttribute(
-        "aria-disabled",
-        gone.filter((each) => each === name).length >= rules.decks,
-      );
+      const hasGone = gone.filter((each) => each === name).length >= rules.decks;
+      button.classList.toggle("queued", queued.includes(name));
+      button.setAttribute("aria-disabled", hasGone && name !== corrected);
     }
   }
   return { element, show };

@@ -3,11 +3,12 @@
 import { colourOf, SUITS } from "../parts/cards.js";
 import { action, coachPanel, moveBar } from "../parts/controls.js";
 import { el, fill, range, svg } from "../parts/dom.js";
-import { counted, times, titled, whole } from "../parts/format.js";
+import { capitalised, counted, times, titled, whole } from "../parts/format.js";
 import { seat } from "../parts/seat.js";
 import { latestOnly } from "../parts/tasks.js";
 import { request } from "../parts/transport.js";
-import { bestInWords, CASH_OUT, optionMeters, usualShuffle } from "./advice.js";
+import { bestInWords, inUnits, optionMeters, usualShuffle } from "./advice.js";
+import { CASH_OUT } from "./adviser-state.js";
 import { route } from "./route.js";
 import { summaryPanel } from "./summary.js";
 
@@ -30,18 +31,16 @@ const glass = () =>
 
 const score = (name, text) => el("p", el("span.small", `${name} `), el("b", text));
 
-function scores({ cards, drinks, cards_left: left, rules, cash_out: offer, payout }) {
-  const glasses = el(
-    "span.glasses",
-    { "aria-hidden": "true" },
-    range(Math.min(drinks, MOST_GLASSES)).map(glass),
-  );
+function scores({ cards, drinks, cards_left: left, rules, cash_out: offer, payout }, unit) {
+  const glasses =
+    unit.one === "drink" &&
+    el("span.glasses", { "aria-hidden": "true" }, range(Math.min(drinks, MOST_GLASSES)).map(glass));
   const stake = score(payout ? "Paid" : "Worth", times((payout ?? offer)?.value ?? 1));
   return [
     el(
       "div.purse",
       score("Cards", whole(cards)),
-      rules.payouts ? stake : [score("Drinks", whole(drinks)), glasses],
+      rules.payouts ? stake : [score(capitalised(unit.many), whole(drinks)), glasses],
     ),
     el("p.standing", `${counted(left, "card")} left`),
   ];
@@ -58,10 +57,10 @@ function coaching({ coach, game }) {
   ];
 }
 
-function closing({ outcome, cards, drinks, payout }) {
+function closing({ outcome, cards, drinks, payout }, unit) {
   const result = payout
     ? payout.value > 0 && `You leave with ${times(payout.value)} your stake.`
-    : `It took ${counted(cards, "card")} and ${counted(drinks, "drink")}.`;
+    : `It took ${counted(cards, "card")} and ${inUnits(drinks, unit)}.`;
   return [el("h2", ENDINGS[outcome]), result && el("p", result)];
 }
 
@@ -110,7 +109,7 @@ export function show(frame, visit) {
       payouts: rules.payouts,
       fresh: events.some(({ card }) => card),
     });
-    fill(scoreboard, scores(state.game));
+    fill(scoreboard, scores(state.game, state.unit));
     const told = events.map(({ text, kind }) => [
       el(kind === "wrong" ? "span.lose" : "span", text),
       " ",
@@ -121,7 +120,7 @@ export function show(frame, visit) {
       question && el("strong", `${question}?`),
     );
     table.dataset.ending = outcome ?? "";
-    fill(ending, outcome && closing(state.game));
+    fill(ending, outcome && closing(state.game, state.unit));
     coach.show(coaching(state));
     const legal = state.game.moves.map((move) => button(move, state.game.cash_out));
     const again = action("Ride again", game.again, { key: "n", kind: "primary" });

@@ -24,7 +24,7 @@ export function route() {
   const road = el("div.road", bus(), el("ol.stops", stops));
 
   /** `cards` lie face up, with `missed` if the last was a miss, and the bus waits at `stage`. */
-  function show({ cards, stage, missed, won, payouts, fresh }) {
+  function show({ cards, stage, payouts, missed = false, won = false, fresh = false }) {
     places.forEach((each, index) => {
       const last = index === cards.length - 1;
       const mark = missed ? (last ? "wrong" : "spent") : won ? "right" : "";

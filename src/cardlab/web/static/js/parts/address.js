@@ -1,5 +1,11 @@
 // Addresses. Each is relative to the document's base, so that the app works in any folder.
 
+// What mail and social media add to a link.
+const TRACKING = /^(utm|mc)_|(cl|sh)id$/;
+
+// The rules that are set on this page, for the game's other pages.
+let rulesToCarry;
+
 /** Slashes and commas need no escaping, so a deal or a deck can be read in its link. */
 export const queryOf = (values) =>
   String(new URLSearchParams(values)).replaceAll("%2F", "/").replaceAll("%2C", ",");
@@ -21,7 +27,22 @@ export function pageAt({ origin, pathname }) {
   return path.startsWith(base) ? path.slice(base.length).replace(/\/?(index\.html)?$/, "") : null;
 }
 
-export const linkedValues = () => valuesIn(location.search);
+export const linkedValues = () =>
+  Object.fromEntries(
+    Object.entries(valuesIn(location.search)).filter(([name]) => !TRACKING.test(name)),
+  );
+
+export function carryRules(rules) {
+  rulesToCarry = rules;
+}
+
+/** The rules that were set on the page before, if one of the game's tabs led here. */
+export const carriedRules = () => history.state?.rules;
+
+export function goTo(link) {
+  const state = link.closest(".tabs") && { rules: rulesToCarry };
+  if (link.href !== location.href) history.pushState(state, "", link.href);
+}
 
 /** With `isNewEntry`, Back returns to the address before. `state` stays with the entry. */
 export function keepInAddress(values, { isNewEntry = false, state = null } = {}) {

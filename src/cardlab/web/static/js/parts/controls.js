@@ -4,9 +4,10 @@ import { el, fill } from "./dom.js";
 import { allTabs } from "./memory.js";
 
 /** The second click of a double click is ignored: it would land on the next move's button. */
-export function action(text, act, { key, kind, isSafe } = {}) {
+export function action(text, act, options = {}) {
+  const { key, keyHint, kind, isSafe } = options;
   const onclick = (event) => event.detail < 2 && act();
-  const hint = key && el("kbd", { "aria-hidden": "true" }, key.toUpperCase());
+  const hint = key && el("kbd", { "aria-hidden": "true" }, keyHint ?? key.toUpperCase());
   return el(
     kind ? `button.${kind}` : "button",
     { type: "button", onclick, "aria-keyshortcuts": key, "data-safe": isSafe },
@@ -15,13 +16,13 @@ export function action(text, act, { key, kind, isSafe } = {}) {
   );
 }
 
-/** Holds the moves on offer. Their keys work anywhere on the page but in a form. */
+/** Holds the moves on offer. Their keys work anywhere but in a form or a text box. */
 export function moveBar(table, visit) {
   const element = el("div.moves", { role: "group", "aria-label": "Your move", tabindex: -1 });
 
   function onKey(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.target.closest("form, dialog")) return;
+    if (event.target.closest("form, dialog, textarea, input:not([type])")) return;
     const button = [...element.querySelectorAll("[aria-keyshortcuts]")].find(
       (each) => each.getAttribute("aria-keyshortcuts") === event.key?.toLowerCase(),
     );

@@ -1,15 +1,34 @@
 // The frame of an odds page: settings beside the figures, which follow every change.
-// The address keeps the settings, the seed that was drawn, and any pinned result.
+// This draws the state of explorer-state.js. The address keeps the settings, the seed that was
+// drawn, and any pinned result.
 
-import { keepInAddress, linkedValues, queryOf, valuesIn } from "./address.js";
+import {
+  carriedRules,
+  carryRules,
+  keepInAddress,
+  linkedValues,
+  queryOf,
+  valuesIn,
+} from "./address.js";
+import { randomSeed, SEED, settingsOf } from "./choices.js";
+import { action } from "./controls.js";
 import { el, fill } from "./dom.js";
+import * as actions from "./explorer-state.js";
 import { panel, table } from "./figures.js";
-import { results } from "./results.js";
-import { ruleBook, SEED, settingsForm } from "./settings.js";
-import { attempt, successiveSignals } from "./tasks.js";
+import { headlinesOf, resultColumn, workOut } from "./results.js";
+import { ruleBook, settingsForm } from "./settings.js";
+import { createStore } from "./state.js";
+import { successiveSignals } from "./tasks.js";
 import { hasCompiler } from "./transport.js";
 
-/** The options of a page that simulates. It takes `fewer` games where there is no compiler. */
+/** @import { Layout, RuleBook, Settings, Spec, Values } from "./choices.js" */
+/** @import { Explorer, Result, Side } from "./explorer-state.js" */
+/** @import { OddsPage } from "./results.js" */
+
+/**
+ * The options of a page that simulates. It takes `fewer` games where there is no compiler.
+ * @type {(games: string, fewer: string) => Spec[]}
+ */
 export const sampling = (games, fewer) => [
   {
     name: "games",
@@ -21,167 +40,144 @@ export const sampling = (games, fewer) => [
   SEED,
 ];
 
+/** @param {() => void} onStop */
 function statusBar(onStop) {
-  const words = el("span", { role: "status" });
   const progress = el("progress", { "aria-label": "Progress" });
-  const stop = el("button", { onclick: onStop }, "Stop");
-  const element = el("div.status", { hidden: true }, words, progress, stop);
-  function show(text, isWorking = false) {
-    words.textContent = text;
-    progress.removeAttribute("value");
-    element.hidden = !text;
-    progress.hidden = stop.hidden = !isWorking;
-  }
-  return { element, show, onProgress: (share) => (progress.value = share) };
+  const words = el("span", { role: "status" }, "Working…");
+  return {
+    element: el("div.status", { hidden: true }, words, progress, action("Stop", onStop)),
+    /** @param {number} share */
+    onProgress: (share) => (progress.value = share),
+    restart: () => progress.removeAttribute("value"),
+  };
 }
 
-function comparisonPanel(pinned, current, differences) {
-  const columns = [pinned.headlines(), current.headlines()];
-  const cell = ([text = "", note] = []) => [el("b", text), note && el("span.small.note", note)];
+/** @type {(page: OddsPage, settings: Settings, results: Result[]) => HTMLElement} */
+function comparisonPanel(page, settings, results) {
+  const columns = results.map((result) => headlinesOf(page, result));
   const names = new Set(columns.flatMap((column) => [...column.keys()]));
-  const rows = [...names].map((name) => [name, ...columns.map((each) => cell(each.get(name)))]);
-  const caption = differences.length ? "What differs" : "Change a setting to compare";
-  const settings = differences.map((cells) => ({ cells, marked: true }));
+  const figures = [...names].map((name) => [
+    name,
+    ...columns.map((column) => {
+      const { text = "", note } = column.get(name) ?? {};
+      return [el("b", text), note && el("span.small.note", note)];
+    }),
+  ]);
+  const compared = actions.settingsCompared(settings, results);
+  const shared = compared.filter(({ values: [a, b] }) => a === b);
+  const differing = compared
+    .filter((each) => !shared.includes(each))
+    .map(({ label, values }) => ({
+      cells: [label, ...values.map((value) => value ?? "not used")],
+      marked: true,
+    }));
+  const caption = differing.length ? "What differs" : "Change a setting to compare";
+  const both = shared.map(({ label, values }) => `${label}: ${values[0]}`).join(" · ");
   return panel(
     "Side by side",
-    table(caption, ["Figure", "Pinned", "Now"], [...settings, ...rows], { wrap: true }),
+    table(caption, ["Figure", "Pinned", "Now"], [...differing, ...figures], { wrap: true }),
+    both && el("p.small.shared", el("b", "The same in both. "), both),
   );
 }
 
-/** `form(book)` configures the settings, and `explore(inquiry, book)` is as in results.js. */
-export async function explorer(frame, visit, game, { form, explore, extend = (book) => book }) {
-  const [box, tools] = [el("section.panel.settings", el("h2", "Settings")), el("div.row.tools")];
+/**
+ * @param {HTMLElement} frame
+ * @param {AbortSignal} visit
+ * @param {string} game
+ * @param {OddsPage & { form: (book: RuleBook) => Layout, extend?: (book: RuleBook) => RuleBook }} page
+ */
+export async function explorer(frame, visit, game, page) {
+  // On a phone the settings start folded, so that the page opens on its answer.
+  const isWide = matchMedia("(min-width: 56.01rem)").matches;
+  const heading = el("summary", el("h2", "Settings"));
+  const folder = el(`details${isWide ? ".stays-open" : ""}`, { open: isWide }, heading);
+  const [tools, message] = [el("div.row.tools"), el("p.notice", { role: "status", hidden: true })];
   const [comparison, columns] = [el("div.section"), el("div.columns")];
-  const status = statusBar(stop);
-  const figures = el("div.figures", tools, comparison, columns);
-  fill(frame, el("div.explorer", box, figures), status.element);
+  const status = statusBar(() => store.apply(actions.stopped));
+  const figures = el("div.figures", tools, message, comparison, columns);
+  fill(frame, el("div.explorer", el("section.panel.settings", folder), figures), status.element);
 
-  const book = extend(await ruleBook(game, visit));
-  const settings = settingsForm(book, {
-    fold: "More settings",
-    ...form(book),
-    submit: "Work it out",
-    onSubmit: submit,
-    onChange: update,
-  });
-  const [current, pinned] = [0, 1].map(() => results(game, (asked) => explore(asked, book)));
-  const [nextSignal, nextPinSignal] = [successiveSignals(visit), successiveSignals(visit)];
-  // The query of the figures that are shown or on their way, and that of the pinned ones.
-  let asked;
-  let { pin, ...linked } = linkedValues();
-
-  function drawFrame() {
-    const isPinned = pin !== undefined;
-    keepInAddress({ ...settings.chosen(), ...(isPinned && { pin }) });
-    pinButton.textContent = isPinned ? "Unpin" : "Pin this result";
-    resample.hidden = !settings.chosen().seed;
-    pinnedColumn.hidden = !isPinned;
-    fill(comparison, isPinned && comparisonPanel(pinned, current, settings.compare(valuesIn(pin))));
-  }
-
-  const listeners = {
-    onProgress: status.onProgress,
-    onSample(sample) {
-      settings.choose(sample);
-      asked &&= queryOf(settings.chosen());
-      drawFrame();
-    },
-    onRefusal(refusal) {
-      asked = undefined;
-      if (settings.has(refusal.field)) settings.complain(refusal, { scroll: false });
-    },
-    onFits(name, value) {
-      settings.choose({ [name]: String(value) });
-      update();
-    },
+  const plainBook = await ruleBook(game, visit);
+  const book = page.extend?.(plainBook) ?? plainBook;
+  const settings = settingsOf(book, { fold: "More settings", ...page.form(book) });
+  /** @param {Values} changes */
+  const change = (changes) => store.apply(actions.asked, { ...store.state.chosen, ...changes });
+  const sides = {
+    now: resultColumn(page, book, { isWide, onFits: (name, value) => change({ [name]: value }) }),
+    pinned: resultColumn(page, book, { isWide }),
   };
+  const nextSignal = { now: successiveSignals(visit), pinned: successiveSignals(visit) };
+  const pinnedColumn = el("div.column.pinned", el("p.caption", "Pinned"), sides.pinned.element);
+  const pinButton = action("", () =>
+    store.apply(pinnedColumn.hidden ? actions.pinned : actions.unpinned),
+  );
+  const resample = action("New seed", () => change({ seed: randomSeed() }));
 
-  function rest(message) {
-    current.element.setAttribute("aria-busy", "false");
-    status.show(message);
-    drawFrame();
+  /** Ends the side's last run, and starts its new one if it has one. */
+  function restart(/** @type {Side} */ side, /** @type {Result | undefined} */ run) {
+    const signal = nextSignal[side]();
+    if (!run) return;
+    status.restart();
+    const context = { game, page, apply: store.apply, signal, onProgress: status.onProgress };
+    workOut(run.id, settings.question(run.chosen), context);
   }
 
-  /** A click on the button both changes a field and submits, and must not ask twice. */
-  async function update() {
-    if (asked === queryOf(settings.chosen())) return;
-    asked = queryOf(settings.chosen());
-    const signal = nextSignal();
-    current.element.setAttribute("aria-busy", "true");
-    status.show("Working…", true);
-    settings.complain();
-    drawFrame();
-    await attempt(
-      signal,
-      async () => {
-        await current.show(settings.question(), signal, listeners);
-        if (!signal.aborted) rest("");
-      },
-      (refusal) => {
-        asked = undefined;
-        settings.complain(refusal);
-        rest("These settings have no answer: see the message beside them.");
-      },
+  /** @type {(state: Explorer, before: Partial<Explorer>) => void} */
+  function draw(state, before) {
+    const { chosen, now, pinned, problem, isStopped } = state;
+    const [shown, shownPinned] = [actions.onShow(now), actions.onShow(pinned)];
+    const isRefused = Boolean(
+      problem && !now.run && !shown?.parts.some((part) => part.problem === problem),
     );
+    const link = actions.linkOf(state);
+    const pin = link.pin && { pin: queryOf(settings.applying(link.pin)) };
+    keepInAddress({ ...settings.applying(link.chosen), ...pin });
+    carryRules(settings.rulesOf(chosen));
+
+    const formProblem = isRefused || settings.has(problem?.field) ? problem : undefined;
+    if (formProblem && problem !== before.problem) folder.open = true;
+    form.show(chosen, formProblem, isRefused);
+    status.element.hidden = !now.run && !pinned.run;
+    message.hidden = !isRefused && !isStopped;
+    message.textContent = isRefused
+      ? "These settings have no answer: see the message beside them."
+      : "Stopped. What had been worked out is kept, and “Work it out” starts again.";
+    pinnedColumn.hidden = !shownPinned;
+    pinButton.textContent = shownPinned ? "Unpin" : "Pin this result";
+    pinButton.setAttribute("aria-disabled", String(!shownPinned && !actions.hasFigures(shown)));
+    resample.hidden = !(shown?.isSampled || (now.run && now.result?.isSampled));
+    if (now !== before.now || problem !== before.problem) sides.now.show(now, isRefused);
+    if (pinned !== before.pinned) sides.pinned.show(pinned);
+    if (now !== before.now || pinned !== before.pinned) {
+      fill(
+        comparison,
+        shown && shownPinned && comparisonPanel(page, settings, [shownPinned, shown]),
+      );
+    }
+    for (const side of /** @type {Side[]} */ (["now", "pinned"])) {
+      if (state[side].run?.id !== before[side]?.run?.id) restart(side, state[side].run);
+    }
   }
 
-  /** On a phone they are below the form, out of sight. */
-  function showFigures() {
-    if (figures.offsetTop > box.offsetTop) figures.scrollIntoView();
-  }
-
-  /** A link is sent for its figures. A visitor who has begun to look around is left alone. */
-  function showLinkedFigures() {
-    const isUntouched = scrollY === 0 && !box.contains(document.activeElement);
-    const hasMessage = box.querySelector(".error:not(:empty), .notice:not([hidden])");
-    if (isUntouched && !hasMessage) showFigures();
-  }
-
-  function submit() {
-    update();
-    showFigures();
-  }
-
-  function stop() {
-    nextSignal();
-    asked = undefined;
-    current.markStopped();
-    rest("");
-  }
-
-  async function showPinned() {
-    const signal = nextPinSignal();
-    drawFrame();
-    if (pin === undefined) return;
-    // A result that was pinned before it arrived has no seed yet.
-    const onSample = (sample) => (pin &&= queryOf({ ...valuesIn(pin), ...sample }));
-    pinned.element.setAttribute("aria-busy", "true");
-    await attempt(
-      signal,
-      () => pinned.show(settings.question(valuesIn(pin)), signal, { onSample }),
-      (refusal) => fill(pinned.element, el("p.notice", refusal.message)),
-    );
-    pinned.element.setAttribute("aria-busy", "false");
-    if (!signal.aborted) drawFrame();
-  }
-
-  function togglePin() {
-    pin = pin === undefined ? queryOf(settings.chosen()) : undefined;
-    showPinned();
-  }
-
-  function drawNewSeed() {
-    settings.choose({ seed: "" });
-    update();
-  }
-
-  const pinButton = el("button", { onclick: togglePin });
-  const resample = el("button", { onclick: drawNewSeed }, "New seed");
-  const pinnedColumn = el("div.column.pinned", el("p.caption", "Pinned"), pinned.element);
-  settings.followLink(linked);
-  box.append(settings.element);
-  fill(tools, pinButton, resample);
-  fill(columns, pinnedColumn, el("div.column", el("p.caption", "Now"), current.element));
-  update().then(() => Object.keys(linked).some(settings.has) && showLinkedFigures());
-  showPinned();
+  const { pin, ...linked } = { ...carriedRules(), ...linkedValues() };
+  const linkedPin = pin === undefined ? undefined : settings.fromLink(valuesIn(pin)).chosen;
+  const store = createStore(
+    actions.opened(settings.fromLink(linked).chosen, linkedPin),
+    draw,
+    visit,
+  );
+  const form = settingsForm(settings, {
+    linked,
+    chosen: () => store.state.chosen,
+    onChange: (chosen) => store.apply(actions.asked, chosen),
+    submit: "Work it out",
+    onSubmit() {
+      change({});
+      if (figures.offsetTop > folder.offsetTop + heading.offsetHeight) figures.scrollIntoView();
+    },
+  });
+  folder.append(form.element);
+  if (form.element.querySelector(".unused")) folder.open = true;
+  fill(tools, resample, pinButton);
+  fill(columns, pinnedColumn, el("div.column", el("p.caption", "Now"), sides.now.element));
 }

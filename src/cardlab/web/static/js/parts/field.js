@@ -12,7 +12,8 @@ const optionsOf = (options) =>
   );
 
 /** A spec is { name, label } with any of: options, value, help, placeholder, lines, wide. */
-export function field({ name, label, options, value, help, placeholder, lines, wide }) {
+export function field(spec) {
+  const { name, label, options, value, help, placeholder, lines, wide } = spec;
   const id = `field-${++fieldsMade}`;
   const common = { id, name, "aria-describedby": `${id}-error` };
   const typed = {

@@ -2,7 +2,7 @@
 
 import { chart, roundStep } from "./chart.js";
 import { el, range } from "./dom.js";
-import { asAmount, counted, percent, titled, whole } from "./format.js";
+import { asAmount, asMedian, capitalised, counted, percent, whole } from "./format.js";
 
 const MOST_BARS = 80;
 
@@ -12,6 +12,12 @@ export const CHANCE_AXIS = {
 };
 
 export const panel = (title, ...contents) => el("section.panel", el("h2", title), contents);
+
+/** The warnings that came with any of the answers. */
+export const notesOf = (...answers) =>
+  [...new Set(answers.flatMap((answer) => answer?.notes ?? []))].map((note) =>
+    el("p.notice", note),
+  );
 
 /** Each is [name, { text, note }]; a false entry is left out. */
 export const tiles = (...entries) =>
@@ -25,7 +31,7 @@ export const tiles = (...entries) =>
   );
 
 /** A row is a list of cells, or { cells, marked }. With `wrap` a cell may take several lines. */
-export function table(caption, headings, rows, { wrap } = {}) {
+export function table(caption, headings, rows, { wrap = false } = {}) {
   const line = (row) =>
     el(
       row.marked ? "tr.marked" : "tr",
@@ -70,7 +76,8 @@ export function histogram(distribution, name, yours) {
   }
   const edge = (bar) => start + bar * width - 0.5;
   const marked = yours ?? median;
-  const mark = `${yours === undefined ? "median" : "your ride:"} ${whole(marked)}`;
+  const middle = distribution.mean.stderr === undefined ? "median" : "sample's median";
+  const mark = `${yours === undefined ? middle : "your ride:"} ${whole(marked)}`;
   const anchor = ["start", "middle", "middle", "end"][
     Math.floor((4 * barOf(marked)) / chances.length)
   ];
@@ -79,7 +86,7 @@ export function histogram(distribution, name, yours) {
     x: {
       min: edge(0),
       max: edge(chances.length),
-      title: titled(name) + (width > 1 ? `, in bars of ${whole(width)}` : ""),
+      title: capitalised(name) + (width > 1 ? `, in bars of ${whole(width)}` : ""),
     },
     y: { ...CHANCE_AXIS, max: 1.05 * Math.max(...chances) },
     draw: (pen) => [
@@ -103,8 +110,9 @@ export function histogram(distribution, name, yours) {
 
 export function distributionPanel(title, distribution, name) {
   const { text, note } = asAmount(distribution.mean);
-  const { median, quantiles } = distribution;
-  const spread = `Half take at most ${whole(median)}, and 1 in 100 more than ${whole(quantiles["0.99"])}.`;
+  const median = asMedian(distribution);
+  const about = distribution.mean.stderr === undefined ? "" : "about ";
+  const spread = `The median is ${median.text} (${median.note}), and 1 in 100 take more than ${about}${whole(distribution.quantiles["0.99"])}.`;
   return panel(
     title,
     el("p.small", `The mean is ${text} (${note}). ${spread}`),
@@ -120,10 +128,16 @@ export const sampleNote = ({ games, seed }) =>
 
 /** Each word is kept whole, so that a line never breaks after a flag's dashes. */
 export const commandFor = (what, command) => [
-  el("p.small", `With cardlab installed, this command in a terminal gives ${what}:`),
+  el("p.small", `This command in a terminal gives ${what}:`),
   el(
     "pre.command",
     { tabindex: 0 },
     command.split(/( )/).map((word) => (word === " " ? word : el("span", word))),
+  ),
+  el(
+    "p.small",
+    "cardlab is the Python program that these pages run on. To install it, get a copy of its source, and run ",
+    el("code", "pip install ."),
+    " in that folder.",
   ),
 ];

@@ -1,5 +1,7 @@
 // Numbers as words and figures.
 
+import { boundAfterNone, medianRange, trialsBehind } from "./samples.js";
+
 const LONGEST_FRACTION = 24;
 
 export const decimal = (value, places) =>
@@ -11,7 +13,8 @@ export const dollars = (amount) => `$${whole(amount)}`;
 export const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
 export const signed = (value, places) => (value > 0 ? "+" : "") + decimal(value, places);
 export const times = (value) => `${value.toLocaleString("en", { maximumFractionDigits: 3 })}×`;
-export const titled = (word) => word[0].toUpperCase() + word.slice(1).replaceAll("-", " ");
+export const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
+export const titled = (word) => capitalised(word).replaceAll("-", " ");
 export const brief = (value) => value.toLocaleString("en", { notation: "compact" });
 
 /** Never rounds a possibility to 0%, or a doubt to 100%. */
@@ -34,5 +37,27 @@ function described({ value, exact, stderr }, scale, write) {
   return { text: write(value, 2), note };
 }
 
-export const asChance = (number) => described(number, 100, percent);
+/** What a sample says of a chance that it never saw. The bound is rounded up, to two digits. */
+export function unseenBound(trials) {
+  const bound = 100 * boundAfterNone(trials);
+  const places = Math.max(0, 1 - Math.floor(Math.log10(bound)));
+  return `${decimal(Math.ceil(bound * 10 ** places) / 10 ** places, places)}%`;
+}
+
+export function asChance(number) {
+  const { value, stderr } = number;
+  if (!stderr || (value > 0 && value < 1)) return described(number, 100, percent);
+  const bound = `under ${unseenBound(trialsBehind(stderr))}, with 95% confidence`;
+  return value
+    ? { text: "Every time", note: `in the sample: exceptions are ${bound}` }
+    : { text: "None seen", note: `in the sample: the chance is ${bound}` };
+}
+
+export function asMedian(distribution) {
+  const [text, range] = [whole(distribution.median), medianRange(distribution)];
+  if (!range) return { text, note: "exact" };
+  const span = range[0] === range[1] ? "simulated" : range.map(whole).join(" to ");
+  return { text, note: `${span}, with 95% confidence` };
+}
+
 export const asAmount = (number) => described(number, 1, decimal);

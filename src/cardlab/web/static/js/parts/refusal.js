@@ -4,6 +4,9 @@
 export class Refusal extends Error {
   constructor({ error, field = null, fits, command }, status = 0) {
     super(error);
-    Object.assign(this, { field, fits, command, status });
+    this.field = field;
+    this.fits = fits;
+    this.command = command;
+    this.status = status;
   }
 }

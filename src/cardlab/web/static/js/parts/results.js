@@ -1,38 +1,58 @@
-// One column of figures on an odds page. Each section waits, and fails, by itself.
+// Working out one result of an odds page, and drawing it as a column. Each section waits, and
+// fails, by itself.
 
 import { el, fill } from "./dom.js";
-import { commandFor, panel } from "./figures.js";
+import * as actions from "./explorer-state.js";
+import { commandFor, notesOf, panel } from "./figures.js";
 import { whole } from "./format.js";
 import { gameName } from "./settings.js";
+import { problemOf } from "./state.js";
 import { attempt } from "./tasks.js";
 import { request } from "./transport.js";
 
-function refusalPanel(title, { message, field, fits, command }, onFits) {
-  return panel(
-    title,
-    el("p.notice", message),
-    fits &&
-      onFits &&
-      el("p", el("button", { onclick: () => onFits(field, fits) }, `Use ${whole(fits)}`)),
-    command && commandFor("the answer", command),
-  );
-}
+/** @import { RuleBook, Values } from "./choices.js" */
+/** @import { Column, Explorer, Part, Result } from "./explorer-state.js" */
+/** @import { Answer, Problem, Store } from "./state.js" */
 
-const rulesPanel = (words) =>
-  el("section.panel.stated", el("h2", gameName(words)), el("p.small", words.sentences.join(" ")));
+/** @typedef {(path: string, fields?: Answer) => Promise<Answer>} Ask */
+/** @typedef {Record<string, Answer>} Answers */
+/** @typedef {[string, { text: string, note?: string }]} Headline */
 
-/** What `explore` is given: the answer of the game's `rules` route, the rules as `sent`, the `options`, and ways to ask about them. */
-function inquiry({ rules, options }, stated, signal, { onProgress, onSample }) {
-  const { games, seed, ...others } = options;
-  const ask = (path, fields) => request(path, { ...rules, ...fields }, { signal, onProgress });
+/**
+ * What a page needs to ask about one set of settings.
+ * @typedef {object} Inquiry
+ * @property {Answer} words The answer of the game's `rules` route.
+ * @property {Values} sent The rules, as each request has them.
+ * @property {Values} options The other settings.
+ * @property {Ask} ask
+ * @property {Ask} sample For a route that may simulate. All of them share one seed.
+ */
+
+/**
+ * @typedef {object} Section
+ * @property {string} title Shown while it has no figures.
+ * @property {(answers: Answers, book: RuleBook) => unknown} draw
+ * @property {(answers: Answers) => (Headline | false)[]} [headlines] For "Side by side".
+ */
+
+/**
+ * @typedef {object} OddsPage
+ * @property {Record<string, Section>} sections
+ * @property {(inquiry: Inquiry) => Record<string, Promise<Answers>>} inquire Asks for the answers
+ *   of each section that is wanted, in their order on the page.
+ */
+
+/**
+ * The first request that simulates draws the seed, and the rest wait for it.
+ * @type {(ask: Ask, options: Values, onSample: (sample: Values) => void) => Ask}
+ */
+function sampler(ask, { games, seed }, onSample) {
   let seedKnown = Promise.resolve(seed);
-
-  /** For a route that may simulate. The first to do so draws the seed, and the rest share it. */
-  function sample(path, fields) {
+  return (path, fields) => {
     const before = seedKnown;
     const answer = before.then(async (known) => {
       const sampled = await ask(path, { games, ...fields, seed: known });
-      if (sampled.seed) onSample?.({ games, seed: known ?? sampled.seed });
+      if (sampled.seed) onSample({ games, seed: known ?? sampled.seed });
       return sampled;
     });
     seedKnown = answer.then(
@@ -40,57 +60,123 @@ function inquiry({ rules, options }, stated, signal, { onProgress, onSample }) {
       () => before,
     );
     return answer;
-  }
-  return { ...stated, sent: rules, options: others, ask, sample };
+  };
 }
 
-/** `explore(inquiry)` lists the sections, each as [title, async () => its contents]. */
-export function results(game, explore) {
-  const element = el("div.results");
-  const stated = el("div.section");
-  let sections = new Map();
-
-  async function showSection([title, contents], signal, { onRefusal, onFits }) {
-    const section = sections.get(title);
-    const settle = (drawn) => fill(section, drawn).classList.remove("stale", "unfinished");
-    section.classList.add("unfinished");
-    await attempt(
-      signal,
-      async () => {
-        const drawn = await contents();
-        if (!signal.aborted) settle(drawn);
-      },
-      (refusal) => {
-        settle(refusalPanel(title, refusal, onFits));
-        onRefusal?.(refusal);
-      },
-    );
-  }
-
-  /** Rejects if the rules themselves are refused. The old figures stay, dimmed, until replaced. */
-  async function show(question, signal, listeners = {}) {
-    for (const section of element.children) section.classList.add("stale");
-    const words = await request(`${game}/rules`, question.rules, { signal });
-    const wanted = explore(inquiry(question, words, signal, listeners)).filter(Boolean);
-    const waiting = (title) => el("div.section", panel(title, el("p.small", "Working it out…")));
-    sections = new Map(wanted.map(([title]) => [title, sections.get(title) ?? waiting(title)]));
-    fill(stated, rulesPanel(words)).classList.remove("stale");
-    fill(element, stated, [...sections.values()]);
-    await Promise.all(wanted.map((section) => showSection(section, signal, listeners)));
-  }
-
-  function markStopped() {
-    for (const [title, section] of sections) {
-      if (!section.classList.contains("unfinished")) continue;
-      fill(section, panel(title, el("p.small", "Stopped."))).classList.remove("stale");
+/**
+ * Makes the requests of the run numbered `id`, and gives each answer to the store.
+ * @param {number} id
+ * @param {{ rules: Values, options: Values }} question
+ * @param {{ game: string, page: OddsPage, apply: Store<Explorer>["apply"], signal: AbortSignal,
+ *   onProgress: (share: number) => void }} context
+ */
+export function workOut(id, { rules, options }, { game, page, apply, signal, onProgress }) {
+  /** @type {Ask} */
+  const ask = (path, fields) => request(path, { ...rules, ...fields }, { signal, onProgress });
+  const sample = sampler(ask, options, (fixed) => apply(actions.sampled, id, fixed));
+  async function run() {
+    const words = await ask(`${game}/rules`);
+    const wanted = page.inquire({ words, sent: rules, options, ask, sample });
+    apply(actions.begun, id, words, Object.keys(wanted));
+    for (const [name, coming] of Object.entries(wanted)) {
+      attempt(
+        signal,
+        async () => apply(actions.partDone, id, { name, answers: await coming }),
+        (/** @type {Problem} */ refusal) =>
+          apply(actions.partDone, id, { name, problem: problemOf(refusal) }),
+      );
     }
   }
+  attempt(signal, run, (/** @type {Problem} */ refusal) =>
+    apply(actions.refused, id, problemOf(refusal)),
+  );
+}
 
-  /** Each tile's name with its figure and note. */
-  function headlines() {
-    const tiles = [...element.querySelectorAll(".section:not(.stale) .tiles > div")];
-    const texts = tiles.map((tile) => [...tile.children].map((part) => part.textContent));
-    return new Map(texts.map(([name, ...figure]) => [name, figure]));
+/** @typedef {(field: string, value: string) => void} OnFits */
+
+/** @type {(title: string, problem: Problem, onFits?: OnFits) => HTMLElement} */
+function refusalPanel(title, { message, field, fits, command }, onFits) {
+  const use = fits && field && onFits && (() => onFits(field, String(fits)));
+  return panel(
+    title,
+    el("p.notice", message),
+    use && el("p", el("button", { onclick: use }, `Use ${whole(fits)}`)),
+    command && commandFor("the answer", command),
+  );
+}
+
+/**
+ * The figures of a result that are worth comparing, by name.
+ * @type {(page: OddsPage, result: Result) => Map<Headline[0], Headline[1]>}
+ */
+export function headlinesOf({ sections }, { parts }) {
+  const all = parts.flatMap(({ name, answers, isOld }) =>
+    answers && !isOld ? (sections[name].headlines?.(answers) ?? []) : [],
+  );
+  return new Map(all.filter((headline) => !!headline));
+}
+
+/**
+ * @param {OddsPage} page
+ * @param {RuleBook} book
+ * @param {{ isWide: boolean, onFits?: OnFits }} options On a phone the rules start folded.
+ */
+export function resultColumn(page, book, { isWide, onFits }) {
+  const [name, sentences, notes] = [el("h2"), el("p.small"), el("div.section")];
+  const rules = el(
+    `details${isWide ? ".stays-open" : ""}`,
+    { open: isWide },
+    el("summary", name),
+    sentences,
+  );
+  const stated = el("div.section", el("section.panel.stated", rules));
+  const element = el("div.results");
+  /** @type {Map<string, { element: HTMLElement, contents: HTMLElement, drawn?: unknown }>} */
+  const sections = new Map();
+
+  /** @type {(part: Part, isWorking: boolean) => HTMLElement} */
+  function showPart({ name, answers, problem, isOld }, isWorking) {
+    const { title = "No answer", draw } = page.sections[name] ?? {};
+    const section = sections.get(name) ?? {
+      element: el("div.section"),
+      contents: el("div.section"),
+      drawn: undefined,
+    };
+    sections.set(name, section);
+    const status = isWorking ? "Working it out…" : "Stopped.";
+    const wanted = answers ?? problem ?? status;
+    if (section.drawn !== wanted) {
+      section.drawn = wanted;
+      const refusal = problem && refusalPanel(title, problem, onFits);
+      fill(
+        section.contents,
+        answers ? draw(answers, book) : (refusal ?? panel(title, el("p.small", status))),
+      );
+    }
+    const left =
+      isOld && !isWorking && el("p.notice", "Stopped. This is left from the settings before.");
+    if (left || section.element.firstChild !== section.contents)
+      fill(section.element, left, section.contents);
+    section.element.classList.toggle("stale", Boolean(isOld) && isWorking);
+    return section.element;
   }
-  return { element, show, markStopped, headlines };
+
+  /** @type {(column: Column, isOutdated?: boolean) => void} */
+  function show(column, isOutdated = false) {
+    const { words, parts = [] } = actions.onShow(column) ?? {};
+    const isWorking = Boolean(column.run);
+    element.setAttribute("aria-busy", String(isWorking));
+    element.classList.toggle("stale", isOutdated || (isWorking && !column.run?.words));
+    fill(name, words && gameName(words));
+    fill(sentences, words?.sentences.join(" "));
+    fill(notes, notesOf(words, ...parts.flatMap(({ answers = {} }) => Object.values(answers))));
+    const wanted = [words && stated, notes, ...parts.map((part) => showPart(part, isWorking))];
+    const children = wanted.filter(Boolean);
+    // Putting an element back would take the focus from it.
+    const isSame = (/** @type {Element} */ child, /** @type {number} */ at) =>
+      child === element.children[at];
+    if (children.length !== element.children.length || !children.every(isSame))
+      fill(element, children);
+  }
+  return { element, show };
 }

@@ -1,28 +1,66 @@
-// A seat at an open game: its rules, starting it, moving in it, and finding it again.
+// A seat at a game: it draws the state of seat-state.js, stores it, and makes its requests.
 //
-// A tab goes back to its own game, and a new tab to the one last played. Tabs that show one game
-// follow each other's moves, so neither can lose it.
+// A tab goes back to its own game, and a new tab to the one last played.
 
-import { keepInAddress, linkedValues, queryOf } from "./address.js";
+import { carriedRules, carryRules, keepInAddress, linkedValues } from "./address.js";
+import { randomSeed, SEED, settingsOf, without } from "./choices.js";
 import { el, fill } from "./dom.js";
-import { panel } from "./figures.js";
+import { notesOf, panel } from "./figures.js";
 import { allTabs, thisTab } from "./memory.js";
 import { confirmed, notices } from "./notices.js";
-import { gameName, ruleBook, SEED, settingsForm } from "./settings.js";
+import { Refusal } from "./refusal.js";
+import * as seats from "./seat-state.js";
+import { gameName, ruleBook, settingsForm } from "./settings.js";
+import { createStore, problemOf } from "./state.js";
 import { attempt } from "./tasks.js";
 import { hasCompiler, request } from "./transport.js";
 
-const [GONE, ALREADY_PLAYED] = [404, 409];
-
-const sorted = (values) => Object.entries(values).sort();
+/** @import { Layout, RuleBook, Settings, Spec, Values } from "./choices.js" */
+/** @import { Game, Seat } from "./seat-state.js" */
+/** @import { Answer, Problem, Store } from "./state.js" */
 
 /**
- * `form(book)` configures the settings for a new game, and `fieldsOf(options)` turns the page's
- * options into request fields. `draw(state)` shows a game, and `refuse(message)` a bad move.
+ * What one game's page gives its seat.
+ * @typedef {object} Table
+ * @property {HTMLElement} table
+ * @property {(book: RuleBook) => Layout} form The settings for a new game.
+ * @property {(options: Values) => Answer} [fieldsOf] The form's options, as a request's fields.
+ * @property {(view: Answer, seat: Seat) => void} draw Shows each new view of the game.
+ * @property {(message: string) => boolean} [refuse] Shows why a move was refused, if it can.
  */
-export function seat(game, visit, { table, form, fieldsOf = (options) => options, draw, refuse }) {
-  const notice = notices();
-  const [name, sentences, pending] = [el("p.print"), el("p.rules"), el("p.small")];
+
+const [GONE, OTHER_TURN] = [404, 409];
+
+/** @type {Spec} */
+const COACH = {
+  name: "coach",
+  label: "Coach and odds",
+  options: { on: "On offer", off: "Off until the game is over" },
+  value: "on",
+  wide: true,
+  folded: true,
+  quiet: true,
+};
+
+/** @type {(kind: string) => Game[]} */
+const storedGames = (kind) => allTabs.recall(`${kind}-games`) ?? [];
+
+/**
+ * The game to go back to. Only its settings are left of one that a server kept.
+ * @param {string} kind
+ * @returns {{ game?: Game, chosen: Values, isLost?: boolean }}
+ */
+function lastGame(kind) {
+  const game = thisTab.recall(`${kind}-game`) ?? storedGames(kind)[0];
+  if (game) return { game, chosen: game.chosen };
+  const pointer = thisTab.recall(kind) ?? allTabs.recall(kind);
+  const old = pointer && seats.migrated(pointer, allTabs.recall("games") ?? []);
+  return { game: old ?? undefined, chosen: pointer?.chosen ?? {}, isLost: pointer?.turn && !old };
+}
+
+/** The panel of settings. Its messages come after the form, so that they move no button. */
+function nextGamePanel(/** @type {() => void} */ dropSeed) {
+  const pending = el("p.small");
   // A link's seed is folded away on the form, and would repeat its cards unnoticed.
   const seeded = el(
     "div",
@@ -30,176 +68,207 @@ export function seat(game, visit, { table, form, fieldsOf = (options) => options
     el("p.small", "A seed is set, so New game deals the same cards again."),
     el("button.plain", { onclick: dropSeed }, "Use new cards"),
   );
-  const nextGamePanel = panel("The next game", pending, seeded);
-  const ask = (path, body) => request(`${game}/games${path}`, body, { signal: visit });
-  // `chosen` is the settings with which the game on the table was started.
-  let settings, state, chosen, running;
+  return {
+    element: panel("The next game", seeded, pending),
+    /** @type {(seat: Seat, settings: Settings) => void} */
+    show({ chosen, game }, settings) {
+      const isChanged = Boolean(game && !settings.meanTheSame(chosen, game.chosen));
+      pending.classList.toggle("notice", isChanged);
+      pending.textContent = isChanged
+        ? "The game on the table keeps its rules. New game starts one with these."
+        : "Changes here apply to the next game, not to this one.";
+      seeded.hidden = !chosen.seed || chosen.seed !== game?.chosen.seed;
+    },
+  };
+}
 
-  const isInProgress = () => state?.turn > 0 && state.game.moves.length > 0;
-  const differs = (values) => queryOf(sorted(values)) !== queryOf(sorted(chosen ?? {}));
+/**
+ * @param {string} kind "acey" or "bus".
+ * @param {AbortSignal} visit
+ * @param {Table} page
+ */
+export function seat(kind, visit, { table, form, fieldsOf = (options) => options, draw, refuse }) {
+  const [notice, next] = [notices(), nextGamePanel(dropSeed)];
+  const [name, rules, layout] = [el("p.print"), el("div.advice"), el("div.room.playing")];
+  /** @type {(path: string, body: Answer) => Promise<Answer>} */
+  const ask = (path, body) => request(`${kind}/${path}`, body, { signal: visit });
+  /** @type {Store<Seat> | undefined} */
+  let store;
+  /** @type {Settings} */
+  let settings;
+  /** @type {ReturnType<typeof settingsForm>} */
+  let fields;
+  // The key of the game that a button asked for, which takes the focus when it arrives.
+  let requested = "";
 
-  function showRules(words) {
-    fill(name, gameName(words));
-    fill(sentences, words.sentences.join(" "));
+  /** @type {(chosen: Values) => Game} */
+  function gameOf(chosen) {
+    const question = settings.question(chosen);
+    return {
+      key: randomSeed(),
+      chosen: settings.applying(chosen),
+      rules: { ...question.rules, ...fieldsOf(without(question.options, "seed", "coach")) },
+      seed: chosen.seed ?? randomSeed(),
+      moves: [],
+      isOver: false,
+    };
   }
 
-  /** On the site they can be read while Python loads. A refusal is left to the game's request. */
-  async function previewRules() {
-    const asked = request(`${game}/rules`, settings.question().rules, { signal: visit });
-    const words = await asked.catch(() => undefined);
-    if (words && !state) showRules(words);
-  }
-
-  function show(next) {
-    state = next;
-    for (const memory of [thisTab, allTabs]) {
-      memory.remember(game, { id: state.id, turn: state.turn, chosen });
-    }
-    showRules(state.rules_in_words);
-    draw(state);
-  }
-
-  function showPending() {
-    const isChanged = Boolean(state) && differs(settings.chosen());
-    pending.classList.toggle("notice", isChanged);
-    pending.textContent = isChanged
-      ? "The game on the table keeps its rules. New game starts one with these."
-      : "Changes here apply to the next game, not to this one.";
-    seeded.hidden = !settings.chosen().seed || settings.chosen().seed !== chosen?.seed;
+  function start() {
+    if (!store) return;
+    const game = gameOf(store.state.chosen);
+    requested = game.key;
+    store.apply(seats.newGameAsked, game);
   }
 
   function dropSeed() {
-    settings.choose({ seed: "" });
-    showPending();
+    store?.apply(seats.chose, without(store.state.chosen, "seed"));
   }
 
-  /** One request at a time. A press during another is dropped: it answers cards not yet seen. */
-  async function alone(task, onRefusal) {
-    if (running) return;
-    table.setAttribute("aria-busy", "true");
+  const follow = () => store?.apply(seats.followed, storedGames(kind));
+
+  /** Python keeps an open game only to save dealing it again, so one that has gone is reopened. */
+  async function viewOf(/** @type {Seat} */ state, /** @type {Game} */ wanted) {
+    const move = seats.nextMove(state);
+    /** @type {(moves: string[]) => Promise<Answer>} */
+    const open = (moves) => ask("games", { ...wanted.rules, seed: wanted.seed, moves });
+    /** @type {(view: Answer) => Promise<Answer>} */
+    const send = ({ id, turn }) => ask(`games/${id}/moves`, { move, turn });
+    if (!state.view || move === undefined) return open(wanted.moves);
     try {
-      await (running = attempt(visit, task, onRefusal));
-    } finally {
-      running = undefined;
-      table.setAttribute("aria-busy", "false");
+      return await send(state.view);
+    } catch (error) {
+      if (!(error instanceof Refusal && [GONE, OTHER_TURN].includes(error.status))) throw error;
+      return send(await open(wanted.moves.slice(0, -1)));
     }
   }
 
-  function sitAt(next, values) {
-    chosen = values;
-    keepInAddress(chosen);
-    show(next);
-    showPending();
+  /** @type {(state: Seat, wanted: Game) => Promise<void>} */
+  const fetchView = (state, wanted) =>
+    attempt(
+      visit,
+      async () => {
+        const view = await viewOf(state, wanted);
+        follow();
+        store?.apply(seats.answered, wanted, view);
+      },
+      (/** @type {Problem} */ refusal) => store?.apply(seats.refused, wanted, problemOf(refusal)),
+    );
+
+  /** @type {(words: Answer) => void} */
+  function showRules(words) {
+    fill(name, gameName(words));
+    fill(rules, el("p.rules", words.sentences.join(" ")), notesOf(words));
   }
 
-  async function begin() {
-    const [values, { rules, options }] = [settings.chosen(), settings.question()];
-    sitAt(await ask("", { ...rules, ...fieldsOf(options) }), values);
-    settings.complain();
+  /** On the site they can be read while Python loads. A refusal is left to the game's request. */
+  async function previewRules(/** @type {Game} */ game) {
+    const words = await ask("rules", settings.question(game.chosen).rules).catch(() => undefined);
+    if (words && !store?.state.view) showRules(words);
   }
 
-  const mayLeave = (question) =>
-    !isInProgress() ||
-    confirmed(nextGamePanel, question, { yes: "Start a new game", no: "Keep playing" });
-
-  async function start() {
-    if (!(await mayLeave("The game on the table is not over. Leave it?"))) return;
-    await running;
-    notice.clear();
-    await alone(async () => {
-      document.activeElement.blur();
-      await begin();
-      table.scrollIntoView({ block: "nearest" });
-    }, settings.complain);
+  /** @type {(leaving: NonNullable<Seat["leaving"]>) => Promise<void>} */
+  async function askToLeave(leaving) {
+    const question = leaving.isLinked
+      ? "This link is to another game, and yours is not over."
+      : "The game on the table is not over. Leave it?";
+    const answers = { yes: "Start a new game", no: "Keep playing" };
+    store?.apply(seats.leaveAnswered, leaving, await confirmed(next.element, question, answers));
   }
 
-  /** With new cards, even if the last game had a seed. */
-  function again() {
-    state = undefined;
-    settings.choose({ seed: "" });
-    return start();
+  /** @type {(told: Seat["notice"]) => void} */
+  function showNotice(told) {
+    const onclick = () => store?.apply(seats.retried, told);
+    if (told) notice.tell(told.text, told.retry && el("button", { onclick }, "Try again"));
+    else notice.clear();
   }
 
-  async function send(move) {
-    try {
-      const next = await ask(`/${state.id}/moves`, { move, turn: state.turn });
-      notice.clear();
-      return next;
-    } catch (refusal) {
-      if (refusal.status !== ALREADY_PLAYED) throw refusal;
-      notice.tell("That turn had already been played. This is how the game stands.");
-      return ask(`/${state.id}`);
+  /** @type {(state: Seat, game: Game, view: Answer) => void} */
+  function showGame(state, game, view) {
+    thisTab.remember(`${kind}-game`, game);
+    allTabs.remember(`${kind}-games`, seats.withGame(storedGames(kind), game));
+    const isRequested = game.key === requested && !view.turn;
+    if (isRequested) /** @type {HTMLElement} */ (document.activeElement).blur();
+    showRules(view.rules_in_words);
+    draw(seats.isCoachOff(state) ? { ...view, coach: null } : view, state);
+    if (isRequested) table.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @type {(state: Seat, before: Partial<Seat>) => void} */
+  function drawSeat(state, before) {
+    const { chosen, game, view, wanted, leaving, moveProblem } = state;
+    table.setAttribute("aria-busy", String(Boolean(wanted)));
+    layout.classList.toggle("coach-off", seats.isCoachOff(state));
+    if (game && view && view !== before.view) showGame(state, game, view);
+    if (game && view && !leaving && !wanted) keepInAddress(game.chosen);
+    carryRules(settings.rulesOf(chosen));
+    next.show(state, settings);
+    fields.show(chosen, state.settingsProblem);
+    if (state.notice !== before.notice) showNotice(state.notice);
+    if (moveProblem && moveProblem !== before.moveProblem && !refuse?.(moveProblem.message)) {
+      notice.tell(moveProblem.message);
     }
+    if (leaving && leaving !== before.leaving) askToLeave(leaving);
+    if (wanted && wanted !== before.wanted) fetchView(state, wanted);
   }
 
-  function tellRefusal({ message, field, status }) {
-    if (field === "move" && refuse?.(message)) return;
-    const restart = status === GONE && el("button", { onclick: again }, "Start a new game");
-    notice.tell(message, restart);
-    if (restart) restart.focus();
-  }
-
-  const play = (move) => state && alone(async () => show(await send(move)), tellRefusal);
-
-  function followOtherTab() {
-    const latest = allTabs.recall(game);
-    if (!state || latest?.id !== state.id || latest.turn <= state.turn) return;
-    alone(async () => {
-      show(await ask(`/${state.id}`));
-      notice.tell("This game is open in another tab too, and a move was made there.");
-    }, tellRefusal);
-  }
-
-  async function findAgain() {
-    const kept = thisTab.recall(game) ?? allTabs.recall(game);
-    try {
-      if (kept) sitAt(await ask(`/${kept.id}`), kept.chosen);
-    } catch (refusal) {
-      if (refusal.status !== GONE) throw refusal;
-      if (kept.turn && thisTab.recall(game)) notice.tell(`${refusal.message} Here is a new one.`);
-    }
-    return kept?.chosen ?? {};
-  }
-
-  async function resume() {
-    settings.followLink(linkedValues());
-    const linked = settings.chosen();
-    if (!hasCompiler()) previewRules();
-    const last = await findAgain();
+  /** A link's settings come first, then the rules set on the game's other page, then the last. */
+  function firstState(/** @type {Values} */ linked) {
+    const [{ game, isLost, chosen: last }, carried] = [lastGame(kind), carriedRules()];
     const hasLink = Object.keys(linked).length > 0;
-    if (!hasLink) settings.set(last);
-    showPending();
-    if (state && !(hasLink && differs(linked))) return;
-    if (await mayLeave("This link is to another game, and yours is not over.")) await begin();
+    const chosen = hasLink ? linked : carried ? settings.withRules(last, carried) : last;
+    const lost = { text: "Your last game went when the server stopped. Here is a new one." };
+    const kept = { chosen, game, wanted: game, notice: isLost ? lost : undefined };
+    const state = seats.followed(kept, storedGames(kind));
+    const stays =
+      game && (settings.meanTheSame(chosen, game.chosen) || (!hasLink && game.moves[0]));
+    return stays ? state : seats.newGameAsked(state, gameOf(chosen), true);
   }
 
   async function sitDown() {
-    const book = await ruleBook(game, visit);
-    const config = form(book);
-    settings = settingsForm(book, {
-      ...config,
-      options: [...(config.options ?? []), SEED],
-      submit: "New game",
+    const book = await ruleBook(kind, visit);
+    const own = form(book);
+    settings = settingsOf(book, { ...own, options: [...(own.options ?? []), SEED, COACH] });
+    const linked = seats.withCoachRead(linkedValues());
+    const made = (store = createStore(
+      firstState(settings.fromLink(linked).chosen),
+      drawSeat,
+      visit,
+    ));
+    fields = settingsForm(settings, {
+      chosen: () => made.state.chosen,
+      onChange: (chosen) => made.apply(seats.chose, chosen),
       onSubmit: start,
-      onChange: showPending,
+      submit: "New game",
     });
-    nextGamePanel.append(settings.element);
-    allTabs.watch(game, followOtherTab, visit);
-    await alone(resume, (refusal) => {
-      notice.tell(refusal.message);
-      settings.complain(refusal);
-    });
+    next.element.firstChild.after(fields.element);
+    allTabs.watch(`${kind}-games`, follow, visit);
+    if (!hasCompiler() && made.state.wanted) previewRules(made.state.wanted);
   }
 
-  const rulesPanel = panel("The rules", sentences);
-  /** The whole page: the table over its rules, with `panels` and the settings beside them. */
-  const room = (...panels) => [
-    notice.element,
-    el(
-      "div.room.playing",
-      el("div.side", table, rulesPanel),
-      el("div.side", panels, nextGamePanel),
-    ),
-  ];
-  return { name, room, again, play, sitDown };
+  return {
+    /** The game's name, to print on the table. */
+    name,
+    sitDown,
+    /** @type {(move: string) => void} */
+    play(move) {
+      const seen = store?.state.view;
+      follow();
+      store?.apply(seats.moved, seen, move);
+    },
+    /** Starts a game with new cards, even if the last had a seed. */
+    again() {
+      dropSeed();
+      start();
+    },
+    /** The whole page: the table over its rules, with `panels` and the settings beside them. */
+    room: (/** @type {HTMLElement[]} */ ...panels) => [
+      notice.element,
+      fill(
+        layout,
+        el("div.side", table, panel("The rules", rules)),
+        el("div.side", panels, next.element),
+      ),
+    ],
+  };
 }

@@ -1,4 +1,4 @@
-// Running requests: the latest alone or all in turn, and never past the end of a visit.
+// Running requests: the latest alone, and never past the end of a visit.
 
 import { Refusal } from "./refusal.js";
 
@@ -31,26 +31,5 @@ export function latestOnly(visit, task, onRefusal) {
   return (...values) => {
     const signal = nextSignal();
     return attempt(signal, () => task(signal, ...values), onRefusal);
-  };
-}
-
-/**
- * Gives a function that queues `{ run }` steps, while `element` is marked busy. A refusal empties
- * the queue, because later steps build on it, and `onRefusal` is given all that were not done.
- */
-export function inTurn(visit, element, onRefusal) {
-  const steps = [];
-  async function runAll() {
-    for (; steps.length; steps.shift()) await steps[0].run();
-  }
-  return async (step) => {
-    if (steps.push(step) > 1) return;
-    element.setAttribute("aria-busy", "true");
-    try {
-      await attempt(visit, runAll, (refusal) => onRefusal(refusal, [...steps]));
-    } finally {
-      steps.length = 0;
-      element.setAttribute("aria-busy", "false");
-    }
   };
 }

@@ -39,7 +39,8 @@ async function exchange(path, body, signal, onProgress) {
  * POST `body` to a route such as "bus/odds", or GET without one. `onProgress` is told the share
  * done. Aborting `signal` stops the work and throws its reason; any other failure is a Refusal.
  */
-export async function request(path, body, { signal, onProgress } = {}) {
+export async function request(path, body, options = {}) {
+  const { signal, onProgress } = options;
   const { status, answer } = await exchange(path, body, signal, onProgress).catch(() => ({
     status: 0,
     answer: { error: "The server did not answer. Is “cardlab serve” still running?" },

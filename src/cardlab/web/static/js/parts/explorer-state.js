@@ -1,0 +1,200 @@
+// The state of an odds page, and its actions.
+//
+// A result stays until another replaces it. Stop and Pin keep what is there, and compute nothing.
+
+import { areEqual, only, without } from "./choices.js";
+
+/** @import { Settings, Values } from "./choices.js" */
+/** @import { Answer, Problem } from "./state.js" */
+
+/**
+ * One section of a result. With neither `answers` nor a `problem`, it is still to come.
+ * @typedef {object} Part
+ * @property {string} name
+ * @property {Record<string, Answer>} [answers]
+ * @property {Problem} [problem]
+ * @property {boolean} [isOld] It is left from the settings before.
+ */
+
+/**
+ * @typedef {object} Result
+ * @property {number} id
+ * @property {Values} chosen With the seed and the number of games, once a sample has fixed them.
+ * @property {Part[]} parts
+ * @property {Answer} [words] The rules in words.
+ * @property {boolean} [isSampled]
+ */
+
+/** @typedef {{ result?: Result, run?: Result }} Column `run` is the result being worked out. */
+/** @typedef {"now" | "pinned"} Side */
+
+/**
+ * @typedef {object} Explorer
+ * @property {Values} chosen The settings on the form.
+ * @property {Column} now
+ * @property {Column} pinned
+ * @property {number} runs How many have been started, which numbers them.
+ * @property {Problem} [problem] About the settings on the form.
+ * @property {boolean} [isStopped]
+ */
+
+const SAMPLING = ["games", "seed"];
+
+/** @param {Part} part */
+export const isFresh = ({ answers, problem, isOld }) => Boolean(answers ?? problem) && !isOld;
+
+/** @param {Result} [result] */
+export const hasFigures = (result) => Boolean(result?.parts.some(({ answers }) => answers));
+
+/**
+ * What a column shows: the run's finished parts, and the last result's in place of the others.
+ * @param {Column} column
+ * @returns {Result | undefined}
+ */
+export function onShow({ result, run }) {
+  if (!run?.words) return result ?? run;
+  /** @type {(name: string) => Part} */
+  const old = (name) => {
+    const answers = result?.parts.find((part) => part.name === name)?.answers;
+    return { name, answers, isOld: Boolean(answers) };
+  };
+  return { ...run, parts: run.parts.map((part) => (isFresh(part) ? part : old(part.name))) };
+}
+
+/**
+ * The column without its run. A link to it must not start that run again, so it loses the run's
+ * number of games.
+ * @param {Column} column
+ * @returns {Column}
+ */
+function cutShort(column) {
+  const { result, run } = column;
+  if (!run || (hasFigures(result) && !run.parts.some(isFresh))) return { result };
+  const before = only(result?.chosen ?? {}, (name) => SAMPLING.includes(name));
+  const chosen = { ...without(run.chosen, ...SAMPLING), ...before };
+  const parts = (run.words && onShow(column)?.parts) || [];
+  return { result: { ...run, parts, chosen } };
+}
+
+/** @type {(chosen: Values, pin?: Values) => Explorer} */
+export const opened = (chosen, pin) => ({
+  chosen,
+  now: { run: { id: 1, chosen, parts: [] } },
+  pinned: { run: pin && { id: 2, chosen: pin, parts: [] } },
+  runs: 2,
+});
+
+/**
+ * Asks for the figures of `chosen`, unless they are there or on their way.
+ * @type {(explorer: Explorer, chosen: Values) => Explorer}
+ */
+export function asked(explorer, chosen) {
+  const { run, result } = explorer.now;
+  const isWhole =
+    result?.parts.length && result.parts.every((part) => isFresh(part) && part.answers);
+  const known = run ?? (isWhole ? result : undefined);
+  const next = { ...explorer, chosen, problem: undefined, isStopped: false };
+  if (known && areEqual(known.chosen, chosen)) return next;
+  const id = explorer.runs + 1;
+  const kept = run?.parts.some(isFresh) ? cutShort(explorer.now).result : result;
+  return { ...next, runs: id, now: { result: kept, run: { id, chosen, parts: [] } } };
+}
+
+/**
+ * Changes the run numbered `id`, if it is still wanted.
+ * @type {(explorer: Explorer, id: number, change: (run: Result, column: Column) => Column) =>
+ *   Explorer}
+ */
+function withRun(explorer, id, change) {
+  for (const side of /** @type {Side[]} */ (["now", "pinned"])) {
+    const column = explorer[side];
+    if (column.run?.id === id) return { ...explorer, [side]: change(column.run, column) };
+  }
+  return explorer;
+}
+
+/** @type {(explorer: Explorer, id: number, words: Answer, names: string[]) => Explorer} */
+export const begun = (explorer, id, words, names) =>
+  withRun(explorer, id, (run, { result }) => ({
+    result,
+    run: { ...run, words, parts: names.map((name) => ({ name })) },
+  }));
+
+/**
+ * A sample's seed and size join the settings, so that a link gives the same figures.
+ * @type {(explorer: Explorer, id: number, sample: Values) => Explorer}
+ */
+export function sampled(explorer, id, sample) {
+  const next = withRun(explorer, id, (run, { result }) => ({
+    result,
+    run: { ...run, chosen: { ...run.chosen, ...sample }, isSampled: true },
+  }));
+  return explorer.now.run?.id === id ? { ...next, chosen: { ...next.chosen, ...sample } } : next;
+}
+
+/** @type {(explorer: Explorer, id: number, done: Part) => Explorer} */
+export function partDone(explorer, id, done) {
+  const next = withRun(explorer, id, (run, { result }) => {
+    const parts = run.parts.map((part) => (part.name === done.name ? done : part));
+    return parts.every(isFresh)
+      ? { result: { ...run, parts } }
+      : { result, run: { ...run, parts } };
+  });
+  const isAboutForm = done.problem?.field && explorer.now.run?.id === id;
+  return isAboutForm ? { ...next, problem: done.problem } : next;
+}
+
+/**
+ * The rules themselves were refused.
+ * @type {(explorer: Explorer, id: number, problem: Problem) => Explorer}
+ */
+export function refused(explorer, id, problem) {
+  if (explorer.now.run?.id === id) {
+    return { ...explorer, now: { result: explorer.now.result }, problem };
+  }
+  return withRun(explorer, id, (run) => ({ result: { ...run, parts: [{ name: "", problem }] } }));
+}
+
+/** @type {(explorer: Explorer) => Explorer} */
+export const stopped = (explorer) => ({
+  ...explorer,
+  now: cutShort(explorer.now),
+  pinned: cutShort(explorer.pinned),
+  isStopped: explorer.isStopped || Boolean(explorer.now.run),
+});
+
+/** @type {(explorer: Explorer) => Explorer} */
+export function pinned(explorer) {
+  const column = cutShort(explorer.now);
+  return hasFigures(column.result) ? { ...explorer, pinned: column } : explorer;
+}
+
+/** @type {(explorer: Explorer) => Explorer} */
+export const unpinned = (explorer) => ({ ...explorer, pinned: {} });
+
+/**
+ * The settings for the address, and those of the pinned result.
+ * @param {Explorer} explorer
+ */
+export const linkOf = ({ chosen, now, pinned, isStopped }) => ({
+  chosen: (isStopped && now.result?.chosen) || chosen,
+  pin: (pinned.run ?? pinned.result)?.chosen,
+});
+
+/**
+ * Each setting that has an effect on either result, as its label and the two values.
+ * @param {Settings} settings
+ * @param {Result[]} results
+ * @returns {{ label: string, values: (string | undefined)[] }[]}
+ */
+export function settingsCompared(settings, results) {
+  const used = results.map(({ chosen, words, isSampled }) =>
+    without(settings.inForce(chosen), ...(words?.no_effect ?? []), ...(isSampled ? [] : SAMPLING)),
+  );
+  return settings.specs
+    .filter(({ name }) => used.some((values) => name in values))
+    .map(({ name, label, options }) => ({
+      label,
+      values: used.map((values) => options?.[values[name]] ?? values[name]),
+    }));
+}

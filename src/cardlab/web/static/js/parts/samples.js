@@ -1,0 +1,33 @@
+// How well a sample pins down a chance that it never saw, or a median. Both bounds hold with 95%
+// confidence.
+
+/** @import { Answer } from "./state.js" */
+
+/**
+ * The most that a chance can be, if it happened in none of so many trials.
+ * @param {number} trials
+ */
+export const boundAfterNone = (trials) => 1 - 0.05 ** (1 / trials);
+
+/**
+ * The trials behind a chance of 0 or 1, whose standard error the API gives as √((n − 1) / n³).
+ * @param {number} stderr
+ */
+export const trialsBehind = (stderr) => Math.ceil(1 / stderr) - 1;
+
+/**
+ * The least and the most that the true median can be, from the ranks of the sampled games.
+ * @param {Answer} distribution
+ * @returns {number[] | undefined} Nothing if the distribution is exact.
+ */
+export function medianRange({ mean, counts }) {
+  if (mean.stderr === undefined || !counts) return undefined;
+  /** @type {[number, number][]} */
+  const pairs = counts;
+  const games = pairs.reduce((sum, [, count]) => sum + count, 0);
+  const reach = 0.98 * Math.sqrt(games);
+  return [Math.floor(games / 2 - reach), Math.ceil(1 + games / 2 + reach)].map((rank) => {
+    let below = 0;
+    return (pairs.find(([, count]) => (below += count) >= rank) ?? pairs[pairs.length - 1])[0];
+  });
+}
