@@ -66,7 +66,7 @@ def test_each_pages_first_figures_show_before_python_has_loaded(page):
 def test_fewer_deals_are_read_from_the_stored_curves_with_no_python(page):
     page.context.route("**/pyodide.mjs", lambda route: None)  # never answered
     page.goto("acey/odds/?rules=bank&deals=50")
-    expect(page.locator(".panel", has_text="Best possible play: $100")).to_contain_text("11.0%")
+    expect(page.locator(".panel", has_text="Best possible play: $100")).to_contain_text("11.02%")
 
 
 def test_python_loads_once_and_then_all_works_with_the_network_off(page, file_server, monkeypatch):

@@ -194,7 +194,11 @@ def test_python_loads_whatever_types_the_host_gives_it_and_then_works_offline(ta
 
 
 def test_a_page_whose_scripts_cannot_run_names_the_cause(tab, files, folder):
+    (folder / "static/js/parts/dom.js").write_text("syntax from the future")
+    tab.goto("./")
+    expect(tab.get_by_role("alert")).to_contain_text("This browser may be too old")
     files.types = {".js": "text/plain"}
+    tab.context.new_cdp_session(tab).send("Network.clearBrowserCache")
     tab.goto("bus/odds/")
     expect(tab.get_by_role("alert")).to_contain_text("The host sends .js files as text/plain")
     tab.goto((folder / "index.html").as_uri())

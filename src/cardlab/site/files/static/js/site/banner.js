@@ -37,7 +37,7 @@ export function showDownload(share) {
   // Only the bar changes, so that a screen reader does not repeat the words.
   if (!banner.contains(bar)) showBanner("Loading Python…", bar);
   bar.value = share;
-  const stalled = `The download of Python has stalled at ${Math.floor(100 * share)}%.`;
+  const stalled = `The download has stalled at ${Math.floor(100 * share)}%.`;
   clearTimeout(timer);
   timer = setTimeout(() => showBanner(stalled, reloadButton("Try again")), 1000 * STALL_SECONDS);
 }

@@ -32,9 +32,12 @@ async function whyScriptFailed(address) {
 
 addEventListener(
   "error",
-  async ({ target }) => {
-    const isOurs = target instanceof HTMLScriptElement && target.src.includes("/static/js/");
-    if (isOurs) explainBlankPage(await whyScriptFailed(target.src));
+  async ({ target, error }) => {
+    if (target instanceof HTMLScriptElement && target.src.includes("/static/js/")) {
+      explainBlankPage(await whyScriptFailed(target.src));
+    } else if (error instanceof Error && document.querySelector("main > noscript")) {
+      explainBlankPage(`This browser may be too old, or the site is being updated. (${error})`);
+    }
   },
   { capture: true },
 );
