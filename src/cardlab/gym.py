@@ -10,7 +10,7 @@ try:
 except ImportError as error:
     raise ImportError(
         "cardlab.gym needs Gymnasium, from the extra cardlab[gym]. "
-        "In cardlab's folder, run: pip install '.[gym]'"
+        'In cardlab\'s folder, run: pip install ".[gym]"'
     ) from error
 import numpy as np
 from numpy.typing import NDArray

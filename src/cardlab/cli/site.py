@@ -1,6 +1,8 @@
 """`cardlab site`"""
 
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -22,5 +24,6 @@ def site(
     from cardlab.site.export import export_site
 
     size = export_site(folder, pyodide, wants_progress())
+    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
     print(f"The site is in {folder} ({size / 1e6:.1f} MB). Copy it to any web host, or try it with")
-    print(f"  python -m http.server --bind 127.0.0.1 --directory {shlex.quote(str(folder))}")
+    print(f"  python -m http.server --bind 127.0.0.1 --directory {join([str(folder)])}")
