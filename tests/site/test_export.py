@@ -124,17 +124,6 @@ def respond(go_on=lambda share: True, **message):
     return json.loads(browser.respond(json.dumps(message), go_on))
 
 
-def test_a_game_comes_back_from_its_record_and_a_spoilt_record_is_a_missing_game():
-    path = f"bus/games/{respond(path='bus/games', body={})['answer']['id']}"
-    played = respond(path=f"{path}/moves", body={"move": "red", "turn": 0})
-    record = played["record"] | {"id": "again"}
-    assert respond(path="bus/games/again", record=record)["answer"] == played["answer"] | {
-        "id": "again"
-    }
-    spoilt = record | {"id": "spoilt", "moves": ["sideways"]}
-    assert respond(path="bus/games/spoilt", record=spoilt)["status"] == 404
-
-
 def test_long_work_stops_when_it_is_not_wanted():
     stopped = respond(lambda share: False, path="bus/simulate", body={"games": 100})
     assert stopped["answer"]["error"] == "Stopped."

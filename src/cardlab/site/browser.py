@@ -1,6 +1,5 @@
 """What the Web Worker calls: one request to `api/`, from JSON text to JSON text."""
 
-import contextlib
 import json
 import logging
 import random
@@ -9,8 +8,7 @@ from http import HTTPStatus
 
 from cardlab.api.open_games import OpenGames
 from cardlab.api.refusals import RefusedError
-from cardlab.api.routes import answer, restore
-from cardlab.core.errors import InputError
+from cardlab.api.routes import answer
 
 _games = OpenGames()
 
@@ -24,9 +22,8 @@ def start() -> None:
 
 
 def respond(message: str, go_on: Callable[[float], bool]) -> str:
-    """Answer the `path` and `body` of a message, with a `status`, an `answer` and a `record`.
+    """Answer the `path` and `body` of a message, with a `status` and an `answer`.
 
-    A game's `record` is kept by the page, and comes back with each request about that game.
     `go_on` is told the share of long work that is done, and returns false to stop it.
     """
 
@@ -35,12 +32,7 @@ def respond(message: str, go_on: Callable[[float], bool]) -> str:
             raise RefusedError("Stopped.", status=HTTPStatus.REQUEST_TIMEOUT)
 
     asked = json.loads(message)
-    if record := asked.get("record"):
-        # A record that cannot be replayed leaves the game missing, which the answer reports.
-        with contextlib.suppress(RefusedError, InputError, KeyError, TypeError):
-            restore(record, _games)
     body = asked.get("body")
     method = "GET" if body is None else "POST"
     status, shape = answer(method, f"/api/{asked['path']}", body, _games, progress)
-    game = _games.get(shape.get("id", ""))
-    return json.dumps({"status": status, "answer": shape, "record": game and game.record()})
+    return json.dumps({"status": status, "answer": shape})

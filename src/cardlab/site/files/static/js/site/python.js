@@ -1,12 +1,10 @@
 // Python, in a Web Worker that is started once in a visit and answers one request at a time.
 
-import { allTabs } from "../parts/memory.js";
 import { reloadButton, showBanner, showDownload } from "./banner.js";
 
 /** @typedef {{ status: number, answer: any }} Reply */
 /** @typedef {{ signal?: AbortSignal, onProgress?: (share: number) => void }} Listeners */
 
-const KEPT_GAMES = 20;
 const NOT_LOADED = "Python could not be loaded.";
 
 /** @type {Worker} */
@@ -55,15 +53,6 @@ async function load() {
 /** Resolves to a message if Python could not start. The next call then tries again. */
 export const startPython = () => (started ??= load());
 
-/** @returns {{ id: string }[]} Each game's settings, seed and moves, to deal it again. */
-const keptGames = () => allTabs.recall("games") ?? [];
-
-/** @param {{ id: string }} record */
-function keepGame(record) {
-  const others = keptGames().filter(({ id }) => id !== record.id);
-  allTabs.remember("games", [record, ...others].slice(0, KEPT_GAMES));
-}
-
 /**
  * @param {string} path
  * @param {object | undefined} body
@@ -78,17 +67,14 @@ async function ask(path, body, { signal, onProgress }) {
   const lifeline = URL.createObjectURL(new Blob());
   const cut = () => URL.revokeObjectURL(lifeline);
   signal?.addEventListener("abort", cut);
-  const record = keptGames().find(({ id }) => id === path.split("/")[2]);
   const { reply, failure } = await exchange(
-    { text: JSON.stringify({ path, body, record }), lifeline },
+    { text: JSON.stringify({ path, body }), lifeline },
     (share) => !signal?.aborted && onProgress?.(share),
   );
   signal?.removeEventListener("abort", cut);
   cut();
   if (failure) throw new Error(failure);
-  const parsed = JSON.parse(reply);
-  if (parsed.record) keepGame(parsed.record);
-  return parsed;
+  return JSON.parse(reply);
 }
 
 /** @type {typeof ask} In its turn. It never rejects: a failure has the status 0. */

@@ -10,8 +10,6 @@ const read = async (name) => (await fetch(new URL(`answers/${name}`, document.ba
 
 /** @type {Promise<Entry[]>} */
 const index = read("index.json").catch(() => []);
-// A second request with no seed wants other cards than the first.
-const drawn = new Set();
 
 /**
  * @param {string} path
@@ -46,8 +44,5 @@ export async function storedAnswer(path, body, anySeed) {
     const longest = await find(path, body, { deals: undefined });
     return longest && withFewerDeals(longest, body?.deals);
   }
-  if (!anySeed || body?.seed !== undefined || drawn.has(keyOf(path, body))) return find(path, body);
-  const sample = await find(path, body, { seed: undefined });
-  drawn.add(keyOf(path, body));
-  return sample;
+  return find(path, body, anySeed && body?.seed === undefined ? { seed: undefined } : {});
 }
