@@ -43,7 +43,7 @@ MAX_RANKS = 13
 MAX_DRINKS = 50
 MAX_PAYOUT = 1_000_000
 MAX_MEMORY = 5_200
-MAX_UNIT_LETTERS = 40
+_LONGEST_UNIT = 40
 
 _PAYOUT = re.compile(r"[x×]?(\d{1,9}(?:\.\d{1,20}|/[1-9]\d{0,20})?|\.\d{1,20})[x×]?")
 
@@ -126,10 +126,10 @@ def _read_unit(value: object, name: str) -> str:
     text = unicodedata.normalize("NFC", " ".join(str(value).split()))
     words = [word.strip() for word in text.split("/")]
     is_words = all(re.fullmatch(r"[^\W\d_]+([- '’][^\W\d_]+)*", word) for word in words)
-    if not (isinstance(value, str) and is_words) or words[2:] or len(text) > MAX_UNIT_LETTERS:
+    if not (isinstance(value, str) and is_words) or words[2:] or len(text) > _LONGEST_UNIT:
         raise InputError(
             f"{name} must be a word such as point, or a word and its plural such as life/lives, "
-            f"in at most {MAX_UNIT_LETTERS} characters; not {quoted(value)}."
+            f"in at most {_LONGEST_UNIT} characters; not {quoted(value)}."
         )
     if len(words) == 1 and re.search(r"(i|v|s|x|ch|sh)es$", text, re.IGNORECASE):
         raise InputError(

@@ -65,7 +65,7 @@ def _settings(job: Job) -> Settings:
         rules.ante,
         rules.max_bet or _NO_LIMIT,
         rules.pot_ante,
-        rules.ends_with_the_pot,
+        0 if rules.ends_with_the_pot else job.deals,
         job.deals,
     )
 
@@ -83,8 +83,7 @@ def _tables(rules: Rules, players: tuple[Player, ...]) -> Tables:
             True,
             len(sides),
             hand.takes_bets,
-            hand.turns_third(is_staked=False),
-            hand.turns_third(is_staked=True),
+            next((stake for stake in (0, 1) if hand.turns_third(is_staked=stake > 0)), _NO_LIMIT),
             hand.payout,
             hand.worst,
             sides.index(hand),

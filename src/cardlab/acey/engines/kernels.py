@@ -22,10 +22,11 @@ Bettor = tuple[int, int]
 _RANKS = len(RANKS)
 _WIN, _LOSE, _POST, _PUSH = range(len(VERDICTS))
 _KELLY, _HALF_KELLY, _FLAT, _BOLD, _ALWAYS = range(len(PLAYERS))
-# The columns of `Tables.hands`. The last four hold for a freshly shuffled deck.
-HAND_COLUMNS = 11
-_PLAYED, _SIDES, _TAKES_BETS, _TURNS_UNSTAKED, _TURNS_STAKED, _PAYOUT, _WORST = range(7)
-_SIDE, _WINS, _MISSES, _POSTS = range(7, HAND_COLUMNS)
+# The columns of `Tables.hands`. `_TURNS_AT` is the least stake for which a third card is turned.
+# The last four hold for a freshly shuffled deck.
+HAND_COLUMNS = 10
+_PLAYED, _SIDES, _TAKES_BETS, _TURNS_AT, _PAYOUT, _WORST = range(6)
+_SIDE, _WINS, _MISSES, _POSTS = range(6, HAND_COLUMNS)
 # The columns of a game's row of results. Only a pot has the last two; `BROKE` has a bit a seat.
 DEALS, STOP, LARGEST_POT, BROKE = range(4)
 # What the column `STOP` may hold.
@@ -45,7 +46,8 @@ class Settings(NamedTuple):
     ante: int
     max_bet: int
     pot_ante: int
-    ends_with_the_pot: bool
+    # A pot that is emptied after more deals than this ends the game. A flag would be slower.
+    last_ante: int
     deals: int
 
 
@@ -85,7 +87,7 @@ def kelly_dollars(counts: ThirdCards, payout: int, worst: int, bankroll: int) ->
 def _bet(
     settings: Settings, player: Bettor, counts: ThirdCards, payout: int, worst: int, bankroll: int
 ) -> int:
-    """As `Player.bet`, apart from the pot and the table's limit."""
+    """As `Player.bet`, apart from the pot."""
     (kind, wanted), (wins, misses, posts) = player, counts
     if wins * payout <= misses + posts * worst and kind != _ALWAYS:
         return 0
@@ -95,7 +97,7 @@ def _bet(
         wanted = kelly_dollars(counts, payout, worst, bankroll) >> (kind == _HALF_KELLY)
     elif kind == _BOLD:
         wanted = (settings.goal - bankroll + payout - 1) // payout if settings.goal else bankroll
-    wanted = max(1, wanted)
+    wanted = min(max(1, wanted), settings.max_bet)
     return wanted if wanted * worst <= bankroll else bankroll // worst
 
 
@@ -176,8 +178,8 @@ def _play_deal(
     stake = settings.ante
     if hands[first, second, _TAKES_BETS]:
         player = (tables.players[seat, 0], tables.players[seat, 1])
-        stake += min(pot, settings.max_bet, _bet(settings, player, counts, payout, worst, bankroll))
-    if not hands[first, second, _TURNS_STAKED if stake else _TURNS_UNSTAKED]:
+        stake += min(pot, _bet(settings, player, counts, payout, worst, bankroll))
+    if stake < hands[first, second, _TURNS_AT]:
         return state, left, 0
     state, third, left = _draw(state, cards, left, settings.decks)
     unseen[third] -= 1
@@ -276,6 +278,8 @@ def play_pot_games(
         seat, stop = -1, _PLAYING
         while stop == _PLAYING:
             if not pot:
+                if deals > settings.last_ante:
+                    break
                 pot, with_money = _collect_antes(held, settings.pot_ante)
                 largest = max(largest, pot)
             if with_money < 2:
@@ -291,9 +295,9 @@ def play_pot_games(
             with_money -= held[seat] == 0
             if 0 < settings.goal <= held[seat]:
                 stop = _GOAL
-            elif settings.ends_with_the_pot and not pot:
-                stop = _POT_WON
             elif deals == settings.deals:
                 stop = _LIMIT
+        if not pot and deals > settings.last_ante and stop != _GOAL:
+            stop = _POT_WON
         results[game, DEALS], results[game, STOP], results[game, LARGEST_POT] = deals, stop, largest
         results[game, BROKE] = _share_pot(held, pot, state)

@@ -8,7 +8,7 @@ from cardlab.runs.engines import has_compiler
 
 # Times are estimated from the size of the work, for CPython on a desktop, and never measured.
 # So one question always gets the same treatment.
-MAX_PLAIN_SECONDS = 3.0
+_LONGEST_PLAIN_SECONDS = 3.0
 _TOO_QUICK_TO_COMPILE = 0.2
 
 
@@ -27,7 +27,7 @@ def choose_loops(plain_seconds: float) -> ModuleType:
 
 
 def check_time(plain_seconds: float) -> None:
-    if plain_seconds > MAX_PLAIN_SECONDS and not has_compiler():
+    if plain_seconds > _LONGEST_PLAIN_SECONDS and not has_compiler():
         raise NeedsCompilerError(
             "That is too large to compute without Numba, which this Python does not have. "
             "Try a lower goal, or fewer deals."
