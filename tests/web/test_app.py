@@ -79,6 +79,12 @@ def test_a_long_body_is_refused_even_if_it_does_not_declare_its_length(client):
     assert reply.status_code == 413
 
 
+def test_a_classs_pasted_text_has_a_larger_limit(client):
+    for size, status in [(limits.MAX_PASTED_BYTES, 200), (limits.MAX_PASTED_BYTES + 1, 413)]:
+        body = b'{"text": ""}'.ljust(size)
+        assert client.post("/api/class/results", content=body, headers=JSON).status_code == status
+
+
 def test_a_body_that_never_comes_is_given_up_on(server, monkeypatch):
     monkeypatch.setattr(limits, "MAX_BODY_SECONDS", 0.01)
     with socket.create_connection(("127.0.0.1", urlsplit(server.port.url).port)) as line:

@@ -10,6 +10,7 @@ from cardlab.api.house_rules import in_words, page_form, preset_and_changes, rul
 from cardlab.api.playing import MOVES, PlayableKind
 from cardlab.api.refusals import RefusedError, check_limit, errors_at, stating_limits
 from cardlab.api.requests import Computation, Request, Route
+from cardlab.api.rides import RIDES, Rides, read_rides
 from cardlab.bus import Game
 from cardlab.bus.players import PLAYER_LABELS, PLAYERS, counts_cards
 from cardlab.bus.rules import RULE_BOOK, Rules, read_rules
@@ -18,7 +19,7 @@ from cardlab.core.rules import HouseRules
 from cardlab.core.values import Json
 
 RULES = rules_form("BusRules", RULE_BOOK)
-GAME = RULES.extended("BusGame", seed=SEED, moves=MOVES)
+GAME = RULES.extended("BusGame", seed=SEED, rides=RIDES, moves=MOVES)
 ODDS = RULES.extended(
     "BusOdds",
     player=Field(TEXT, "A built-in player.", "dumb"),
@@ -87,13 +88,14 @@ def simulate(request: Request) -> Computation:
     return Computation(call, "games", games)
 
 
-def _start(values: Values) -> Game:
-    return bus.start(_read_rules(values), seed=values.seed())
+def _start(values: Values) -> Game | Rides:
+    rules, seed, rides = _read_rules(values), values.seed(), read_rides(values)
+    return Rides(rules, seed, rides) if rides > 1 else bus.start(rules, seed=seed)
 
 
 def _summary(record: Json) -> Json:
     game = PLAYABLE.rebuilt(record).game
-    assert isinstance(game, Game)
+    assert isinstance(game, Game | Rides)
     return game.summary().to_json()
 
 

@@ -1,6 +1,8 @@
 """What one request may ask for. A server is shared, so these are far below the library's."""
 
 MAX_BODY_BYTES = 64_000
+# For /api/class/results, whose body is a whole chat or form.
+MAX_PASTED_BYTES = 2_000_000
 MAX_BODY_SECONDS = 10
 
 MAX_OPEN_GAMES = 2000

@@ -8,6 +8,7 @@ from typing import Any
 from cardlab.acey.rules import RULE_BOOK as ACEY_RULES
 from cardlab.api import acey, beggar, bus
 from cardlab.api.forms import Values
+from cardlab.api.lesson import routes as lesson
 from cardlab.api.notes import collected_warnings, with_notes
 from cardlab.api.open_games import OpenGames
 from cardlab.api.refusals import NOT_FOUND, WRONG_METHOD, RefusedError
@@ -45,6 +46,7 @@ ROUTES = (
     *acey.ROUTES,
     *bus.ROUTES,
     *beggar.ROUTES,
+    *lesson.ROUTES,
     Route("GET", "/api/presets", presets),
     Route("GET", "/api/forms", forms),
 )

@@ -85,14 +85,15 @@ class Guard:
 
 async def _body(request: Request) -> bytes:
     """Counted as it arrives, because a body need not declare its length."""
-    body = b""
+    is_pasted = request.scope["path"] == "/api/class/results"
+    body, most = b"", limits.MAX_PASTED_BYTES if is_pasted else limits.MAX_BODY_BYTES
     try:
         async with asyncio.timeout(limits.MAX_BODY_SECONDS):
             async for part in request.stream():
                 body += part
-                if len(body) > limits.MAX_BODY_BYTES:
+                if len(body) > most:
                     raise RefusedError(
-                        f"That is too long: a request may hold {limits.MAX_BODY_BYTES:,} bytes.",
+                        f"That is too long: a request may hold {most:,} bytes.",
                         status=HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
                     )
     except TimeoutError:

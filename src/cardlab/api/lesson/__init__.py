@@ -1,0 +1,1 @@
+"""A lesson: one link for a class, a result link from each pupil, and the results pooled."""

@@ -1,0 +1,188 @@
+"""Ride the Bus in a lesson. A pupil's score is the price of the misses, or else the payout."""
+
+import functools
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Self
+
+from cardlab import bus
+from cardlab.api.bus import PLAYABLE
+from cardlab.api.lesson import bars
+from cardlab.api.lesson.setup import SIMULATION_SEED, Played, Score, Setup, Tries, amount_text
+from cardlab.api.rides import NEXT_RIDE, Rides, read_rides
+from cardlab.bus.engines import plain
+from cardlab.bus.engines.job import Job
+from cardlab.bus.exact.best_play import from_a_full_deck
+from cardlab.bus.players import PLAYER_LABELS, PLAYERS, dumb
+from cardlab.bus.ride import SeededDraw
+from cardlab.bus.rules import CASH_OUT, QUESTIONS, RULE_BOOK, times_the_stake
+from cardlab.core.playable import Move
+from cardlab.core.values import Json, choice, counted
+from cardlab.results.distribution import Distribution
+from cardlab.results.estimate import number_text
+
+# The plain engine plays them, so that a browser gives the same figures as a server.
+_SIMULATED_CARDS = 100_000
+_BEST = "best"
+
+
+@dataclass(frozen=True)
+class BusSetup(Setup[Rides]):
+    """With payouts, a ride is one attempt with a stake of 1."""
+
+    kind = "bus"
+    title = "Ride the Bus"
+    book = RULE_BOOK
+    round_name = "ride"
+
+    @classmethod
+    def read(cls, settings: Json) -> Self:
+        """From the fields of a request that starts a game."""
+        values = PLAYABLE.form.read(settings)
+        return cls(PLAYABLE.start(values).rules, read_rides(values))
+
+    def start(self, seed: int) -> Rides:
+        return Rides(self.rules, seed, self.length or 1)
+
+    def play_typed(self, game: Rides, typed: str) -> Move:
+        move = choice(typed, "The move", game.moves)
+        game.play(move)
+        return move
+
+    def replay(self, seed: int, moves: Sequence[Move]) -> Played:
+        game, poor_moves = self.start(seed), 0
+        tries = {question: Tries() for question in QUESTIONS}
+        for move in self.turns(game, moves):
+            view, events = game.view, game.play(move)
+            if move == NEXT_RIDE:
+                continue
+            chances = view.chances()
+            poor_moves += _is_poor(view, str(move), chances)
+            if move != CASH_OUT:
+                is_right = any(event.kind == "right" for event in events)
+                tries[view.question].add(is_right, chances[str(move)])
+        outcomes = _outcomes(game)
+        counts = {"Cards": sum(ride.cards for ride in game.rides), "Poor moves": poor_moves}
+        return Played(sum(outcomes), counts, outcomes, tries)
+
+    def steps(self, seed: int, moves: Sequence[Move]) -> Iterator[Json]:
+        game = self.start(seed)
+        for move in self.turns(game, moves):
+            table, events = game.view.table, game.play(move)
+            if move == NEXT_RIDE:
+                continue
+            verdicts = [event for event in events if event.kind in ("right", "wrong")]
+            cards = [*map(str, table), *(str(event.card) for event in verdicts)]
+            ride = f"Ride {len(game.rides)}, card" if game.count > 1 else "Card"
+            yield {
+                "label": f"{ride} {game.rides[-1].cards:,}",
+                "cards": cards + [None] * (len(QUESTIONS) - len(cards)),
+                "turned": len(table),
+                "mark": verdicts[0].kind if verdicts else "",
+                "text": " ".join(event.text for event in events),
+                "standing": self._with_unit(sum(_outcomes(game))),
+            }
+
+    @property
+    def why_cards_differ(self) -> tuple[str, str] | None:
+        if self.rules.payouts:
+            return None
+        if self.rules.shuffle == "attempt":
+            return "The deck is shuffled after each miss, so guesses change the cards.", "shuffle"
+        if self.rules.redraws:
+            return "Ties are redrawn, so guesses change the cards.", "ties"
+        return None
+
+    @property
+    def score_name(self) -> str:
+        units = self.rules.units
+        return "Stakes paid out" if self.rules.payouts else units[0].upper() + units[1:]
+
+    def score_text(self, score: Score) -> str:
+        return amount_text(score)
+
+    def merit(self, score: Score) -> Score:
+        return score if self.rules.payouts else -score
+
+    @property
+    def players(self) -> Mapping[str, str]:
+        best = {_BEST: "Best play: cashes out when that pays more"} if self.rules.payouts else {}
+        return best | PLAYER_LABELS
+
+    def built_in_score(self, player: str, seed: int) -> Score:
+        choose = from_a_full_deck(self.rules) if player == _BEST else PLAYERS[player]
+        game, draw_lots = self.start(seed), SeededDraw(seed, "lesson")
+        while not game.outcome:
+            moves = game.moves if len(game.moves) == 1 else choose(game.view)
+            game.play(moves[draw_lots(len(moves))])
+        return sum(_outcomes(game))
+
+    def chart(self, outcomes: Sequence[Score]) -> Json:
+        exact, title = _exact_odds(self.rules), f"{self.score_name} in one ride"
+        mean = f"The class's mean is {self._with_unit(Fraction(sum(outcomes), len(outcomes)))}."
+        if self.rules.payouts:
+            chances = dict.fromkeys(outcomes, Fraction(0)) | dict(exact.returns)
+            payouts = [
+                bars.Bar(times_the_stake(Fraction(paid)), float(chance), outcomes.count(paid))
+                for paid, chance in sorted(chances.items())
+            ]
+            note = f"{mean} Best play's exact mean is {number_text(exact.payout)}."
+            return bars.chart(title, payouts, "Best play, exact", note)
+        distribution, source = exact.drinks, "Dumb, exact"
+        exact_mean = f"exact mean is {number_text(exact.drinks.mean())}"
+        note = f"{mean} For Dumb, who counts no cards, the {exact_mean}."
+        if self.rules.running:
+            rides = max(2, int(_SIMULATED_CARDS / exact.cards.mean()))
+            distribution, source = _simulated_prices(self.rules, rides), "Dumb, simulated"
+            note = (
+                f"{mean} In {counted(rides, 'simulated ride')} on other cards, the mean for Dumb, "
+                f"who counts no cards, is {number_text(distribution.mean())} (one standard error). "
+                f"With a full deck for each attempt, its {exact_mean}."
+            )
+        return bars.chart(title, bars.in_ranges(distribution, outcomes, amount_text), source, note)
+
+    @property
+    def explanations(self) -> Json:
+        poor = (
+            "returns less on average than another"
+            if self.rules.payouts
+            else "is less likely to be right than another, even without counting cards"
+        )
+        return {
+            "pupils": f"A poor move is one that {poor}.",
+            "players": "They draw lots between equally good guesses, so they have luck too.",
+            "tries": "Each guess had an exact chance of being right, given the cards already seen.",
+        }
+
+    def _with_unit(self, score: Score) -> str:
+        if self.rules.payouts:
+            return f"{times_the_stake(Fraction(score))} the stake"
+        return (
+            str(self.rules.in_units(1))
+            if score == 1
+            else f"{amount_text(score)} {self.rules.units}"
+        )
+
+
+def _outcomes(game: Rides) -> tuple[Score, ...]:
+    return tuple((ride.payout or 0) if game.rules.payouts else ride.drinks for ride in game.rides)
+
+
+def _is_poor(view: bus.View, move: str, chances: Mapping[str, Fraction]) -> bool:
+    if view.rules.payouts:
+        returns = from_a_full_deck(view.rules).payouts(view)
+        return returns[move] < max(returns.values())
+    return chances[move] < max(chances.values()) and move not in dumb(view)
+
+
+@functools.lru_cache(maxsize=8)
+def _exact_odds(rules: bus.Rules) -> bus.Odds:
+    return bus.odds(rules, shuffle="attempt" if rules.running else rules.shuffle, memory=None)
+
+
+@functools.lru_cache(maxsize=8)
+def _simulated_prices(rules: bus.Rules, rides: int) -> Distribution:
+    return Distribution.from_counts(
+        plain.play(Job(rules, dumb, SIMULATION_SEED), range(rides)).drinks
+    )

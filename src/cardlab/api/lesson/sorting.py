@@ -1,0 +1,126 @@
+"""Which pasted links belong to a lesson, and why each of the others is left out."""
+
+import functools
+import itertools
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from cardlab.api.lesson.lessons import Lesson, read_setup
+from cardlab.api.lesson.pasted import PastedLink, find_links
+from cardlab.api.lesson.result_code import GameRecord
+from cardlab.api.lesson.setup import Setup
+from cardlab.core.errors import InputError
+from cardlab.core.values import Json
+
+MAX_PUPILS = 300
+# With repeats, and those that cannot be used.
+MAX_LINKS = 2000
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A link that could be read."""
+
+    link: PastedLink
+    record: GameRecord
+    setup: Setup[Any]
+
+    @property
+    def game(self) -> object:
+        """Equal for two links to one game, whatever names they bear."""
+        return self.setup, self.record.key, self.record.seed, self.record.moves
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    """`lesson` is the one that the link does belong to, if that is the reason."""
+
+    link: PastedLink
+    reason: str
+    lesson: Lesson | None = None
+
+    def to_json(self) -> Json:
+        link, lesson = self.link, self.lesson and str(self.lesson)
+        where = {"line": link.line, "name": link.name, "beside": link.beside}
+        return where | {"reason": self.reason, "lesson": lesson}
+
+
+def sort_links(text: str, asked: Lesson | None) -> tuple[Lesson | None, list[Entry], list[LeftOut]]:
+    """The lesson, its links, and the rest.
+
+    If no link is from the lesson `asked` for, it is the one that most of them are from. So a
+    teacher can paste links on another computer, without setting the lesson up again.
+    """
+    links = list(itertools.islice(find_links(text), MAX_LINKS + 1))
+    if len(links) > MAX_LINKS:
+        raise InputError(f"That text has more than {MAX_LINKS:,} links. {_limit_in_words()}")
+    entries, left_out = _readable(links)
+    entries, repeats = _without_repeats(entries)
+    lessons = _lessons_of(entries)
+    if not (asked and any(asked.has(each.setup, each.record.seed) for each in entries)):
+        asked = next(iter(lessons.values()), None)
+    if asked is None:
+        return None, [], left_out
+    kept = [each for each in entries if asked.has(each.setup, each.record.seed)]
+    if len(kept) > MAX_PUPILS:
+        raise InputError(f"That text has the results of {len(kept):,} pupils. {_limit_in_words()}")
+    others = [each for each in entries if not asked.has(each.setup, each.record.seed)]
+    lessons = _lessons_of(others)
+    left_out += [
+        LeftOut(each.link, asked.difference(each.setup), lessons[each.setup]) for each in others
+    ]
+    return asked, kept, left_out + repeats
+
+
+def cannot_be_played(error: InputError) -> str:
+    """The reason for a link that is whole, but does not hold a legal game."""
+    return f"This link cannot be replayed. {error}"
+
+
+def _limit_in_words() -> str:
+    return f"This page takes up to {MAX_PUPILS} pupils at once, so paste one class at a time."
+
+
+def _readable(links: Sequence[PastedLink]) -> tuple[list[Entry], list[LeftOut]]:
+    entries, left_out = [], []
+    for link in links:
+        if link.record is None:
+            left_out.append(LeftOut(link, link.problem))
+            continue
+        try:
+            entries.append(Entry(link, link.record, _setup(json.dumps(link.record.settings))))
+        except InputError as error:
+            left_out.append(LeftOut(link, cannot_be_played(error)))
+    return entries, left_out
+
+
+@functools.lru_cache(maxsize=32)
+def _setup(settings: str) -> Setup[Any]:
+    return read_setup(json.loads(settings))
+
+
+def _without_repeats(entries: Sequence[Entry]) -> tuple[list[Entry], list[LeftOut]]:
+    """A pupil who forgot a name may send the game again with one, and that link is kept."""
+    kept: dict[object, dict[str, Entry]] = defaultdict(dict)
+    repeats = []
+    for entry in sorted(entries, key=lambda each: not each.record.name):
+        by_name, name = kept[entry.game], entry.record.name.casefold()
+        first = by_name.get(name) if name else next(iter(by_name.values()), None)
+        if first:
+            reason = f"This game is here twice. It counts once, from line {first.link.line:,}."
+            repeats.append(LeftOut(entry.link, reason))
+        else:
+            by_name[name] = entry
+    return [entry for by_name in kept.values() for entry in by_name.values()], repeats
+
+
+def _lessons_of(entries: Sequence[Entry]) -> dict[Setup[Any], Lesson]:
+    """A lesson for each setup, starting with the commonest."""
+    seeds = defaultdict(list)
+    for entry in entries:
+        seeds[entry.setup].append(entry.record.seed)
+    setups = sorted(seeds, key=lambda setup: (-len(seeds[setup]), str(setup.settings)))
+    return {setup: Lesson.of_games(setup, seeds[setup]) for setup in setups}
