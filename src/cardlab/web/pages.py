@@ -3,7 +3,10 @@
 from pathlib import Path
 
 STATIC = Path(__file__).parent / "static"
-PAGES = ("/", "/acey", "/acey/odds", "/bus", "/bus/adviser", "/bus/odds", "/beggar", "/beggar/odds")
+PAGES = (
+    "/", "/acey", "/acey/odds", "/bus", "/bus/adviser", "/bus/odds", "/beggar", "/beggar/odds",
+    "/class", "/result",
+)  # fmt: skip
 
 
 def page_html(path: str) -> str:

@@ -205,6 +205,14 @@ def test_one_game_counts_once_under_any_names(lesson, finish, pool):
     assert reasons(answer) == {1: twice, 4: twice}
 
 
+def test_a_link_cut_short_is_named_after_its_pupil(lesson, finish, pool):
+    made = lesson("acey", **ACEY, seed=3)
+    ana, ben = (finish(made, name=name)[0] for name in ("Ana", "Ben"))
+    left_out = pool(ana[:-5], ben[:-5], ben)["left_out"]
+    assert [each["name"] for each in left_out] == ["Ana", "Ben"]
+    assert ["line 3" in each["reason"] for each in left_out] == [False, True]
+
+
 def test_what_a_browser_noted_reaches_the_teacher(lesson, finish, pool):
     same, own = lesson("acey", **ACEY, seed=3), lesson("acey", **ACEY)
     links = [finish(same, name="Ana", other_games=2)[0], finish(own, name="ana", other_games=1)[0]]

@@ -47,7 +47,7 @@ class PastedLink:
 
 def find_links(text: str) -> Iterator[PastedLink]:
     """Each link in `text` that is, or was meant to be, a result link."""
-    text = "\n".join(text.splitlines())
+    text = re.sub("\r\n?", "\n", text)
     line, line_counted_to, last_end, position = 1, 0, 0, 0
     while found := _LINK.search(text, position):
         line += text.count("\n", line_counted_to, found.start())
@@ -99,7 +99,7 @@ def _words_beside(before: str, after: str) -> str:
     ahead = own_line[: address.start()] if address else own_line
     behind = re.sub(r"^[^\s,;]*", "", after.partition("\n")[0])
     for words in (ahead, behind, *[line for line in above if line.strip()][-1:]):
-        tidy = as_one_line(_ADDRESS.sub("", words)).strip(" :,;\"'<>()[]")
+        tidy = as_one_line(_ADDRESS.sub("", words)).lstrip(" :,;\">)]").rstrip(" :,;\"<([")
         if any(map(str.isalnum, tidy)):
             return tidy if len(tidy) <= _CONTEXT_LETTERS else f"…{tidy[-_CONTEXT_LETTERS:]}"
     return ""

@@ -77,7 +77,7 @@ def _game_routes(kind: str) -> list[Route]:
         return Computation(partial(_lesson_link, made, values["address"]))
 
     def result(request: Request) -> Computation:
-        """The `code` of a finished game. Its result link is /result/#code."""
+        """The `code` and `score` of a finished game. Its result link is /result/#code."""
         values, name = request.values, as_one_line(request.values["name"])
         if len(name) > MAX_NAME_LETTERS:
             raise RefusedError(f"A name may have up to {MAX_NAME_LETTERS} characters.", "name")
@@ -148,7 +148,11 @@ def _result_code(setup: Setup[Any], seed: int, typed_moves: list[object], facts:
     if not game.outcome:
         raise RefusedError("This game is not over yet.", "moves")
     settings = {"game": setup.kind, **setup.settings}
-    return {"code": write_code(GameRecord(settings, seed, tuple(moves), **facts))}
+    return {
+        "code": write_code(GameRecord(settings, seed, tuple(moves), **facts)),
+        "score_name": setup.score_name,
+        "score": setup.score_text(setup.replay(seed, moves).score),
+    }
 
 
 def _replayed(text: str) -> Json:

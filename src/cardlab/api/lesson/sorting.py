@@ -88,13 +88,21 @@ def _readable(links: Sequence[PastedLink]) -> tuple[list[Entry], list[LeftOut]]:
     entries, left_out = [], []
     for link in links:
         if link.record is None:
-            left_out.append(LeftOut(link, link.problem))
+            left_out.append(LeftOut(link, _problem_with(link, links)))
             continue
         try:
             entries.append(Entry(link, link.record, _setup(json.dumps(link.record.settings))))
         except InputError as error:
             left_out.append(LeftOut(link, cannot_be_played(error)))
     return entries, left_out
+
+
+def _problem_with(link: PastedLink, links: Sequence[PastedLink]) -> str:
+    """A chat may show a link shortened, and then in full."""
+    wholes = [each for each in links if each.record and each.code.startswith(link.code)]
+    if link.name and len({each.code for each in wholes}) == 1:
+        return f"This link is cut short, but line {wholes[0].line:,} has one that starts the same."
+    return link.problem
 
 
 @functools.lru_cache(maxsize=32)

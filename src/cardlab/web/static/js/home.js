@@ -53,5 +53,10 @@ export function show(main) {
       el("p", "Play a hand, change the rules, and see the odds worked out."),
     ),
     el("div.felt.lobby", GAMES.map(invitation)),
+    el(
+      "p.welcome",
+      "Teaching? ",
+      el("a", { href: "class/" }, "Give a class the same cards, and pool their results."),
+    ),
   );
 }

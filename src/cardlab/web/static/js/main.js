@@ -16,6 +16,8 @@ const pageOf = (game, tab) => (tab === "play" ? game : `${game}/${tab}`);
 
 const PAGES = new Map([
   ["", { module: "./home.js" }],
+  ["class", { module: "./class/teacher.js" }],
+  ["result", { module: "./class/replay.js" }],
   ...Object.entries(GAMES).flatMap(([game, { tabs }]) =>
     Object.keys(tabs).map((tab) => [
       pageOf(game, tab),
@@ -47,7 +49,7 @@ async function showPage() {
   const { game, tab, module } = PAGES.get(pageAt(location)) ?? { module: "./missing.js" };
   document.title = game ? `${GAMES[game].title}: ${GAMES[game].tabs[tab]} · cardlab` : "cardlab";
   for (const link of document.querySelectorAll(".masthead nav a")) {
-    link.setAttribute("aria-current", pageAt(link) === game);
+    link.setAttribute("aria-current", pageAt(link) === (game ?? pageAt(location)));
   }
   const frame = el("div.frame", { "aria-busy": "true" });
   fill(main, game && heading(game, tab), frame);
@@ -66,7 +68,7 @@ async function showPage() {
 function followLink(event) {
   const link = event.target.closest("a[href]");
   const elsewhere = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
-  if (!link || elsewhere || !PAGES.has(pageAt(link))) return;
+  if (!link || link.target || elsewhere || !PAGES.has(pageAt(link))) return;
   event.preventDefault();
   if (!link.hash) {
     goTo(link);

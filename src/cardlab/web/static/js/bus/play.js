@@ -31,7 +31,8 @@ const glass = () =>
 
 const score = (name, text) => el("p", el("span.small", `${name} `), el("b", text));
 
-function scores({ cards, drinks, cards_left: left, rules, cash_out: offer, payout }, unit) {
+function scores(game, unit) {
+  const { cards, drinks, cards_left: left, rules, cash_out: offer, payout, ride, rides } = game;
   const glasses =
     unit.one === "drink" &&
     el("span.glasses", { "aria-hidden": "true" }, range(Math.min(drinks, MOST_GLASSES)).map(glass));
@@ -42,7 +43,11 @@ function scores({ cards, drinks, cards_left: left, rules, cash_out: offer, payou
       score("Cards", whole(cards)),
       rules.payouts ? stake : [score(capitalised(unit.many), whole(drinks)), glasses],
     ),
-    el("p.standing", `${counted(left, "card")} left`),
+    el(
+      "p.standing",
+      rides && el("span", `Ride ${ride} of ${rides}`),
+      el("span", `${counted(left, "card")} left`),
+    ),
   ];
 }
 
@@ -71,7 +76,10 @@ export function show(frame, visit) {
   const table = el("section.felt.bus", { "aria-label": "The table" });
   const [stops, moves] = [route(), moveBar(table, visit)];
   const coach = coachPanel("bus", "Switch on to have every card counted for you.");
-  const form = (book) => ({ usual: (values) => usualShuffle(book, values, "empty") });
+  const form = (book) => ({
+    options: [{ name: "rides", label: "Rides", placeholder: "1", folded: true, quiet: true }],
+    usual: (values) => usualShuffle(book, values, "empty"),
+  });
   const game = seat("bus", visit, { table, form, draw });
   const summarise = latestOnly(
     visit,
@@ -99,7 +107,9 @@ export function show(frame, visit) {
   }
 
   function draw(state) {
-    const { events, table: showing, outcome, question, rules } = state.game;
+    const { events, table: showing, question, rules } = state.game;
+    // A game of several rides goes on after one of them has ended.
+    const outcome = state.game.ride_outcome ?? state.game.outcome;
     const miss = events.find(({ kind }) => kind === "wrong");
     stops.show({
       cards: miss ? [...miss.table, miss.card] : showing,
@@ -120,11 +130,11 @@ export function show(frame, visit) {
       question && el("strong", `${question}?`),
     );
     table.dataset.ending = outcome ?? "";
-    fill(ending, outcome && closing(state.game, state.unit));
+    fill(ending, outcome && closing({ ...state.game, outcome }, state.unit));
     coach.show(coaching(state));
     const legal = state.game.moves.map((move) => button(move, state.game.cash_out));
     const again = action("Ride again", game.again, { key: "n", kind: "primary" });
-    moves.offer(el("div.row", outcome ? again : legal));
+    moves.offer(el("div.row", state.game.outcome ? again : legal));
     summarise(state);
   }
 

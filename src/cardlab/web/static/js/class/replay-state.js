@@ -9,13 +9,19 @@ export const wentTo = ({ last }, step) => ({
   isPlaying: false,
 });
 
-/** Playing from the last step starts again. @type {(replay: Replay) => Replay} */
+/**
+ * Playing from the last step starts again.
+ * @type {(replay: Replay) => Replay}
+ */
 export function toggled({ step, last, isPlaying }) {
   if (isPlaying) return { step, last, isPlaying: false };
   return { step: step === last ? 0 : step, last, isPlaying: last > 0 };
 }
 
-/** The clock's turn, which was set while `from` was on show. @type {(replay: Replay, from: Replay) => Replay} */
+/**
+ * The timer that was set while `from` was on show has run out.
+ * @type {(replay: Replay, from: Replay) => Replay}
+ */
 export function ticked(replay, from) {
   if (replay !== from) return replay;
   const next = wentTo(replay, replay.step + 1);

@@ -44,10 +44,12 @@ export function resultLink(kind, visit) {
   const menu = el("select", { id: "finished-game" });
   const menuField = el("div.field", el("label", { for: menu.id }, "Game to send"), menu);
   const [heading, about, problem] = [el("h2"), el("p.small"), el("p.error", { role: "alert" })];
+  const score = el("p.verdict");
   const form = el(
     "form.advice",
     { onsubmit: (/** @type {Event} */ event) => event.preventDefault() },
     menuField,
+    score,
     el("div.field", el("label", { for: name.id }, "Your name, if you like"), name),
     box.element,
     problem,
@@ -79,6 +81,7 @@ export function resultLink(kind, visit) {
     menuField.hidden = games.length === 1 && shown.key === game?.key;
     if (name.value !== (shown.name ?? "")) name.value = shown.name ?? "";
     box.show(isCurrent && code.answer ? resultAddress(code.answer.code) : undefined);
+    fill(score, code.answer ? `${code.answer.score_name}: ${code.answer.score}` : "\u00a0");
     const again = el("button", { type: "button", onclick: retry }, "Try again");
     fill(problem, isCurrent && code.problem && [code.problem.message, " ", again]);
     fill(about, aboutTheLink(shown));

@@ -8,6 +8,13 @@ import { resultAddress } from "./link-box.js";
 
 /** @import { Answer } from "../parts/state.js" */
 
+/**
+ * What the tables' buttons do.
+ * @typedef {object} Page
+ * @property {(lesson: string) => void} showLesson
+ * @property {(line: number) => void} selectLine In the pasted text.
+ */
+
 // Without it, Excel reads accented names in the system's own code page.
 const BYTE_ORDER_MARK = "\ufeff";
 
@@ -17,20 +24,29 @@ const isolated = (/** @type {string} */ words) => el("bdi", words);
 /** @param {Answer} link */
 const whereFrom = ({ line, beside }) => [`Line ${line}`, beside && [", beside “", isolated(beside), "”"]];
 
+/** @type {(link: Answer, page: Page) => HTMLElement} */
+const findButton = ({ line }, { selectLine }) =>
+  el(
+    "button.plain.on-screen",
+    { onclick: () => selectLine(line), "aria-label": `Find line ${line}` },
+    "Find",
+  );
+
 /**
  * @param {Answer[]} links
- * @param {(lesson: string) => void} showOther
+ * @param {Page} page
  */
-export function leftOutPanel(links, showOther) {
+export function leftOutPanel(links, page) {
   /** @type {(link: Answer, place: number) => HTMLElement} */
   function item(link, place) {
     const { name, reason, lesson } = link;
     const isFirst = lesson && links.findIndex((each) => each.lesson === lesson) === place;
-    const onclick = () => showOther(lesson);
+    const onclick = () => page.showLesson(lesson);
     return el(
       "li",
       el("b", name ? [isolated(name), `, line ${link.line}`] : whereFrom(link), ": "),
       reason,
+      findButton(link, page),
       isFirst && el("button.plain.on-screen", { onclick }, "Show that lesson instead"),
     );
   }
@@ -120,8 +136,7 @@ function triesPanel({ tries, explanations }) {
     percent(won / made),
     percent(expected / made),
   ];
-  const headings = ["", "Made", "Won", "Exact chance, mean"];
-  headings[0] = el("span.unseen", "Kind");
+  const headings = [el("span.unseen", "Kind"), "Made", "Won", "Exact chance, mean"];
   return panel(
     "The class beside the exact odds",
     table("Over all the games", headings, tries.map(row), { wrap: true }),
@@ -129,8 +144,8 @@ function triesPanel({ tries, explanations }) {
   );
 }
 
-/** @param {Answer} results */
-function pupilsPanel({ pupils, players, seed, score_name: scoreName, explanations }) {
+/** @type {(results: Answer, page: Page) => HTMLElement} */
+function pupilsPanel({ pupils, players, seed, score_name: scoreName, explanations }, page) {
   const toBeat = seed ? [] : [`${players[0].label} on this seed`];
   /** @param {Answer} pupil */
   function row(pupil) {
@@ -146,13 +161,15 @@ function pupilsPanel({ pupils, players, seed, score_name: scoreName, explanation
       el("b", score),
       ...toBeat.map(() => pupil.to_beat),
       ...Object.values(counts).map(whole),
+      findButton(pupil, page),
     ];
   }
-  const headings = ["Place", "Name", scoreName, ...toBeat, ...Object.keys(pupils[0].counts)];
+  const headings = ["Place", "Name", scoreName, ...toBeat, ...Object.keys(pupils[0].counts), "Link"];
+  const tips = " Click a name to watch that game. To remove a pupil, find the link and delete it.";
   const element = panel(
     "The pupils",
     table("Each game was replayed from its moves", headings, pupils.map(row)),
-    el("p.small", explanations.pupils, el("span.on-screen", " Click a name to watch that game.")),
+    el("p.small", explanations.pupils, el("span.on-screen", tips)),
   );
   element.classList.add("pupils");
   return element;
@@ -161,13 +178,14 @@ function pupilsPanel({ pupils, players, seed, score_name: scoreName, explanation
 /**
  * @param {Answer} results
  * @param {boolean} isOtherLesson
+ * @param {Page} page
  */
-export const resultPanels = (results, isOtherLesson) => [
+export const resultPanels = (results, isOtherLesson, page) => [
   summaryPanel(results, isOtherLesson),
   el(
     "div.pair",
     chartPanel(results),
     el("div.side", playersPanel(results), results.tries.length > 0 && triesPanel(results)),
   ),
-  pupilsPanel(results),
+  pupilsPanel(results, page),
 ];

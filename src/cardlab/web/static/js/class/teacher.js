@@ -140,7 +140,18 @@ function pasteBox(onText) {
     said,
   );
   element.classList.add("on-screen");
-  return { element, input, limit, said };
+
+  /** @param {number} line Counted from 1. */
+  function selectLine(line) {
+    const lines = input.value.split("\n");
+    const end = lines.slice(0, line).join("\n").length;
+    const start = end - (lines[line - 1]?.length ?? 0);
+    // Focus scrolls the box to a caret, but not to a selection.
+    input.setSelectionRange(start, start);
+    input.focus();
+    input.setSelectionRange(start, end);
+  }
+  return { element, input, limit, said, selectLine };
 }
 
 /** @type {(state: Teacher, isCurrent: boolean, retry: () => void) => unknown} */
@@ -220,13 +231,14 @@ export async function show(frame, visit) {
     results.classList.toggle("stale", !isCurrent || Boolean(pooled.problem));
     frame.classList.toggle("has-results", Boolean(pooled.answer?.results));
     if (pooled.answer !== before.pooled?.answer) {
-      const showOther = (/** @type {string} */ lesson) =>
+      const showLesson = (/** @type {string} */ lesson) =>
         store.apply(teachers.otherLessonChosen, lesson);
+      const page = { showLesson, selectLine: paste.selectLine };
       const { results: figures, left_out: leftOut } = pooled.answer ?? {};
       fill(
         results,
-        leftOut?.length > 0 && leftOutPanel(leftOut, showOther),
-        figures && resultPanels(figures, teachers.showsOtherLesson(state)),
+        leftOut?.length > 0 && leftOutPanel(leftOut, page),
+        figures && resultPanels(figures, teachers.showsOtherLesson(state), page),
       );
     }
     askForResults("class/results", isCurrent ? "" : wanted, (reply) =>

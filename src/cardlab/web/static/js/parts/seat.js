@@ -2,6 +2,7 @@
 //
 // A tab goes back to its own game, and a new tab to the one last played.
 
+import { resultLink } from "../class/result-link.js";
 import { carriedRules, carryRules, keepInAddress, linkedValues } from "./address.js";
 import { randomSeed, SEED, settingsOf, without } from "./choices.js";
 import { el, fill } from "./dom.js";
@@ -92,6 +93,7 @@ export function seat(kind, visit, { table, form, fieldsOf = (options) => options
   const [name, rules, layout] = [el("p.print"), el("div.advice"), el("div.room.playing")];
   /** @type {(path: string, body: Answer) => Promise<Answer>} */
   const ask = (path, body) => request(`${kind}/${path}`, body, { signal: visit });
+  const result = resultLink(kind, visit);
   /** @type {Store<Seat> | undefined} */
   let store;
   /** @type {Settings} */
@@ -191,6 +193,7 @@ export function seat(kind, visit, { table, form, fieldsOf = (options) => options
     if (isRequested) /** @type {HTMLElement} */ (document.activeElement).blur();
     showRules(view.rules_in_words);
     draw(seats.isCoachOff(state) ? { ...view, coach: null } : view, state);
+    result.show(game);
     if (isRequested) table.scrollIntoView({ block: "nearest" });
   }
 
@@ -266,7 +269,7 @@ export function seat(kind, visit, { table, form, fieldsOf = (options) => options
       notice.element,
       fill(
         layout,
-        el("div.side", table, panel("The rules", rules)),
+        el("div.side", table, result.element, panel("The rules", rules)),
         el("div.side", panels, next.element),
       ),
     ],
