@@ -99,7 +99,7 @@ def _words_beside(before: str, after: str) -> str:
     ahead = own_line[: address.start()] if address else own_line
     behind = re.sub(r"^[^\s,;]*", "", after.partition("\n")[0])
     for words in (ahead, behind, *[line for line in above if line.strip()][-1:]):
-        tidy = as_one_line(_ADDRESS.sub("", words)).lstrip(" :,;\">)]").rstrip(" :,;\"<([")
+        tidy = as_one_line(_ADDRESS.sub("", words)).lstrip(' :,;">)]').rstrip(' :,;"<([')
         if any(map(str.isalnum, tidy)):
             return tidy if len(tidy) <= _CONTEXT_LETTERS else f"…{tidy[-_CONTEXT_LETTERS:]}"
     return ""
