@@ -62,6 +62,6 @@ def test_every_page_fits_a_phone_in_the_dark(phone):
     for address in PAGES:
         phone.goto(f".{address}?games=20&deals=5")
         settle(phone)
-        expect(phone.locator(".card, .spread i, .chart").first).to_be_visible()
+        expect(phone.locator(".card, .spread i, .chart, .lesson .notice").first).to_be_visible()
         assert phone.evaluate("document.documentElement.scrollWidth") == 320, address
     expect(phone.locator("body")).to_have_css("background-color", "rgb(17, 23, 20)")
