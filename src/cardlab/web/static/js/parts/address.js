@@ -7,14 +7,22 @@ const TRACKING = /^(utm|mc)_|(cl|sh)id$/;
 let rulesToCarry;
 
 /** Slashes and commas need no escaping, so a deal or a deck can be read in its link. */
-export const queryOf = (values) =>
-  String(new URLSearchParams(values)).replaceAll("%2F", "/").replaceAll("%2C", ",");
+export function queryOf(values) {
+  // A ride that is counted in points must not say "drinks", even in its link.
+  const spelt = (name) => (name === "drinks" && values.unit ? "price" : name);
+  const query = new URLSearchParams(
+    Object.entries(values).map(([name, value]) => [spelt(name), value]),
+  );
+  return String(query).replaceAll("%2F", "/").replaceAll("%2C", ",");
+}
 
 /** A name may be written as its flag is, with hyphens. */
-export const valuesIn = (query) =>
-  Object.fromEntries(
-    [...new URLSearchParams(query)].map(([name, value]) => [name.replaceAll("-", "_"), value]),
+export function valuesIn(query) {
+  const read = (name) => (name === "price" ? "drinks" : name.replaceAll("-", "_"));
+  return Object.fromEntries(
+    [...new URLSearchParams(query)].map(([name, value]) => [read(name), value]),
   );
+}
 
 const withQuery = (path, values) => [path, queryOf(values)].filter(Boolean).join("?");
 
