@@ -2,6 +2,7 @@ import contextlib
 import math
 import random
 import sqlite3
+import sys
 from dataclasses import replace
 from pathlib import PurePosixPath, PureWindowsPath
 
@@ -16,7 +17,7 @@ ROWS = [Row(seed, 1000, 2.5, {"wins": [400, 600]}, [(0, 1000, "0" * 32)]) for se
 
 @pytest.fixture
 def ledger(tmp_path):
-    ledger = Ledger(tmp_path / "50% of #1?.db")
+    ledger = Ledger(tmp_path / f"50% of #1{'?' * (sys.platform != 'win32')}.db")
     ledger.create(JOB, ROWS)
     return ledger
 

@@ -73,7 +73,7 @@ def _dask() -> Any:
     except ImportError:
         raise InputError(
             "A cluster needs Dask, from the extra cardlab[cluster]. "
-            "In cardlab's folder, run: pip install '.[cluster]'"
+            'In the folder that holds cardlab, run: pip install ".[cluster]"'
         ) from None
     return distributed
 

@@ -91,6 +91,7 @@ def test_a_bad_row_is_named_by_its_index(index, value, cause):
         ([[0, 1], [0, 1, 0]], {}, r"deals\[1\] is not of the same length"),
         ("J-/--", {}, "For one, use play"),
         ([0, 1, 0], {}, "two dimensions"),
+        (np.zeros((52, 2000), int), {}, r"the shape \(52, 2000\)"),
         (np.zeros((2, 52)), {}, "has float64"),
         ([[0, 1]], {"rules": "camicia"}, "the deck camicia has 40"),
         (["J-/--"], {"pile": "tossed"}, "^pile"),

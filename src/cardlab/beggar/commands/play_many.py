@@ -9,7 +9,7 @@ from functools import cached_property
 from numbers import Number
 from typing import TYPE_CHECKING, Any
 
-from cardlab.beggar.decks import CARDS, Deck
+from cardlab.beggar.decks import CARDS, MAX_DECK_CARDS, Deck
 from cardlab.beggar.job import Job
 from cardlab.beggar.loops import DEFAULT_MAX_CARDS, read_max_cards
 from cardlab.beggar.notation.deal import DealLike, read_deal_under
@@ -144,6 +144,11 @@ def _play_array(
         raise InputError(
             "An array of deals needs whole numbers in two dimensions, with a deck to a row. This "
             f"one has {rows.dtype} in the shape {rows.shape}."
+        )
+    if rows.shape[1] > MAX_DECK_CARDS:
+        raise InputError(
+            f"Each row must be one deck, of up to {MAX_DECK_CARDS:,} cards. This array has the "
+            f"shape {rows.shape}."
         )
     if len(rows) and rules is None and house_rules.get("deck") is None:
         house_rules = house_rules | {"deck": _commonest_deck(rows[:_ROWS_FOR_THE_DECK].tolist())}

@@ -1,6 +1,7 @@
 """`search`: a record hunt that keeps its state in a ledger."""
 
 import contextlib
+import logging
 import math
 import time as clock
 from collections.abc import Callable, Iterator
@@ -34,6 +35,7 @@ from cardlab.runs.seeds import read_seed
 
 _SEEDS_SHOWN = 4
 _GAMES_SHOWN = 5
+_log = logging.getLogger("cardlab")
 
 
 @dataclass(frozen=True, repr=False)
@@ -243,6 +245,8 @@ def search(
             runs = matching_runs(file, "search", given)
         stored = run_of_seed(runs, chosen, file)
         games_left = total - sum(run.row.games for run in runs)
+        if games_left <= 0:
+            _log.info("The ledger already holds that many games, so none is played.")
         if gpu:
             check_gpu_rules(stored.job.rules)
         work = work_for(replace(stored.job, gpu=gpu), games_left)

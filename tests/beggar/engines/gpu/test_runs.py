@@ -4,6 +4,7 @@ import itertools
 import re
 import sys
 from dataclasses import replace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -132,11 +133,11 @@ def test_a_fault_in_mid_run_stops_it_and_the_ledger_keeps_what_was_sound(
     ("prelude", "cause"),
     [
         (
-            "source = driver.shader_source().replace('1 + paid', '2 + paid');"
-            "driver.shader_source = lambda: source",
+            "source = driver.shader_source(True).replace('1 + paid', '2 + paid');"
+            "driver.shader_source = lambda _: source",
             "disagrees with the processor",
         ),
-        ("driver.shader_source = lambda: 'nonsense'", "could not be opened"),
+        ("driver.shader_source = lambda _: 'nonsense'", "could not be opened"),
         pytest.param(
             "import time; driver.Shaders.answer = lambda *_: time.sleep(99)",
             r"was lost \(no answer in",
@@ -200,7 +201,7 @@ def test_any_other_job_is_refused_with_the_reason(cli, tmp_path, flags, cause):
 
 def test_without_wgpu_the_extra_is_named(afresh, monkeypatch):
     monkeypatch.setitem(sys.modules, "wgpu", None)
-    with pytest.raises(InputError, match=r"pip install '.\[gpu\]'"):
+    with pytest.raises(InputError, match=r'pip install ".\[gpu\]"'):
         beggar.simulate(10, gpu=True)
 
 
@@ -225,3 +226,29 @@ def test_each_gpu_is_used_once_whatever_the_backends_that_offer_it():
     names = ["RTX", "RTX", "Iris"]
     adapters = [Adapter(name, backend, False) for backend in ("Vulkan", "D3D12") for name in names]
     assert devices.chosen(adapters) == {0: "RTX #1", 1: "RTX #2", 2: "Iris"}
+
+
+def test_a_gpu_that_only_a_later_backend_offers_is_used_too():
+    intel, rtx = Adapter("Iris", "Vulkan", False, 1), Adapter("RTX", "D3D12", False, 2)
+    adapters = [intel, intel._replace(backend="D3D12"), rtx, Adapter("RTX/PCIe", "OpenGL", False)]
+    assert devices.chosen(adapters) == {0: "Iris", 2: "RTX"}
+
+
+def test_gpus_can_be_chosen_by_name(monkeypatch):
+    adapters = [Adapter("Iris", "Vulkan", False, 1), Adapter("NVIDIA RTX", "Vulkan", False, 2)]
+    monkeypatch.setenv("WGPUPY_WGPU_ADAPTER_NAME", "rtx")
+    assert devices.chosen(adapters) == {1: "NVIDIA RTX"}
+    with pytest.raises(InputError, match="the GPUs here are Iris"):
+        devices.chosen(adapters[:1])
+
+
+def test_one_long_pause_is_not_taken_for_a_hung_driver():
+    driver, waits = Mock(_was_hung=False), Mock(**{"wait.side_effect": [False, True]})
+    devices._DriverProcess._kill_if_hung(driver, waits)
+    driver._process.kill.assert_not_called()
+
+
+def test_the_shaders_as_they_are_built_for_a_real_gpu(device, afresh, monkeypatch):
+    prelude = "source = driver.shader_source(False); driver.shader_source = lambda _: source"
+    monkeypatch.setattr(devices, "_DRIVER", driver_with(prelude))
+    assert beggar.simulate(2 * CHUNK, seed=1, gpu=True) == beggar.simulate(2 * CHUNK, seed=1)

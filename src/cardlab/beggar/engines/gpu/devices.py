@@ -12,19 +12,20 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from cardlab.beggar.engines.gpu.messages import Adapter, Reply, Request
 from cardlab.beggar.job import Job
-from cardlab.core.errors import InputError
+from cardlab.core.errors import InputError, listed, quoted
 
 # A desktop freezes while its GPU is busy, and resets one that is busy for about two seconds.
 _REQUEST_SECONDS = 0.05
 FEWEST_GAMES_AT_ONCE, _MOST_GAMES_AT_ONCE = 1 << 15, 1 << 30
 _PATIENCE_SECONDS = 30
 _DRIVER = [sys.executable, "-P", "-m", "cardlab.beggar.engines.gpu.driver"]
+# The variable by which wgpu's own programs choose an adapter.
+_NAME_VARIABLE = "WGPUPY_WGPU_ADAPTER_NAME"
 _log = logging.getLogger("cardlab")
 _opening = threading.Lock()
 
@@ -37,6 +38,7 @@ class _DriverProcess:
     """driver.py, running. `exchange` raises `ChildProcessError` with the cause if it has ended."""
 
     def __init__(self) -> None:
+        self._was_hung = False
         self._printed = tempfile.TemporaryFile()  # noqa: SIM115
         self._process = subprocess.Popen(
             _DRIVER,
@@ -52,29 +54,35 @@ class _DriverProcess:
         process = self._process
         assert process.stdin
         assert process.stdout
-        watchdog = threading.Timer(_PATIENCE_SECONDS, process.kill)
-        watchdog.daemon = True
-        watchdog.start()
+        answered = threading.Event()
+        threading.Thread(target=self._kill_if_hung, args=[answered], daemon=True).start()
         try:
             for message in messages:
                 pickle.dump(message, process.stdin)
             process.stdin.flush()
             return pickle.load(process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError) as error:
-            watchdog.join(0.1)
-            is_hung = not watchdog.is_alive()
-            cause = f"no answer in {_PATIENCE_SECONDS} seconds" if is_hung else self._last_words()
-            raise ChildProcessError(cause) from error
+            raise ChildProcessError(self._why_it_ended()) from error
         finally:
-            watchdog.cancel()
+            answered.set()
 
     def close(self) -> None:
         atexit.unregister(self.close)
         with contextlib.suppress(OSError), self._printed, self._process:
             self._process.kill()
 
-    def _last_words(self) -> str:
-        """The end of a traceback, or of the message with which wgpu aborts."""
+    def _kill_if_hung(self, answered: threading.Event) -> None:
+        # In short waits, so that a pause by Ctrl-Z or a sleeping laptop counts as only one.
+        if not any(answered.wait(_PATIENCE_SECONDS / 30) for _ in range(30)):
+            self._was_hung = True
+            self._process.kill()
+
+    def _why_it_ended(self) -> str:
+        """Usually the end of a traceback, or of the message with which wgpu aborts."""
+        if self._was_hung:
+            return f"no answer in {_PATIENCE_SECONDS} seconds"
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._process.wait(1)  # it may still be printing
         self._printed.seek(0)
         printed = self._printed.read().decode(errors="replace").partition("\nnote: run with")[0]
         is_explained = "Traceback" in printed or "panicked" in printed
@@ -161,7 +169,7 @@ def _opened(process_id: int) -> Devices:
     if not importlib.util.find_spec("wgpu"):
         raise InputError(
             "Playing on a GPU needs wgpu, from the extra cardlab[gpu]. "
-            "In cardlab's folder, run: pip install '.[gpu]'"
+            'In the folder that holds cardlab, run: pip install ".[gpu]"'
         )
     with contextlib.ExitStack() as on_failure:
         driver = on_failure.enter_context(contextlib.closing(_DriverProcess()))
@@ -179,21 +187,29 @@ def chosen(adapters: Sequence[Adapter]) -> dict[int, str]:
     """The names of the adapters to use, by their indices. wgpu lists its best backend first."""
     if not adapters:
         raise InputError(f"No GPU driver was found. {_how_to_get_a_driver()}")
-    real = [adapter for adapter in adapters if not adapter.is_software]
+    wanted = os.environ.get(_NAME_VARIABLE, "")
+    named = {i: each for i, each in enumerate(adapters) if wanted.lower() in each.name.lower()}
+    if not named:
+        names = listed(dict.fromkeys(adapter.name for adapter in adapters))
+        raise InputError(f"{_NAME_VARIABLE} is {quoted(wanted)}, but the GPUs here are {names}.")
+    real = {index: each for index, each in named.items() if not each.is_software}
     if not real:
+        index, software = next(iter(named.items()))
         _log.warning(
             "No GPU was found, only %s, which imitates one on the processor. Leaving out --gpu "
             "is much faster. If this machine has a GPU, its driver is missing. %s",
-            adapters[0].name,
+            software.name,
             _how_to_get_a_driver(),
         )
-        return {0: adapters[0].name}
-    names, seen = {}, Counter[str]()
-    for index, adapter in enumerate(adapters):
-        if adapter.backend == real[0].backend and not adapter.is_software:
-            seen[adapter.name] += 1
-            names[index] = adapter.name + f" #{seen[adapter.name]}" * (real.count(adapter) > 1)
-    return names
+        return {index: software.name}
+    # OpenGL offers the same GPUs again without their makers, so it is a last resort.
+    real = {index: each for index, each in real.items() if each.backend != "OpenGL"} or real
+    backend_of = {each.maker: each.backend for each in reversed(real.values())}
+    used = {index: each for index, each in real.items() if each.backend == backend_of[each.maker]}
+    return {
+        index: each.name + f" #{place}" * (list(used.values()).count(each) > 1)
+        for place, (index, each) in enumerate(used.items(), 1)
+    }
 
 
 def _how_to_get_a_driver() -> str:

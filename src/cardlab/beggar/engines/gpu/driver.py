@@ -37,11 +37,14 @@ _DEAL_BYTES = 12
 # The struct Job of deal.wgsl.
 _JOB = struct.Struct("<2Q11I4x")
 _WORD = 2**64
-_NO_GROUP = 2**32 - 1
+_NEVER = 2**32 - 1
+# See MOST_GAMES in play.wgsl.
+_MOST_SOFTWARE_ROUNDS = 1200
 
 
-def shader_source() -> str:
+def shader_source(is_software: bool) -> str:
     numbers = {name: value for name, value in vars(messages).items() if isinstance(value, int)}
+    numbers["MOST_ROUNDS"] = _MOST_SOFTWARE_ROUNDS if is_software else _NEVER
     words = {"GAMMA": GAMMA, "REDRAW_STEP": REDRAW_STRIDE * GAMMA % _WORD}
     files = resources.files(messages.__package__)
     return "\n".join(
@@ -58,7 +61,7 @@ class Shaders:
 
     def __init__(self, adapter: Any) -> None:
         self._device = device = adapter.request_device_sync()
-        module = device.create_shader_module(code=shader_source())
+        module = device.create_shader_module(code=shader_source(_described(adapter).is_software))
         self._deal, self._play = (
             device.create_compute_pipeline(
                 layout="auto", compute={"module": module, "entry_point": name}
@@ -132,7 +135,14 @@ def _packed_job(request: Request, part: range) -> bytes:
         job.max_cards,
         request.notable_cards,
         request.notable_tricks,
-        sampled_group if sampled_group >= 0 else _NO_GROUP,
+        sampled_group if sampled_group >= 0 else _NEVER,
+    )
+
+
+def _described(adapter: Any) -> Adapter:
+    info = adapter.info
+    return Adapter(
+        info["device"], info["backend_type"], info["adapter_type"] == "CPU", info["vendor_id"]
     )
 
 
@@ -147,8 +157,7 @@ def main() -> None:
         replies.flush()
 
     adapters = wgpu.gpu.enumerate_adapters_sync()
-    infos = (adapter.info for adapter in adapters)
-    send([Adapter(i["device"], i["backend_type"], i["adapter_type"] == "CPU") for i in infos])
+    send([_described(adapter) for adapter in adapters])
     shaders = Shaders(adapters[pickle.load(sys.stdin.buffer)])
     send(None)
     while sys.stdin.buffer.peek():  # type: ignore[union-attr]

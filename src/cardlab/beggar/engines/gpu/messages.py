@@ -28,6 +28,7 @@ class Adapter(NamedTuple):
     name: str
     backend: str
     is_software: bool
+    maker: int = 0
 
 
 @dataclass(frozen=True)

@@ -16,9 +16,9 @@ struct Results {
 // A thread takes its next game between rounds, so that short games do not wait for long ones.
 const ROUND_STEPS = 16u;
 // Mesa's software driver silently ends a thread's loops after 65,535 turns in all. So a thread
-// takes at most twice its share of games, and after so many rounds hands back any that are left.
+// takes at most twice its share of games, and on that driver hands back any that are left after
+// MOST_ROUNDS.
 const MOST_GAMES = 2 * GROUP_GAMES / GROUP_THREADS;
-const MOST_ROUNDS = 1200u;
 // Nearly all games are shorter than these, and are counted in the workgroup's own memory first.
 const NEAR_CARDS = 1024u;
 const NEAR_TRICKS = 256u;
