@@ -42,7 +42,7 @@ def summary(request: Request) -> Computation:
     opened = request.games.find(request.game_id, "bus")
     if not opened.game.outcome:
         raise RefusedError("This game is not over yet.", status=HTTPStatus.CONFLICT)
-    return Computation(partial(_summary, opened.record()))
+    return Computation(partial(_summary, opened.request, opened.moves[:]))
 
 
 def rules(request: Request) -> Json:
@@ -93,9 +93,11 @@ def _start(values: Values) -> Game | Rides:
     return Rides(rules, seed, rides) if rides > 1 else bus.start(rules, seed=seed)
 
 
-def _summary(record: Json) -> Json:
-    game = PLAYABLE.rebuilt(record).game
-    assert isinstance(game, Game | Rides)
+def _summary(request: Json, moves: list[str]) -> Json:
+    """It plays the game again, since this may run in another process."""
+    game = _start(Values(request))
+    for move in moves:
+        game.play(move)
     return game.summary().to_json()
 
 

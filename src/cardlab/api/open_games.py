@@ -42,10 +42,6 @@ class OpenGame:
         self.moves.append(move.strip())
         self.all_events += self.events
 
-    def record(self) -> Json:
-        """All that `routes.restore` needs. It foretells the cards, so no route returns it."""
-        return {"id": self.id, "kind": self.kind, "request": self.request, "moves": self.moves[:]}
-
 
 class OpenGames:
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:

@@ -65,6 +65,8 @@ class PlayableKind:
         """What the player can see.
 
         That is `id`, `turn`, `game`, the last move's `events`, `coach` and `rules_in_words`.
+        It holds no undealt card. Acey Ducey adds the last deals' `results`, each seat's
+        `last_bets` and `why_over`, and Ride the Bus adds the `unit` of a miss.
         """
         return self._state(request.games.find(request.game_id, self.name))
 
@@ -76,14 +78,6 @@ class PlayableKind:
         opened = request.games.find(request.game_id, self.name)
         opened.play(str(request.values["move"]), turn)
         return self._state(opened)
-
-    def rebuilt(self, record: Json) -> OpenGame:
-        """The game of which `OpenGame.record` gave this record."""
-        game = self.start(self.form.read(record["request"]))
-        opened = OpenGame(self.name, record["request"], game, id=record["id"])
-        for turn, move in enumerate(record["moves"]):
-            opened.play(move, turn)
-        return opened
 
     def _state(self, opened: OpenGame) -> Json:
         game = opened.game

@@ -26,7 +26,6 @@ _BOOKS: dict[str, RuleBook[Any]] = {
     "bus": BUS_RULES,
     "beggar": BEGGAR_RULES,
 }
-_PLAYABLE = {kind.name: kind for kind in (acey.PLAYABLE, bus.PLAYABLE)}
 
 
 def presets(request: Request) -> Json:
@@ -111,13 +110,6 @@ def begin(
     if isinstance(result, Computation):
         return Pending(result, game, route.command, body, tuple(warnings))
     return int(route.status), with_notes(result, warnings)
-
-
-def restore(record: Json, games: OpenGames) -> None:
-    """Open the game of an `OpenGame.record`, unless it is open and has got as far."""
-    opened = games.get(record["id"])
-    if opened is None or opened.turn < len(record["moves"]):
-        games.add(_PLAYABLE[record["kind"]].rebuilt(record))
 
 
 def _match(method: str, path: str) -> tuple[Route, str]:

@@ -22,6 +22,7 @@ STATES = {
     "bus/adviser/": ["5 of hearts", "Correct 5♥"],
     "bus/odds/?decks=many": [],
     "bus/odds/?rules=schedule-1": [],
+    "class/": [],
     "beggar/": ["Step"],
     "beggar/odds/?games=50": [],
 }

@@ -251,8 +251,7 @@ def test_people_and_bots_take_turns_round_a_pot(page):
         else:
             expect(page.locator(".moves")).to_have_text("Seat 2 (bold) is playing…")
             page.evaluate("botMoves()")
-    winner = max(twin.to_json()["seats"], key=lambda seat: seat["bankroll"])
-    expect(page.locator(".ending h2")).to_have_text(f"{winner['name']} wins")
+    expect(page.locator(".ending h2")).to_have_text("A tie for first place")
     held = [f"${seat['bankroll']}" for seat in twin.to_json()["seats"]]
     expect(page.locator(".seats b")).to_have_text(held)
     expect(page.locator(".log li")).to_have_count(3)

@@ -156,3 +156,7 @@ def test_advice_cards_and_undo_fit_a_phone_together(phone):
         click(phone, card)
     box = button(phone, "ace of spades").bounding_box()
     assert min(box["width"], box["height"]) >= 44
+    click(phone, "Undo")
+    phone.set_viewport_size({"width": 320, "height": 568})
+    expect(phone.get_by_role("radio")).to_have_count(4)
+    assert phone.evaluate("document.documentElement.scrollWidth") == 320

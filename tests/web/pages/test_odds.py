@@ -87,7 +87,7 @@ def test_back_from_the_longest_game_returns_to_its_result(page):
     assert results(page).inner_text() == seen
 
 
-@pytest.mark.parametrize("deck", ["deck=0,0,0,0,0,2,2", "rules=small&games=50"])
+@pytest.mark.parametrize("deck", ["deck=0,0,0,0,0,2,2", "rules=suit"])
 def test_a_listed_deal_opens_without_complaint(page, deck):
     visit(page, f"beggar/odds/?{deck}")
     page.locator(".deal").first.click()
@@ -165,7 +165,7 @@ def test_on_a_phone_the_answer_comes_first_and_escape_folds_the_settings(phone):
     expect(phone.locator(".tiles").first).to_be_in_viewport(ratio=1)
     phone.get_by_role("heading", name="Settings").click()
     field(phone, "Decks").focus()
-    press(phone, "Escape")
+    press(phone, "Escape", "Escape")  # the first closes the field's help
     expect(field(phone, "Decks")).to_be_hidden()
     expect(phone.locator(".settings summary").first).to_be_focused()
 

@@ -100,6 +100,13 @@ def test_a_house_rule_travels_in_the_link_and_applies_at_once(page):
     assert list(query(page)) == ["deal"]
 
 
+def test_the_first_tap_after_an_error_lands(page):
+    visit(page, "beggar/?deal=casella-2024&players=many")
+    field(page, "Players").fill("2")
+    button(page, "Shuffle").click(delay=300)
+    expect(page.locator(".about")).to_contain_text("No game in the catalogue")
+
+
 def test_a_deal_is_described_by_its_own_deck(page):
     visit(page, "beggar/?rules=camicia")
     expect(page.locator(".speech")).to_contain_text("a queen 2 and a king 3.")

@@ -15,6 +15,8 @@ export function coaching({ coach, game }) {
   const { working } = coach.odds;
   const unit = game.rules.decks ? "cards" : "ranks";
   const counts = { win: working.wins, lose: working.misses + working.posts };
+  const pushes = working.cards - counts.win - counts.lose;
+  if (pushes) counts.push = pushes;
   const chances = Object.entries(counts).map(([name, count]) => ({
     name: titled(name),
     share: coach.odds[name].value,

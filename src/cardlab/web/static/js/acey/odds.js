@@ -11,13 +11,14 @@ import {
   computedRace,
   estimatedRace,
   gamesPanel,
+  gamesTiles,
   planPanel,
   planTile,
   raceTiles,
   sampledRace,
   shorterLengths,
 } from "./race.js";
-import { hasPot, POT_RULES, seated, seatOptions } from "./seats.js";
+import { hasPot, POT_LAYOUT, seated, seatOptions } from "./seats.js";
 import { spreadsPanel } from "./spreads.js";
 
 const oneDeal = ({ odds: { win, favourable, house_edge: edge } }) => [
@@ -51,7 +52,11 @@ const sections = {
     draw: ({ plan, outlook }, { players }) => planPanel(plan, outlook, players),
   },
   working: { title: "The working, spread by spread", draw: ({ odds }) => spreadsPanel(odds) },
-  games: { title: "Simulated games", draw: ({ run }, { players }) => gamesPanel(run, players) },
+  games: {
+    title: "Simulated games",
+    headlines: ({ run }) => gamesTiles(run),
+    draw: ({ run }, { players }) => gamesPanel(run, players),
+  },
 };
 
 function inquire({ words: { rules }, options, ask, sample }) {
@@ -105,8 +110,7 @@ const form = (book) => ({
     ...sampling("10,000", "100"),
   ],
   unfolded: ["bankroll", "goal", "decks", "ace"],
-  resetByPreset: POT_RULES,
-  usual: (values) => (hasPot(values) ? { deals: "100" } : {}),
+  ...POT_LAYOUT,
 });
 
 export const show = (frame, visit) => explorer(frame, visit, "acey", { form, sections, inquire });

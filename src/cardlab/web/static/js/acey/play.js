@@ -9,7 +9,7 @@ import { isCoachOff } from "../parts/seat-state.js";
 import { betBox } from "./bet.js";
 import { coaching } from "./coach.js";
 import { bankrollChart, chips } from "./money.js";
-import { hasPot, HUMAN, POT_RULES, seated, seatList, seatOptions } from "./seats.js";
+import { HUMAN, POT_LAYOUT, seated, seatList, seatOptions } from "./seats.js";
 import { endingOf, withoutTaunts } from "./words.js";
 
 const KEYS = { deal: "d", low: "l", lower: "l", high: "h", higher: "h", raise: "r", stand: "s" };
@@ -38,8 +38,7 @@ const form = (book) => ({
     ...seatOptions(book, { people: true }),
     { name: "deals", label: "Deals in all", placeholder: "no limit" },
   ],
-  resetByPreset: POT_RULES,
-  usual: (values) => (hasPot(values) ? { deals: "100" } : {}),
+  ...POT_LAYOUT,
 });
 
 const fieldsOf = (options) => ({
@@ -48,7 +47,7 @@ const fieldsOf = (options) => ({
   player: seated(options),
 });
 
-function scores({ bankroll, pot, rules, deals, deals_left: left, cards_left: inShoe }) {
+function scores({ bankroll, pot, rules, deals, deals_left: left, cards_left: inShoe, ending }) {
   const [name, amount] = pot === null ? ["Bankroll ", bankroll] : ["Pot ", pot];
   const aim = rules.goal ? `Goal ${dollars(rules.goal)}` : "No goal";
   return [
@@ -60,7 +59,7 @@ function scores({ bankroll, pot, rules, deals, deals_left: left, cards_left: inS
     el(
       "p.standing",
       (rules.goal || left === null) && el("span", aim),
-      left !== null && el("span", `${counted(left, "deal")} to go`),
+      left !== null && !ending && el("span", `${counted(left, "deal")} to go`),
       el("span", `${counted(deals, "deal")} played`),
       inShoe !== null && el("span", `${counted(inShoe, "card")} in the shoe`),
     ),

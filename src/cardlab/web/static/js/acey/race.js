@@ -128,6 +128,11 @@ export function planPanel(plan, outlook, players) {
   );
 }
 
+export const gamesTiles = ({ chance, ruin }) => [
+  chance && ["Simulated games that reached the goal", asChance(chance)],
+  ["Simulated games that went broke", asChance(ruin)],
+];
+
 export function gamesPanel(run, players) {
   const { label } = players[run.player];
   const { paths, rules, deals } = run;
@@ -149,10 +154,7 @@ export function gamesPanel(run, players) {
       },
       draw: (pen) => paths.map((path) => pen.line(path, `thin.${kind(path.at(-1))}`)),
     }).element,
-    tiles(run.chance && ["Games that reached the goal", asChance(run.chance)], [
-      "Games that went broke",
-      asChance(run.ruin),
-    ]),
+    tiles(...gamesTiles(run)),
     sampleNote(run),
   );
 }

@@ -6,10 +6,14 @@ import { labelsOf } from "../parts/choices.js";
 
 export const HUMAN = "human";
 
-// Left over from a pot, these would break a preset that has none.
-export const POT_RULES = ["seats", "pot_ante", "empty_pot"];
-
 export const hasPot = ({ seats }) => Number(seats) > 0;
+
+/** For a form: a pot's own rules show only at a pot, and do not outlast a change of preset. */
+export const POT_LAYOUT = {
+  applies: { pot_ante: hasPot, empty_pot: hasPot },
+  resetByPreset: ["seats"],
+  usual: (values) => (hasPot(values) ? { deals: "100" } : {}),
+};
 
 /** A menu for each seat, and the stake of any player who bets flat. With `people`, seat 1 is one. */
 export function seatOptions(book, { people } = {}) {

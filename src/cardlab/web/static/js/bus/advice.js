@@ -6,13 +6,19 @@ import { percent, times, titled, whole } from "../parts/format.js";
 /** @import { RuleBook, Values } from "../parts/choices.js" */
 /** @import { Answer } from "../parts/state.js" */
 
+/** @param {Values} values */
+const isRide = ({ payouts }) => !/\d/.test(payouts);
+
+/** For a form: with payouts a miss has no price. */
+export const RIDE_RULES = { drinks: isRide, unit: isRide };
+
 /**
  * For a form: unless the preset says, shuffle `when`. With payouts each game has a full deck.
  * @type {(book: RuleBook, values: Values, when: string) => Values}
  */
-export function usualShuffle(book, { rules, payouts }, when) {
-  const usual = /\d/.test(payouts) ? "attempt" : when;
-  return { shuffle: book.presets[rules]?.values.shuffle || usual };
+export function usualShuffle(book, values, when) {
+  const usual = isRide(values) ? when : "attempt";
+  return { shuffle: book.presets[values.rules]?.values.shuffle || usual };
 }
 
 /** @type {(count: number, unit: { one: string, many: string }) => string} */

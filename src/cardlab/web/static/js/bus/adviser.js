@@ -15,7 +15,7 @@ import { gameName, ruleBook, settingsForm } from "../parts/settings.js";
 import { createStore, problemOf } from "../parts/state.js";
 import { attempt } from "../parts/tasks.js";
 import { request } from "../parts/transport.js";
-import { bestInWords, optionMeters, usualShuffle } from "./advice.js";
+import { bestInWords, optionMeters, RIDE_RULES, usualShuffle } from "./advice.js";
 import * as actions from "./adviser-state.js";
 import { picker } from "./picker.js";
 import { route } from "./route.js";
@@ -271,7 +271,10 @@ export async function show(frame, visit) {
   }
 
   const book = await ruleBook("bus", visit);
-  const settings = settingsOf(book, { usual: (values) => usualShuffle(book, values, "empty") });
+  const settings = settingsOf(book, {
+    applies: RIDE_RULES,
+    usual: (values) => usualShuffle(book, values, "empty"),
+  });
   const { chosen: linked } = settings.fromLink(linkedValues());
   const store = createStore(
     actions.opened(allTabs.recall("adviser"), linked, thisTab.recall("adviser-queue") ?? []),

@@ -13,7 +13,7 @@ import {
   times,
   titled,
 } from "../parts/format.js";
-import { usualShuffle } from "./advice.js";
+import { RIDE_RULES, usualShuffle } from "./advice.js";
 import { QUESTIONS } from "./route.js";
 
 const WHY_SIMULATED =
@@ -147,6 +147,7 @@ const form = (book) => ({
     ...sampling("500,000", "300"),
   ],
   unfolded: book.rules.map(({ name }) => name),
+  applies: RIDE_RULES,
   fold: "Simulating a running deck",
   // A player who counts cards needs a deck that runs on.
   usual: (values) => usualShuffle(book, values, values.player === "smart" ? "empty" : "attempt"),

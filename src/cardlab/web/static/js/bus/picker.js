@@ -3,10 +3,12 @@
 import { colourOf, spoken, suitOf } from "../parts/cards.js";
 import { el, fill } from "../parts/dom.js";
 
+const DOUBLE_TAP_MS = 400;
+
 export function picker(onPick) {
   const element = el("div.picker", { role: "group", "aria-label": "The card that was turned" });
   let buttons = new Map();
-  let lastPicked;
+  let lastTap = {};
 
   function rove(to) {
     for (const button of buttons.values()) button.tabIndex = button === to ? 0 : -1;
@@ -24,10 +26,11 @@ export function picker(onPick) {
 
   function lay(pack) {
     const button = (name) => {
-      function onclick({ detail, currentTarget }) {
-        // Quick taps on two neighbours also count as a double click.
-        const isDoubled = detail > 1 && name === lastPicked;
-        lastPicked = name;
+      function onclick({ detail, currentTarget, timeStamp }) {
+        // Quick taps on two neighbours count as a double click, and on iOS no taps do.
+        const isQuick = detail > 1 || timeStamp - lastTap.timeStamp < DOUBLE_TAP_MS;
+        const isDoubled = isQuick && name === lastTap.name;
+        lastTap = { name, timeStamp };
         if (isDoubled || currentTarget.getAttribute("aria-disabled") === "true") return;
         onPick(name);
       }

@@ -7,7 +7,7 @@ import { capitalised, counted, times, titled, whole } from "../parts/format.js";
 import { seat } from "../parts/seat.js";
 import { latestOnly } from "../parts/tasks.js";
 import { request } from "../parts/transport.js";
-import { bestInWords, inUnits, optionMeters, usualShuffle } from "./advice.js";
+import { bestInWords, inUnits, optionMeters, RIDE_RULES, usualShuffle } from "./advice.js";
 import { CASH_OUT } from "./adviser-state.js";
 import { route } from "./route.js";
 import { summaryPanel } from "./summary.js";
@@ -78,6 +78,7 @@ export function show(frame, visit) {
   const coach = coachPanel("bus", "Switch on to have every card counted for you.");
   const form = (book) => ({
     options: [{ name: "rides", label: "Rides", placeholder: "1", folded: true, quiet: true }],
+    applies: RIDE_RULES,
     usual: (values) => usualShuffle(book, values, "empty"),
   });
   const game = seat("bus", visit, { table, form, draw });

@@ -36,6 +36,7 @@
  * @typedef {object} Layout
  * @property {Spec[]} [options] The fields that are not rules.
  * @property {string[]} [unfolded] The rules that start in sight.
+ * @property {Record<string, Spec["applies"]>} [applies] For rules, as in a Spec.
  * @property {string} [fold] The name of the folded fields.
  * @property {string} [preset] The default preset, if it is not the book's first.
  * @property {string[]} [resetByPreset] Rules that would hide or break a newly chosen preset.
@@ -88,7 +89,7 @@ export const labelsOf = (entries) =>
  * @param {Layout} layout
  * @returns {Spec[]}
  */
-function specsOf({ presets, rules }, { options = [], unfolded = [] }) {
+function specsOf({ presets, rules }, { options = [], unfolded = [], applies = {} }) {
   return [
     { name: "rules", label: "Game", wide: true, options: labelsOf(presets), quiet: true },
     ...options.filter(({ folded }) => !folded),
@@ -97,6 +98,7 @@ function specsOf({ presets, rules }, { options = [], unfolded = [] }) {
       options: Object.keys(choices).length ? choices : undefined,
       wide: Object.values(choices).some((label) => label.length > LONGEST_NARROW_CHOICE),
       folded: !unfolded.includes(rule.name),
+      ...(applies[rule.name] && { applies: applies[rule.name] }),
     })),
     ...options.filter(({ folded }) => folded),
   ];

@@ -23,6 +23,13 @@ function closeSomething() {
     close.click();
     return focusedBeforeNotice?.focus({ preventScroll: true });
   }
+  const help = lastOnShow(".help");
+  if (help) {
+    help.classList.add("dismissed");
+    return focused?.addEventListener("blur", () => help.classList.remove("dismissed"), {
+      once: true,
+    });
+  }
   const cancel = lastOnShow("[data-escape]");
   if (cancel) return cancel.click();
   const open = "details[open]:not(.stays-open)";

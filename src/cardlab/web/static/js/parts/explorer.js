@@ -92,7 +92,7 @@ export async function explorer(frame, visit, game, page) {
   const heading = el("summary", el("h2", "Settings"));
   const folder = el(`details${isWide ? ".stays-open" : ""}`, { open: isWide }, heading);
   const [tools, message] = [el("div.row.tools"), el("p.notice", { role: "status", hidden: true })];
-  const [comparison, columns] = [el("div.section"), el("div.columns")];
+  const [comparison, columns] = [el("div.section.comparison"), el("div.columns")];
   const status = statusBar(() => store.apply(actions.stopped));
   const figures = el("div.figures", tools, message, comparison, columns);
   fill(frame, el("div.explorer", el("section.panel.settings", folder), figures), status.element);
