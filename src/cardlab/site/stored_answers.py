@@ -20,8 +20,6 @@ _BUS = {"rules": "classic", "shuffle": "attempt"}
 _ADVISER = {"rules": "classic", "shuffle": "empty"}
 _FIRST_FIGURES: list[Request] = [
     ("forms", None),
-    ("acey/rules", {"rules": "deck"}),
-    ("acey/odds", {"rules": "deck"}),
     ("acey/simulate", {"rules": "deck", "deals": _DEALS, "player": "kelly", "games": "100"}),
     ("bus/rules", _BUS),
     ("bus/odds", {**_BUS, "player": "dumb", "games": "300"}),
@@ -38,7 +36,7 @@ _SAMPLED_PATHS = ("acey/simulate", "beggar/odds")
 def stored_answers(progress: Listener) -> dict[str, bytes]:
     """The files of the folder `answers`. Its `index.json` gives each request's file."""
     index, files = [], {}
-    requests = [*_FIRST_FIGURES, *_compiled_requests()]
+    requests = [*_FIRST_FIGURES, *_acey_requests()]
     for number, (path, body) in enumerate(requests):
         progress(number, len(requests))
         seeded = {**(body or {}), "seed": _SEED} if path in _SAMPLED_PATHS else body
@@ -50,8 +48,11 @@ def stored_answers(progress: Listener) -> dict[str, bytes]:
     return files | {"index.json": _compact(index)}
 
 
-def _compiled_requests() -> Iterator[Request]:
+def _acey_requests() -> Iterator[Request]:
+    """For each preset. fewer-deals.js reads shorter plans and outlooks from these."""
     for name, rules in RULE_BOOK.presets.items():
+        yield "acey/rules", {"rules": name}
+        yield "acey/odds", {"rules": name}
         if rules.seats or rules.shuffle == "empty":
             continue  # the page only simulates these
         if rules.goal:

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from surface.samples import REQUESTS
 from web.pages.steps import button, click, follow, press, visit, wait_until_kept
 
+from cardlab import acey
 from cardlab.api.open_games import OpenGames
 from cardlab.api.routes import answer
 
@@ -41,6 +42,7 @@ def test_it_gives_the_json_that_the_server_gives(page):
         ("acey/outlook", {"rules": "deck", "bankroll": "20", "goal": "100", "deals": "50"}),
         ("acey/outlook", {"rules": "bank", "deals": "50", "player": "bold"}),
         ("acey/simulate", {"rules": "pot", "deals": 30, "games": 20, "seed": 2}),
+        ("acey/lesson", {"deals": "20", "seed": 2, "address": "https://school.example/cards/"}),
         ("bus/simulate", {"player": "smart", "games": 50, "seed": 2**100}),
         ("beggar/odds", {"games": 50, "seed": 2, "players": 4, "pile": "reversed"}),
     ]
@@ -58,7 +60,7 @@ def test_each_pages_first_figures_show_before_python_has_loaded(page):
     page.context.route("**/pyodide.mjs", lambda route: None)  # never answered
     for address in ("acey/odds/", "bus/odds/", "beggar/odds/", "bus/adviser/", "beggar/"):
         visit(page, address)
-        expect(page.locator(".banner")).to_contain_text("Loading Python")
+        expect(page.locator(".banner")).to_contain_text(re.compile("Loading Python|stalled"))
         expect(page.locator("main")).to_contain_text(re.compile(r"\d%|never ends"))
         expect(page.locator(".results .notice")).to_have_count(0)
 
@@ -95,9 +97,20 @@ def test_python_loads_once_and_then_all_works_with_the_network_off(page, file_se
     expect(page.locator("h1")).to_contain_text("Three card games")
 
 
+def test_a_small_goal_is_solved_in_the_browser(page):
+    visit(page, "acey/odds/?bankroll=20&goal=100&deals=50&games=10")
+    best = acey.plan(50, rules="deck", bankroll=20, goal=100).chance
+    expect(page.locator(".panel", has_text="Best possible play: $20")).to_contain_text(
+        f"{best:.2%}"
+    )
+    expect(page.locator(".command")).to_have_count(0)
+
+
 def test_what_needs_a_compiler_gives_its_command(page):
-    visit(page, "acey/odds/?post=2")
-    expect(page.locator(".command").last).to_contain_text("cardlab acey plan --rules=deck --post=2")
+    visit(page, "acey/odds/?goal=10000")
+    expect(page.locator(".command").last).to_contain_text(
+        "cardlab acey plan --rules=deck --goal=10000"
+    )
     chances = page.locator(".panel", has_text="cardlab acey outlook")
     expect(chances).to_contain_text(re.compile(r"Reaches the goal\d+.*% *± "))
 

@@ -2,6 +2,9 @@
 
 import { DownloadError, loadCardlab } from "./python-loader.js";
 
+// Some solvers report thousands of times, and each look for Stop waits for the browser.
+const REPORT_MILLISECONDS = 100;
+
 /** @type {import("./python-loader.js").Cardlab} */
 let cardlab;
 
@@ -31,8 +34,11 @@ function isWanted(lifeline) {
 
 /** @param {{ text: string, lifeline: string }} request */
 function respond({ text, lifeline }) {
+  let reported = -Infinity;
   try {
     const reply = cardlab.respond(text, (share) => {
+      if (performance.now() - reported < REPORT_MILLISECONDS) return true;
+      reported = performance.now();
       postMessage({ progress: share });
       return isWanted(lifeline);
     });
