@@ -6,7 +6,7 @@ import { labelsOf } from "../parts/choices.js";
 
 export const HUMAN = "human";
 
-export const hasPot = ({ seats }) => Number(seats) > 0;
+export const hasPot = (values) => Number(values.seats) > 0;
 
 /** For a form: a pot's own rules show only at a pot, and do not outlast a change of preset. */
 export const POT_LAYOUT = {

@@ -1,6 +1,6 @@
 // The teacher's page: it makes a class's link, and pools the result links that come back.
 
-import { POT_RULES } from "../acey/seats.js";
+import { POT_LAYOUT } from "../acey/seats.js";
 import { usualShuffle } from "../bus/advice.js";
 import { keepInAddress, linkedValues } from "../parts/address.js";
 import { randomSeed, SEED, settingsOf, without } from "../parts/choices.js";
@@ -40,7 +40,7 @@ const aceySettings = (/** @type {RuleBook} */ book) =>
     preset: "deck",
     options: [{ name: "deals", label: "Deals", value: "20", quiet: true }, ...CARDS],
     unfolded: ["bankroll"],
-    resetByPreset: POT_RULES,
+    ...POT_LAYOUT,
     usual: ({ ante }) => ({ third_card: Number(ante) ? "bet" : "always" }),
   });
 
