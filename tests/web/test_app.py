@@ -1,6 +1,7 @@
 """HTTP: bodies, strangers, static files and the description of the routes."""
 
 import json
+import re
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
@@ -149,8 +150,11 @@ def test_every_page_and_file_has_its_type(client):
 def test_the_routes_are_those_in_the_manual(client, pytestconfig):
     manual = (pytestconfig.rootpath / "docs" / "web-app.md").read_text("utf-8")
     listed = {
-        line.split("`")[1] for line in manual.splitlines() if line.startswith(("| `GET", "| `POST"))
+        f"{method} {folder.replace('GAME', game)}/{name}"
+        for method, folder, names in re.findall(r"^\| `(GET|POST) (\S+)/([^|]+)", manual, re.M)
+        for name in re.findall(r"[\w{}]+", names)
+        for game in ("acey", "bus")
     }
     paths = client.get("/api/openapi.json").json()["paths"]
     served = {f"{method.upper()} {path}" for path, methods in paths.items() for method in methods}
-    assert served | {"GET /api/openapi.json"} == listed
+    assert served == listed
