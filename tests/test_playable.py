@@ -61,8 +61,8 @@ def test_an_illegal_move_changes_nothing(start):
 
 @pytest.mark.parametrize(
     "copy_of",
-    [copy.deepcopy, lambda game: pickle.loads(pickle.dumps(game))],
-    ids=["copy", "pickle"],
+    [copy.copy, copy.deepcopy, lambda game: pickle.loads(pickle.dumps(game))],
+    ids=["copy", "deepcopy", "pickle"],
 )
 def test_a_copy_plays_the_same_cards_and_leaves_the_game_as_it_was(start, copy_of):
     def played_out(game):

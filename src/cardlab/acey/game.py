@@ -1,5 +1,6 @@
 """One game, move by move, with no display: the terminal, the browser and bots all play this."""
 
+import copy
 from collections import Counter, deque
 from collections.abc import Sequence
 from typing import Any
@@ -80,6 +81,10 @@ class Game:
         # The first seat's bankroll at the start and after each deal.
         self._history = deque(self.accounts.bankrolls[:1], maxlen=MAX_HISTORY)
         self._passes: Counter[bool] = Counter()
+
+    def __copy__(self) -> "Game":
+        """A shallow copy would share the deck, so playing it would change this game's cards."""
+        return copy.deepcopy(self)
 
     @property
     def outcome(self) -> Outcome | None:

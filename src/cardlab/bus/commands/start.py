@@ -3,6 +3,7 @@
 ride.py has the rules of play. A `Game` adds the hints and the summary, which other commands give.
 """
 
+import copy
 from fractions import Fraction
 
 from cardlab.bus.commands.advise import Advice, advice_at
@@ -29,6 +30,10 @@ class Game:
         self._deck = Deck(rules, SeededDraw(seed, "bus game"))
         self._history: list[tuple[View, str]] = []
         self._last_events: tuple[Event, ...] = ()
+
+    def __copy__(self) -> "Game":
+        """A shallow copy would share the deck, so playing it would change this game's cards."""
+        return copy.deepcopy(self)
 
     @property
     def view(self) -> View:
