@@ -9,6 +9,7 @@ import pytest
 
 from cardlab import Card, InputError, acey
 from cardlab.acey.events import Anted, Passed, Settled, Turned
+from cardlab.acey.rules import RULE_BOOK
 
 DECK = [rank for rank in range(1, 14) for _ in range(4)]
 
@@ -132,3 +133,16 @@ def test_a_setting_with_no_effect_is_named(rules, warning, caplog):
     assert [message[: len(warning or "")] for message in caplog.messages] == [warning] * bool(
         warning
     )
+
+
+def test_rules_resolved_together_warn_only_of_what_affects_none_of_them(caplog):
+    def resolved(*matches):
+        return RULE_BOOK.resolve_together((None, {"post": 2, "match": each}) for each in matches)
+
+    assert [(rules.post, rules.match) for rules in resolved("lose", "win")] == [
+        (2, "lose"),
+        (2, "win"),
+    ]
+    assert not caplog.messages
+    resolved("win", "push", "win")
+    assert caplog.messages == ["post has no effect, because a match wins or a match is a push."]

@@ -10,7 +10,7 @@ from cardlab.acey.money import dollars, read_dollars
 from cardlab.acey.rules import ACE_CALLS, PAIR_CALLS, RULE_BOOK, Rules, RulesSource, read_open_rules
 from cardlab.acey.view import Situation, View
 from cardlab.core.errors import InputError, RuleError
-from cardlab.core.values import Count, Json, choice, counted
+from cardlab.core.values import Count, Json, choice, counted, spelt_plainly
 
 # Each built-in player's label, and how it bets.
 PLAYERS = {
@@ -22,6 +22,8 @@ PLAYERS = {
 }
 # In place of a player, for a seat whose moves come from `Game.play`.
 HUMAN = "human"
+# The player who follows a plan, which only `compare` seats by name.
+PLAN = "plan"
 
 BettingFunction = Callable[[Situation], int]
 # A built-in player's name, or a function; or one of them for each seat.
@@ -169,6 +171,10 @@ def _read_one(player: PlayerSource, names: Iterable[str]) -> Player:
         raise InputError(f"player must be a function or an instance, such as {player.__name__}().")
     if callable(player):
         return Player(getattr(player, "__name__", "your function"), function=player)
+    if isinstance(player, str) and spelt_plainly(player) == PLAN:
+        raise InputError(
+            "The player 'plan' is only for 'compare'. For the best play, ask 'plan' or 'advise'."
+        )
     return Player(choice(player, "player", names))
 
 

@@ -219,7 +219,7 @@ class Rules(HouseRules):
         "redeal",
         choices={"redeal": "Dealt again", "call": "Called", "push": "Push", "play": "Played"},
         label="Pairs",
-        help="A pair is dealt again, is called higher or lower, pushes, or is played and loses.",
+        help="A pair is redealt, called higher or lower, a push, or played with nothing between.",
         brief=lambda rules: {
             "call": "pairs called"
             + f" (a third costs {rules.pair_post})" * (rules.match == "lose"),

@@ -11,7 +11,7 @@ import logging
 import os
 import re
 import textwrap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
@@ -201,6 +201,30 @@ class RuleBook(Generic[GameRules]):
 
         None is ignored if a rule cannot be None. A change that has no effect gets a warning.
         """
+        resolved, base = self._changed(rules, house_rules, defaults)
+        for warning in self.changes_with_no_effect(resolved, base):
+            _log.warning(warning)
+        return resolved
+
+    def resolve_together(
+        self, cases: Iterable[tuple[GameRules | FilePath | None, Mapping[str, object]]]
+    ) -> list[GameRules]:
+        """`resolve` for a comparison. A change gets a warning only if no case is affected by it."""
+        pairs = [self._changed(rules, house_rules) for rules, house_rules in cases]
+        for name, declared in self.rules.items():
+            changed = [new for new, base in pairs if getattr(new, name) != getattr(base, name)]
+            reasons = dict.fromkeys(map(declared.no_effect, changed))
+            if reasons and all(reasons):
+                warn_of_no_effect(name, listed(reasons, "or"))
+        return [resolved for resolved, _ in pairs]
+
+    def _changed(
+        self,
+        rules: GameRules | FilePath | None,
+        house_rules: Mapping[str, object],
+        defaults: Mapping[str, object] | None = None,
+    ) -> tuple[GameRules, GameRules]:
+        """The changed rules, and the preset or `Rules` that they were made from."""
         base, changes = self._load(rules)
         for key, value in house_rules.items():
             name = self.rule_named(key)
@@ -210,10 +234,7 @@ class RuleBook(Generic[GameRules]):
             if changes.get(name, getattr(base, name)) is None:
                 changes[name] = value
         # One replacement, so that the rules are only ever validated as a whole.
-        resolved = dataclasses.replace(base, **changes) if changes else base
-        for warning in self.changes_with_no_effect(resolved, base):
-            _log.warning(warning)
-        return resolved
+        return dataclasses.replace(base, **changes) if changes else base, base
 
     def changes_with_no_effect(self, rules: GameRules, base: GameRules) -> list[RuleError]:
         """A warning for each rule that differs from `base`, such as a preset, in vain."""

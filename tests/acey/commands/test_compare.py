@@ -120,3 +120,19 @@ def test_long_games_get_a_smaller_default_sample(monkeypatch):
     for result in comparison.results:
         assert 2500 < result.games * result.length.mean() < 25_000
     assert comparison.columns()["games"] == [result.games for result in comparison.results]
+
+
+@pytest.mark.parametrize(
+    ("options", "unused"),
+    [
+        ({"third_card": ["bet", "always"]}, ["third_card"]),
+        ({"third_card": ["bet", "always"], "rules": "shoe", "games": 2, "seed": 1}, []),
+        ({"third_card": "always", "order": "low-first"}, []),
+        ({"rules": ["bank", "basic"]}, []),
+        ({"order": ["dealt", "low-first"], "games": 2}, ["order"]),
+        ({"seed": 1}, ["seed"]),
+    ],
+)
+def test_a_setting_that_changes_no_row_is_named(options, unused, caplog):
+    acey.compare("kelly", **options, **SMALL)
+    assert [message.split(" has no effect")[0] for message in caplog.messages] == unused

@@ -87,6 +87,8 @@ def test_calls_are_the_best_ones_unless_given():
         (["3", "9"], {"seen": "3 3 3 3", "rules": "deck"}, "more of rank 3"),
         (["3h", "9"], {"seen": "3h", "rules": "deck"}, "more of 3♥"),
         (["3", "9"], {"call": "low", "rules": "in-between"}, "nothing to call"),
+        (["6", "7"], {"call": "higher"}, "set adjacent to call"),
+        (["7", "7"], {"call": "higher", "pair": "play"}, "set pair to call"),
         (["A", "9"], {"call": "lower", "rules": "in-between"}, "low or high"),
         (["A", "2"], {"seen": [*range(3, 11), *"JQK"] * 4 + [*"AAA222"], "decks": 1}, "no third"),
         ([], {"seen": "5", "rules": "deck"}, "name its two cards"),

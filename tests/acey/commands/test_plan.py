@@ -113,3 +113,20 @@ def test_playing_the_plan_reaches_its_chance():
 def test_what_cannot_be_planned_says_why(deals, options, message):
     with pytest.raises(InputError, match=message):
         acey.plan(deals, **options)
+
+
+def test_a_goal_out_of_reach_is_explained_instead_of_tabulated():
+    rules = {"bankroll": 10, "goal": 100, "max_bet": 2}
+    hopeless = str(acey.plan(5, **rules))
+    assert "out of reach" in hopeless
+    assert "The best bet" not in hopeless
+    assert "out of reach" in str(acey.advise(3, "K", deals=5, **rules))
+    assert "The best bet" in str(acey.plan(12, **rules))  # $80 is near enough
+    for answer in (acey.plan(45, **rules), acey.advise(3, "K", deals=45, **rules)):
+        assert "out of reach" not in str(answer)
+
+
+def test_the_player_plan_is_sent_to_the_commands_that_have_it():
+    for command in (acey.outlook, acey.simulate):
+        with pytest.raises(InputError, match="only for 'compare'"):
+            command(player="plan", deals=5)

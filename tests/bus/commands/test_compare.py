@@ -55,3 +55,12 @@ def test_of_many_rules_only_the_first_rows_are_spelt_out():
     report = " ".join(str(bus.compare(decks=[1, 2, 3, 4])).split())
     assert "52 cards shuffled before each attempt (in the first row)" in report
     assert "104 cards" not in report
+
+
+def test_a_seed_gets_a_warning_only_if_no_row_is_simulated(caplog):
+    bus.compare("dumb", games=2, seed=1)
+    assert not caplog.messages
+    bus.compare("dumb", seed=1)
+    assert caplog.messages == [
+        "seed has no effect, because these odds are computed, not simulated."
+    ]

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from cardlab.acey.commands.odds import HandOdds, hand_in_words, offer_facts, read_hand
-from cardlab.acey.commands.plan import PLAN, plan
-from cardlab.acey.commands.wording import bankroll_to_goal, computed_chance
+from cardlab.acey.commands.plan import plan
+from cardlab.acey.commands.wording import bankroll_to_goal, computed_chance, out_of_reach
 from cardlab.acey.money import bet_in_words, dollars, read_dollars
-from cardlab.acey.players import KELLY
+from cardlab.acey.players import KELLY, PLAN
 from cardlab.acey.rules import Rules, RulesSource, read_open_rules
 from cardlab.acey.view import why_no_bet
 from cardlab.core.cards import Cards
@@ -54,6 +54,8 @@ class Advice(Result):
             basis = (
                 f"This is the best way from {bankroll_to_goal(rules)} within "
                 f"{counted(self.deals, 'deal')}, counting this one."
+                if self.chance
+                else out_of_reach(rules, self.deals)
             )
         call = self.odds.hand.pair_call
         move = (f"Call {call}. " if call else "") + bet_in_words(self.bet, rules.ante)

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 from cardlab.acey.accounts import read_limit
 from cardlab.acey.commands.outlook import Outlook, can_compute, outlook
-from cardlab.acey.commands.plan import PLAN, Plan, plan, read_goal_and_deals
+from cardlab.acey.commands.plan import Plan, plan, read_goal_and_deals
 from cardlab.acey.commands.simulate import DEFAULT_DEALS, DEFAULT_GAMES, Simulation, simulate
 from cardlab.acey.commands.wording import bankroll_to_goal
 from cardlab.acey.exact.choice import NeedsCompilerError
 from cardlab.acey.players import (
+    PLAN,
     PLAYERS,
     BettingFunction,
     PlayersSource,
@@ -24,13 +25,14 @@ from cardlab.acey.players import (
 from cardlab.acey.rules import RULE_BOOK, Rules, RulesSource, read_open_rules
 from cardlab.acey.view import Situation
 from cardlab.core.errors import InputError, RuleError
+from cardlab.core.rules import warn_of_no_effect
 from cardlab.core.values import Count, counted, spelt_plainly
 from cardlab.display.report import round_step
 from cardlab.results import comparison
 from cardlab.results.comparison import Measure, compared
 from cardlab.results.distribution import Distribution
 from cardlab.results.estimate import chance_text
-from cardlab.results.sweep import Case, listed_rules, rule_sets, sweep, values_of
+from cardlab.results.sweep import Case, Settings, listed_rules, rule_sets, sweep, values_of
 from cardlab.runs.chunks import read_games, read_threads
 from cardlab.runs.engines import has_compiler
 from cardlab.runs.progress import Progress
@@ -182,7 +184,7 @@ def compare(
     """
     # Read once, since either may be an iterator.
     limits, changes = values_of(deals), listed_rules(RULE_BOOK, house_rules)
-    tables = rule_sets(RULE_BOOK, rules, changes, read_open_rules)
+    tables = [read_open_rules(each, {}) for each in rule_sets(RULE_BOOK, rules, changes)]
     players = _players_to_compare(player, tables, varies=len(tables) > 1 or _are_several(limits))
     # Every case is read before any is answered, so that a mistake wastes no work.
     cases = [
@@ -210,7 +212,21 @@ def compare(
         size = count or (_sample_size(arguments, limit) if is_built_in else _DEFAULT_PYTHON_GAMES)
         return simulate(size, progress=progress, **sampling, **arguments)
 
-    return compared(Comparison, cases, answer)
+    table = compared(Comparison, cases, answer)
+    _warn_of_unused_settings(table.results, cases[0].settings, seed)
+    return table
+
+
+def _warn_of_unused_settings(results: Sequence[Row], varied: Settings, seed: Count | None) -> None:
+    """Those that matter in play, but not to these figures."""
+    if "order" in varied:
+        warn_of_no_effect("order", "it changes only how the cards are shown in play")
+    if any(isinstance(each, Simulation) for each in results):
+        return
+    if "third_card" in varied:
+        warn_of_no_effect("third_card", "it changes the odds only in a shoe")
+    if seed is not None:
+        warn_of_no_effect("seed", "these results are computed, not simulated")
 
 
 def _sample_size(arguments: Mapping[str, Any], limit: int | None) -> int:

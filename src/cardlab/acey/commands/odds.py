@@ -20,7 +20,7 @@ from cardlab.acey.exact.offers import (
 from cardlab.acey.hand import Hand
 from cardlab.acey.rules import ACE_CALLS, PAIR_CALLS, Rules, RulesSource, read_rules
 from cardlab.core.cards import RANK_LABELS, Card, Cards, read_cards
-from cardlab.core.errors import InputError
+from cardlab.core.errors import InputError, RuleError
 from cardlab.core.values import Json, choice, counted
 from cardlab.display.report import Facts, Report, Table
 from cardlab.results.estimate import chance_text, number_json, number_text
@@ -250,7 +250,11 @@ def _called(rules: Rules, first: int, second: int, call: str | None) -> Hand:
         return hand
     if not hand.is_called:
         more = " more" if hand.ace_call else ""
-        raise InputError(f"Under {rules.name} there is nothing{more} to call on these two cards.")
+        nothing = f"Under {rules.name} there is nothing{more} to call on these two cards."
+        if hand.between:
+            raise InputError(nothing)
+        name = "pair" if hand.between is None else "adjacent"
+        raise RuleError(f"{nothing} To bet on higher or lower, set <{name}> to call.", name)
     return dataclasses.replace(hand, pair_call=choice(" ".join(calls), "The call", PAIR_CALLS))
 
 

@@ -3,10 +3,16 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from cardlab.acey.commands.wording import bankroll_to_goal, computed_chance, require_no_pot
+from cardlab.acey.commands.wording import (
+    bankroll_to_goal,
+    computed_chance,
+    out_of_reach,
+    require_no_pot,
+)
 from cardlab.acey.exact.offers import Offer, spreads
 from cardlab.acey.exact.planner import Chances, best_bet, best_chances
 from cardlab.acey.money import dollars
+from cardlab.acey.players import PLAN
 from cardlab.acey.rules import Rules, RulesSource, read_open_rules
 from cardlab.acey.view import Situation
 from cardlab.core.errors import InputError
@@ -18,9 +24,6 @@ from cardlab.runs.progress import Progress, watching
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-# The name of the player who follows a plan.
-PLAN = "plan"
 
 MAX_PLAN_DEALS = 100_000
 MAX_PLAN_GOAL = 100_000
@@ -99,8 +102,9 @@ class Plan(Result):
             f"{self._title} in {counted(self.deals, 'deal')}",
             [
                 Facts([("Chance of the goal", computed_chance(self.chance))]),
-                sooner if len(milestones) > 1 else None,
-                policy,
+                None if self.chance else out_of_reach(self.rules, self.deals),
+                sooner if self.chance and len(milestones) > 1 else None,
+                policy if any(any(self._bets(row.offer)) for row in spreads(self.rules)) else None,
                 f"For any other position, ask 'advise'. Rules {self.rules}.",
             ],
         )

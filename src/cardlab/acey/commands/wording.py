@@ -3,6 +3,7 @@
 from cardlab.acey.money import dollars
 from cardlab.acey.rules import Rules
 from cardlab.core.errors import RuleError
+from cardlab.core.values import counted
 from cardlab.results.estimate import chance_text
 
 # Chances computed in floating point are trusted to this, and no closer.
@@ -13,6 +14,15 @@ def bankroll_to_goal(rules: Rules) -> str:
     """'$100 to $5,000'."""
     end = " and no goal" if rules.goal is None else f" to {dollars(rules.goal)}"
     return dollars(rules.bankroll) + end
+
+
+def out_of_reach(rules: Rules, deals: int) -> str:
+    """Why a plan passes on every hand."""
+    limit = ", a higher table limit" if rules.max_bet and not rules.ante else ""
+    return (
+        f"The goal is out of reach: no bets lead from {bankroll_to_goal(rules)} within "
+        f"{counted(deals, 'deal')}. Try more deals{limit} or a lower goal."
+    )
 
 
 def computed_chance(chance: float) -> str:

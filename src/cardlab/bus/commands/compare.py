@@ -12,6 +12,7 @@ from cardlab.bus.commands.odds import odds
 from cardlab.bus.commands.simulate import simulate
 from cardlab.bus.players import PLAYERS, PlayerSource, is_built_in, read_player, smart
 from cardlab.bus.rules import RULE_BOOK, Rules, RulesSource, read_rules
+from cardlab.core.rules import warn_of_no_effect
 from cardlab.core.values import Count
 from cardlab.results import comparison
 from cardlab.results.comparison import Measure, compared
@@ -122,6 +123,10 @@ def compare(
         return odds(case.rules, player=chosen, progress=progress)
 
     cases = sweep(RULE_BOOK, tables, {}, resolve, player=players)
+    own_players = not all(map(is_built_in, choosers))
+    is_sampled = games is not None or own_players or any(case.rules.running for case in cases)
+    if seed is not None and not is_sampled:
+        warn_of_no_effect("seed", "these odds are computed, not simulated")
     return compared(Comparison, list(map(_labelled_in_its_unit, cases)), answer)
 
 
