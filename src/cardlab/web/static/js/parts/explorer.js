@@ -138,10 +138,11 @@ export async function explorer(frame, visit, game, page) {
     if (formProblem && problem !== before.problem) folder.open = true;
     form.show(chosen, formProblem, isRefused);
     status.element.hidden = !now.run && !pinned.run;
+    const isEarlier = actions.hasFigures(shown) && shown?.parts.every(actions.isFresh);
     message.hidden = !isRefused && !isStopped;
     message.textContent = isRefused
       ? "These settings have no answer: see the message beside them."
-      : "Stopped. What had been worked out is kept, and “Work it out” starts again.";
+      : `Stopped. ${isEarlier ? "These figures are for the settings before. " : ""}“Work it out” starts again.`;
     pinnedColumn.hidden = !shownPinned;
     pinButton.textContent = shownPinned ? "Unpin" : "Pin this result";
     pinButton.setAttribute("aria-disabled", String(!shownPinned && !actions.hasFigures(shown)));
