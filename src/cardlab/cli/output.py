@@ -60,11 +60,13 @@ def shows_result(
     *files: Literal["plot", "csv", "leaderboard"],
     passes: Callable[[Any], bool] = lambda result: True,
     keeps_rows_of: Callable[[Path], bool] = lambda path: False,
+    prepare_csv: Callable[[Path, dict[str, Any]], None] = lambda path, arguments: None,
 ) -> Decorator:
     """For a command that returns a `Result`: add the output flags, and show and save it.
 
     `files` are the kinds of file that it can save. A result that fails `passes` exits with 1.
     `--csv` may replace an input file only if the result `keeps_rows_of` that file.
+    `prepare_csv` is called before the command with that flag's file, and may change its arguments.
     """
 
     def decorate(command: Command) -> Command:
@@ -76,6 +78,8 @@ def shows_result(
             if title is not None and "plot" not in paths:
                 raise InputError("--title is the title of a plot, so give --plot FILE too.")
             _check_outputs(paths, _input_files(arguments), keeps_rows_of)
+            if "csv" in paths:
+                prepare_csv(paths["csv"], arguments)
             result, interrupted = _compute(functools.partial(command, **arguments))
             try:
                 _print(show, result)

@@ -35,7 +35,10 @@ def test_a_deck_that_is_played_through_may_have_other_cycles(tmp_path):
     (ours := tmp_path / "ours.txt").write_text(THIRTEENTH)
     forged = beggar.forge("20,4", known=[ours])
     assert (len(forged.cycles), len(forged.deals), forged.cycles[-1].deals) == (13, 455, ())
-    assert "There may be other cycles" in " ".join(str(forged).split())
+    report = " ".join(str(forged).split())
+    assert report.startswith("455 endless deals in 12 cycles, and 1 cycle with no deal")
+    assert "Cycles in all 13, of which 12" in report
+    assert "There may be other cycles" in report
 
 
 @pytest.mark.parametrize("from_scratch", [False, True])
@@ -79,6 +82,35 @@ def test_a_file_with_no_finds_yet_can_be_added_to(cli, tmp_path):
     forge(cli, "10,4", 1, "--csv", path := tmp_path / "finds.csv")
     assert forge(cli, "8,4", 2, "--known", path, "--csv", path).err == ""
     assert len(rows_in(path)) == 38
+
+
+@pytest.mark.parametrize("is_there", [False, True])
+def test_one_command_starts_a_file_and_adds_to_it(cli, tmp_path, is_there):
+    path = tmp_path / "finds.csv"
+    assert forge(cli, "8,4", 1, "--known", path, "--csv", tmp_path / "other.csv").status == 2
+    if is_there:
+        path.touch()
+    for deck, rows in ("8,4", 38), ("8,4", 38), ("9,4", 55):
+        assert forge(cli, deck, 1, "--known", path, "--csv", path).status == 0
+        assert len(rows_in(path)) == rows
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_finds_are_copied_before_they_are_replaced(cli, tmp_path):
+    path = tmp_path / "finds.csv"
+    assert "warning" not in forge(cli, "8,4", 1, "--csv", path).err
+    warning = forge(cli, "9,4", 1, "--csv", path).err
+    assert "--known" in warning
+    assert "finds.csv.1.bak" in warning
+    for _ in range(2):
+        forge(cli, "9,4", 1, "--csv", path)
+    rows = {each.name: len(rows_in(each)) for each in tmp_path.iterdir()}
+    assert rows == {"finds.csv": 17, "finds.csv.1.bak": 38, "finds.csv.2.bak": 17}
+
+
+def test_identify_points_from_a_file_to_deals(cli):
+    outcome = cli("beggar", "identify", "finds.csv")
+    assert (outcome.status, "--deals finds.csv" in outcome.err) == (2, True)
 
 
 def test_a_known_file_of_another_form_is_never_replaced(cli, tmp_path):

@@ -20,6 +20,10 @@ def test_longest_first_lists_one_cycle_for_each_period(cli):
     assert [int(row[1]) for row in rows] == sorted(set(periods), reverse=True)[:12]
 
 
+def test_the_longest_period_is_given_in_the_tricks_that_rank_it(cli):
+    assert "18 tricks (70 cards)" in cli("beggar", "forge", "--deck", "8,4").out
+
+
 def test_forge_says_when_it_finds_nothing(cli):
     outcome = cli("beggar", "forge", "--deck", "36,0,4,4,4", "--time", "0.01")
     assert outcome.out.startswith("No endless game found")

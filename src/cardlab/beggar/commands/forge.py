@@ -11,7 +11,7 @@ from cardlab.beggar.catalogue import entries
 from cardlab.beggar.decks import Deck, DeckLike
 from cardlab.beggar.endless.cycle import PERIOD_HEADINGS, Cycle, Stop
 from cardlab.beggar.endless.known import RUN_COLUMNS, KnownFiles, Row, destinations, read_known
-from cardlab.beggar.game import Game, games_columns, length_text
+from cardlab.beggar.game import Game, games_columns
 from cardlab.beggar.rules import RULE_BOOK, Rules, RulesSource
 from cardlab.core.errors import Interrupted, RuleError, listed
 from cardlab.core.values import Count, Json, counted, duration, spoken_duration
@@ -134,7 +134,9 @@ class Forge(Result):
 
     def _title(self) -> str:
         if dealt := sum(bool(cycle.deals) for cycle in self.cycles):
-            return f"{counted(len(self.deals), 'endless deal')} in {counted(dealt, 'cycle')}"
+            title = f"{counted(len(self.deals), 'endless deal')} in {counted(dealt, 'cycle')}"
+            others = len(self.cycles) - dealt
+            return title + (f", and {counted(others, 'cycle')} with no deal" if others else "")
         if self.cycles:
             return f"{counted(len(self.cycles), 'cycle')}, but no evenly split deal"
         return "No endless game found"
@@ -154,18 +156,16 @@ class Forge(Result):
         earlier = [cycle for cycle in self.cycles if set(cycle.known) & set(self._known_files)]
         facts = [
             (
-                "Cycles found",
+                "Cycles in all",
                 f"{len(self.cycles):,}, of which {len(dealt):,} with an evenly split deal",
             ),
             *([(f"In {listed(self._known_files, 'or')}", _sizes(earlier))] if earlier else []),
             (self._new_heading, _sizes(others)),
         ]
         longest = min(self.cycles, key=_by_longest_period)
-        facts.append(("Longest period", length_text(longest.period)))
+        facts.append(("Longest period", _period_text(longest)))
         if dealt and not longest.deals:
-            facts.append(
-                ("Longest with a deal", length_text(min(dealt, key=_by_longest_period).period))
-            )
+            facts.append(("Longest with a deal", _period_text(min(dealt, key=_by_longest_period))))
         if missed := self._catalogued_but_not_found():
             facts.append(("Catalogued, not found", ", ".join(missed)))
         return facts
@@ -276,6 +276,11 @@ def _sizes(cycles: list[Cycle]) -> str:
     return f"{counted(len(cycles), 'cycle')} and {counted(deals, 'deal')}"
 
 
+def _period_text(cycle: Cycle) -> str:
+    """Tricks come first, because periods are ranked by them."""
+    return f"{counted(cycle.period.tricks, 'trick')} ({counted(cycle.period.cards, 'card')})"
+
+
 def _deck_of(rules: Rules) -> Deck:
     rules.require_standard_play("The forge")
     if rules.players != 2:
@@ -336,5 +341,6 @@ def _table(cycles: list[Cycle], title: str) -> Table | None:
         ]
         for cycle in cycles
     ]
-    last = "Name" if cycles[0].known else "One deal, or with none, a position"
+    example = "Example deal" if all(cycle.deals for cycle in cycles) else "Example deal or position"
+    last = "Name" if cycles[0].known else example
     return Table([*PERIOD_HEADINGS, "Deals", last], rows, title, "rrrl")

@@ -73,6 +73,10 @@ def is_from_forge(path: Path) -> bool:
     return bool(header and not text[: header.start()].strip()) and forge_rows(text) is not None
 
 
+def forge_rows_in(path: Path) -> list[Row] | None:
+    return forge_rows(read_text(path, MAX_FILE_BYTES))
+
+
 def forge_rows(text: str) -> list[Row] | None:
     """The rows of a CSV file from `forge`, with any columns added since. None for other text."""
     if not (header := _HEADER.search(text)):

@@ -1,5 +1,6 @@
 """`cardlab beggar relatives` and `identify`"""
 
+import os
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -20,6 +21,7 @@ from cardlab.cli.beggar.options import (
 from cardlab.cli.options import examples
 from cardlab.cli.output import shows_result
 from cardlab.cli.rule_flags import rule_flags
+from cardlab.core.errors import InputError
 from cardlab.results.result import Result
 
 app = typer.Typer()
@@ -72,6 +74,8 @@ def identify(
     **house_rules: Any,
 ) -> Result:
     """Say whether a game's cycle or ending is in the catalogue."""
+    if deal and _is_file_name(deal[0]):
+        raise InputError(f"{deal[0]} is a file's name, not a deal. Give it as --deals {deal[0]}.")
     given: dict[str, Any] = {
         "deal": deal_text(deal) if deal else None,
         "deals": sys.stdin.buffer if str(deals) == "-" else deals,
@@ -80,3 +84,9 @@ def identify(
         **given, known=known, max_cards=max_cards, dealt=dealt, **house_rules
     )
     return result
+
+
+def _is_file_name(word: str) -> bool:
+    """No deal or record's name has a suffix, though a link may."""
+    has_suffix = Path(word).suffix[1:].isalpha()
+    return word.lower().endswith((".csv", ".txt")) or (has_suffix and os.path.isfile(word))  # noqa: PTH113
