@@ -136,3 +136,9 @@ def test_ctrl_c_inside_llvm_is_put_off_and_not_lost():
 def test_arguments_of_the_wrong_kind_are_bad_input(call):
     with pytest.raises(cardlab.InputError):
         call()
+
+
+def test_a_range_points_to_compare(cli):
+    assert "'compare' takes a range" in cli("beggar", "census", "--deck", "4..8,4").err
+    assert "'compare' takes a range" in cli("bus", "odds", "--decks", "1..3").err
+    assert "'compare' takes" not in cli("beggar", "compare", "--players", "2..3..4").err

@@ -33,3 +33,9 @@ def test_reports_fit_an_article(tmp_path):
     run = subprocess.run(["pdflatex", "-halt-on-error", "a.tex"], cwd=tmp_path, capture_output=True)
     assert run.returncode == 0, run.stdout
     assert b"Overfull" not in run.stdout
+
+
+def test_a_quotation_opens_with_an_opening_quote():
+    assert "A player's {`}own' rules of the '90s" in as_latex(
+        Report("A player's 'own' rules of the '90s", [])
+    )

@@ -2,6 +2,7 @@
 
 import importlib
 import logging
+import re
 import sys
 from collections.abc import Iterable, Sequence
 from typing import Annotated, Any
@@ -18,6 +19,7 @@ from cardlab.core.files import reason
 from cardlab.core.version import VERSION
 
 _HELP_FLAGS = ["--help", "-h"]
+_RANGE = re.compile(r"\d(\.{2,3}|…)\d")
 _GAMES = ("beggar", "bus", "acey")
 
 
@@ -90,6 +92,8 @@ def _run(arguments: Sequence[str]) -> int:
         return command.main(arguments, prog_name="cardlab", standalone_mode=False) or 0
     except InputError as error:
         message = error.spelt(flag) if isinstance(error, RuleError) else str(error)
+        if isinstance(error, RuleError) and _RANGE.search(message) and "compare" not in arguments:
+            message += " Only the command 'compare' takes a range."
         screen.tell("error", message, "bold red")
         return BAD_INPUT
     except typer.TyperException as error:

@@ -20,6 +20,8 @@ _SIGNS = {
     "±": r"$\pm$", "×": r"$\times$", "·": r"$\cdot$", "−": "$-$", "→": r"$\to$", "≈": r"$\approx$",
     "≥": r"$\ge$", "≤": r"$\le$", "…": r"\dots{}", "█": r"\rule{0.3em}{1.3ex}",
 }  # fmt: skip
+# LaTeX sets ' as a closing quote, and ` as an opening one.
+_OPENING_QUOTE = re.compile(r"(?<![^\s(])'(?=[^']*\S'(?!\w))")
 _SIGN_WIDTHS = {
     **dict.fromkeys(" ,.:;'-█fijl", 3.4),
     **dict.fromkeys("()rst", 4.0),
@@ -62,7 +64,7 @@ class _Latex(DocumentFormat):
         return f"\\begingroup\\raggedright\n{super().report(report)}\\par\\endgroup\n"
 
     def escaped(self, text: str) -> str:
-        text = re.sub(r"\S+", lambda word: self._breakable(word[0]), text)
+        text = re.sub(r"\S+", lambda word: self._breakable(word[0]), _OPENING_QUOTE.sub("`", text))
         escaped = "".join(_SIGNS.get(sign, sign) for sign in text)
         return escaped.replace(_BREAK, r"\allowbreak{}")
 

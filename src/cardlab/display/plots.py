@@ -1,6 +1,7 @@
 """The look that every plot shares. Importing this loads Matplotlib, so do it late."""
 
 import itertools
+import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -107,9 +108,12 @@ def panels(figure: Figure, count: int) -> list[Axes]:
 
 
 def draw_lines(ax: Axes, lines: Mapping[str, Sequence[tuple[int, float, float]]]) -> None:
-    """Labelled lines through points of (x, y, standard error), with bars of two errors."""
+    """Labelled lines through points of (x, y, standard error), with bars of two errors.
+
+    A line breaks where y is NaN. Label the axes first.
+    """
     for number, (label, points) in enumerate(lines.items()):
-        if not points:
+        if all(math.isnan(up) for _, up, _ in points):
             continue
         across, up, errors = zip(*sorted(points), strict=True)
         bars = [2 * error for error in errors]
@@ -118,7 +122,14 @@ def draw_lines(ax: Axes, lines: Mapping[str, Sequence[tuple[int, float, float]]]
             "markersize": 4,
         }
         ax.errorbar(across, up, bars if any(bars) else None, label=_legend_label(label), **look)
+    if any(error for points in lines.values() for *_, error in points):
+        explain_bars(ax)
     _show_legend(ax)
+
+
+def explain_bars(ax: Axes) -> None:
+    """Tables give one standard error, so a figure says that it shows two."""
+    ax.set_ylabel(f"{ax.get_ylabel()}\n(bars: ± 2 standard errors)", parse_math=False)
 
 
 def rows_of_two(figure: Figure, title: str, rows: int) -> list[tuple[Axes, Axes]]:

@@ -1,5 +1,7 @@
 """Results side by side. Each game's `compare` says which of their figures to show."""
 
+import math
+import re
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -21,6 +23,8 @@ RowResult = TypeVar("RowResult", bound=Result)
 
 _FEWEST_POINTS_ON_A_LINE = 3
 _MOST_VALUES_OF_A_FACT = 3
+_DECIMAL = re.compile(r"-?[\d,]+(?:\.(?P<decimals>\d+))?(?P<percent>%?)")
+_MOST_SHARED_DECIMALS = 6
 
 
 @dataclass(frozen=True)
@@ -97,10 +101,7 @@ class Comparison(Result, Generic[RowResult]):
     def _report(self) -> Report:
         shown = [each for each in self._measure_columns() if any(m.cell for m in each)]
         columns = self._report_order(shown)
-        rows = [
-            [label, *(column[place].cell for column in columns)]
-            for place, label in enumerate(self.labels)
-        ]
+        rows = [list(row) for row in zip(self.labels, *map(_cells, columns), strict=True)]
         table = Table(["", *(column[0].heading for column in columns)], rows)
         return Report(self.title, [table, Facts(list(self._shared_facts()))])
 
@@ -111,7 +112,7 @@ class Comparison(Result, Generic[RowResult]):
             by_label.setdefault(label, {})[value] = None
         for label, values in by_label.items():
             if len(values) > _MOST_VALUES_OF_A_FACT:
-                yield label, f"{next(iter(values))} (in the first row)"
+                yield f"{label} of the first row", next(iter(values))
             else:
                 yield from ((label, value) for value in values)
 
@@ -170,9 +171,9 @@ class Comparison(Result, Generic[RowResult]):
 
         lines = {
             label: [
-                (number, float(value), getattr(value, "stderr", 0.0))
+                (number, math.nan if value is None else float(value), getattr(value, "stderr", 0.0))
                 for place, number in line.items()
-                if (value := column[place].value) is not None
+                for value in [column[place].value]
             ]
             for label, line in self._lines(swept).items()
         }
@@ -198,6 +199,18 @@ class Comparison(Result, Generic[RowResult]):
         for place, each in overlaid.items():
             each.plot(ax, tail=True, label=self.labels[place], **plots.nth_look(place))
         plots.as_percentages(ax, up_to=max(each.ppf(0.99) for each in overlaid.values()) + 1)
+
+
+def _cells(column: Column) -> list[str]:
+    """Plain decimals all get as many places as the longest has, so that their points line up."""
+    matches = [_DECIMAL.fullmatch(measure.cell) for measure in column]
+    places = max((len(match["decimals"] or "") for match in matches if match), default=0)
+    return [
+        f"{float(measure.value or 0):,.{places}{match['percent'] or 'f'}}"
+        if match and 0 < places <= _MOST_SHARED_DECIMALS
+        else measure.cell
+        for measure, match in zip(column, matches, strict=True)
+    ]
 
 
 def _parts(name: str, value: int | str) -> list[tuple[str, int | str]]:

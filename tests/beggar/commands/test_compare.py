@@ -1,9 +1,17 @@
+import math
 import pickle
 
 import pytest
 from matplotlib.figure import Figure
 
 from cardlab import beggar
+from cardlab.beggar.commands import odds
+from cardlab.results.result import report_of
+
+
+def cells(result, heading):
+    table = report_of(result).blocks[0]
+    return [row[table.headings.index(heading)] for row in table.rows]
 
 
 def test_every_combination_is_the_odds_under_those_rules_with_one_seed():
@@ -42,7 +50,7 @@ def test_a_swept_number_is_plotted_against_the_mean():
 
 def test_the_report_names_the_rules_that_every_row_shares():
     report = str(beggar.compare(deck="8,2", pile="reversed", players=[2, 3, 4, 5]))
-    assert "8,2, 2 players, pile reversed" in report
+    assert "Rules deck 8,2, pile reversed Played every deal" in " ".join(report.split())
 
 
 def test_a_range_of_decks_is_a_map_of_their_endless_games():
@@ -66,7 +74,43 @@ def test_a_row_that_is_not_exact_gives_lower_bounds():
     result = beggar.compare(deck=["8,4", "standard"], games=500, seed=1)
     exact, sampled = (line for line in str(result).splitlines() if line.startswith("deck "))
     assert ("≥" in exact, "≥" in sampled, "500 sampled" in sampled) == (False, True, True)
-    assert beggar.compare(deck="8,4", max_cards=20).columns()["exact"] == [False]
+    assert cells(result, "Endless") == ["38", "0 in sample"]
+
+
+def test_an_undecided_game_may_be_endless():
+    result = beggar.compare(deck="8,4", max_cards=20)
+    assert result.columns()["exact"] == [False]
+    assert cells(result, "Endless") == [f"≥ {result.results[0].loops}"]
+
+
+def test_a_column_has_one_number_of_decimals():
+    assert cells(beggar.compare(deck="4..5,4"), "Mean tricks") == ["3.60000", "4.07826"]
+
+
+def test_the_line_of_periods_breaks_at_a_deck_with_no_cycle():
+    beggar.compare(deck="5..8,4").plot(figure := Figure())
+    periods = figure.axes[2].lines[0].get_ydata()
+    assert [None if math.isnan(each) else each for each in periods] == [30, None, None, 70]
+    assert "bars" not in figure.axes[2].get_ylabel()
+
+
+def test_sampled_decks_are_plotted_as_means_whose_bars_are_explained():
+    beggar.compare(deck="30..32,4,4,4,4", games=50, seed=1).plot(figure := Figure())
+    assert figure.axes[0].get_ylabel() == "Mean cards\n(bars: ± 2 standard errors)"
+
+
+def test_small_rows_are_compiled_if_the_whole_comparison_is_worth_it(monkeypatch):
+    names, choose = [], odds.choose_engine
+
+    def noting_the_choice(job, games):
+        names.append(choose(job, games).name)
+        return choose(job, 1)
+
+    monkeypatch.setattr(odds, "choose_engine", noting_the_choice)
+    beggar.compare(deck="4..5,4")
+    assert names == ["plain"] * 2
+    beggar.compare(deck=["4,4", "18,4", "19,4"], max_cards=1)
+    assert names[2:] == ["compiled"] * 3
 
 
 def test_a_way_of_dealing_with_no_deal_is_warned_of_once(cli):

@@ -53,7 +53,8 @@ def test_commas_part_the_players_to_compare():
 
 def test_of_many_rules_only_the_first_rows_are_spelt_out():
     report = " ".join(str(bus.compare(decks=[1, 2, 3, 4])).split())
-    assert "52 cards shuffled before each attempt (in the first row)" in report
+    assert "Rules of the first row" in report
+    assert "52 cards shuffled before each attempt" in report
     assert "104 cards" not in report
 
 

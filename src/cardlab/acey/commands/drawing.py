@@ -153,6 +153,7 @@ def draw_pot(
         color=[GREEN if won > 0 else RED for _, won in winnings],
         capsize=4,
     )
+    plots.explain_bars(above)
     above.axhline(0, color=GREY, linewidth=1)
     _name_bars(above, [f"{seat}\n{name}" for seat, (name, _) in enumerate(winnings, 1)])
     largest.plot(below, tail=True)

@@ -6,10 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from cardlab.beggar.commands.odds import Odds, odds, read_position
+from cardlab.beggar.commands.odds import Odds, Plan, planned, read_position
 from cardlab.beggar.decks import CARD_NAMES
-from cardlab.beggar.lengths import deals_in, table_text
-from cardlab.beggar.loops import DEFAULT_MAX_CARDS
+from cardlab.beggar.job import Job
+from cardlab.beggar.lengths import deals_in
+from cardlab.beggar.loops import DEFAULT_MAX_CARDS, read_max_cards
 from cardlab.beggar.notation.deal import DealLike
 from cardlab.beggar.rules import RULE_BOOK, Rules, RulesSource
 from cardlab.core.values import Count, counted
@@ -18,6 +19,7 @@ from cardlab.results.comparison import Column, Measure, compared
 from cardlab.results.distribution import Distribution
 from cardlab.results.estimate import chance_text
 from cardlab.results.sweep import Settings, sweep
+from cardlab.runs.chunks import read_games
 from cardlab.runs.progress import Progress
 from cardlab.runs.seeds import read_seed
 
@@ -53,13 +55,17 @@ class Comparison(comparison.Comparison[Odds]):
             Measure("tail_scale", "Tail scale (cards)", tail.scale if tail else None),
         ]
         has_exact = any(each.exact for each in self.results)
-        games_text = _count_text if result.exact else lambda games: f"{games:,} sampled"
+        is_sampled = result.seed is not None
+        games = "{:,}" if result.exact else "{:,} sampled" if is_sampled else "first {:,}"
+        # An undecided game, or a deal that an unfinished row did not reach, may be endless too.
+        bound = "≥ " if result.undecided or not (result.exact or is_sampled) else ""
+        loops = bound + ("{:,} in sample" if is_sampled else "{:,}")
         counts = [
-            Measure("loops", "Endless", result.loops, _count_text),
+            Measure("loops", "Endless", result.loops, loops.format),
             Measure(
                 "undecided", "Undecided", result.undecided, lambda n: _count_text(n) if n else ""
             ),
-            Measure("games", "Deals", result.games, games_text if has_exact else _no_text),
+            Measure("games", "Deals", result.games, games.format if has_exact else _no_text),
         ]
         return [*means, *counts, *_extremes(result, is_shown=has_exact)]
 
@@ -119,17 +125,27 @@ class Comparison(comparison.Comparison[Odds]):
         return [result.cards]
 
     def _facts(self, result: Odds) -> Sequence[tuple[str, str]]:
-        facts = [("Deck", table_text(result.rules))]
+        rules = result.rules
+        given = {"deck": rules.deck, "players": rules.players, **rules.changes_to_play}
+        unlabelled = [
+            f"{name} {value}" for name, value in given.items() if name not in self._settings[0]
+        ]
+        facts = [("Rules", ", ".join(unlabelled))] if unlabelled else []
         if result.deal:
             facts.append(("Deal", result.deal))
         if result.seed is not None:
             facts += [("Sampled", counted(result.games, "game")), ("Seed", str(result.seed))]
         elif result.exact:
-            facts.append(
-                ("Exact", "every deal was played, in each row that does not say 'sampled'")
+            where = (
+                ""
+                if all(each.exact for each in self.results)
+                else ", in the rows where Deals is a plain number"
             )
+            facts.append(("Played", f"every deal{where}"))
         else:
             facts.append(("Unfinished", "the last row is no fair sample"))
+        if any(measure.cell.startswith("≥") for measure in self._measures(result)):
+            facts.append(("≥", "at least: some deals were not played, or not followed to the end"))
         if result.tail:
             facts.append(
                 ("Tail scale", "games that are this many cards longer are 2.718 (e) times rarer")
@@ -177,17 +193,18 @@ def compare(
         return read_position(deal, source, changes, dealt)[1]
 
     cases = sweep(RULE_BOOK, rules, house_rules, resolve)
-    answer = functools.partial(
-        odds,
-        deal,
-        games=games,
-        dealt=dealt,
-        max_cards=max_cards,
-        seed=read_seed(seed),
-        threads=threads,
-        progress=progress,
+    wanted, chosen = None if games is None else read_games(games), read_seed(seed)
+    limit = read_max_cards(max_cards)
+
+    def plan(case_rules: Rules) -> Plan:
+        partial_deal, resolved = read_position(deal, case_rules, {}, dealt)
+        return planned(Job(resolved, None, limit, partial_deal=partial_deal), wanted, chosen)
+
+    plans = {case.label: plan(case.rules) for case in cases}
+    cards = sum(each.games * each.job.cards_a_game for each in plans.values())
+    return compared(
+        Comparison, cases, lambda case: plans[case.label].play(threads, progress, cards)
     )
-    return compared(Comparison, cases, lambda case: answer(rules=case.rules))
 
 
 def _is_whole(result: Odds) -> bool:

@@ -5,13 +5,13 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cardlab.beggar.decks import CARD_NAMES, CARDS, PENALTY, Deck
-from cardlab.beggar.engines.choice import is_quick
+from cardlab.beggar.engines.choice import choose_engine, is_quick
 from cardlab.beggar.hunt.stored import MAX_KEPT_ENDLESS
 from cardlab.beggar.job import Job
-from cardlab.beggar.lengths import Lengths, run_job
+from cardlab.beggar.lengths import Lengths
 from cardlab.beggar.loops import DEFAULT_MAX_CARDS, read_max_cards
 from cardlab.beggar.notation.deal import DealLike, read_partial_deal
 from cardlab.beggar.notation.expected import Expected
@@ -37,6 +37,8 @@ if TYPE_CHECKING:
 
 _USUAL_SAMPLES = (1_000_000, 100_000, 10_000, 1000)
 _SMALLEST_SAMPLE = 100
+# In games. To claim more would only make the engine compile more.
+_ALWAYS_WORTH_A_KERNEL = 100_000
 _log = logging.getLogger("cardlab")
 
 
@@ -239,14 +241,30 @@ def odds(
     partial_deal, resolved = read_position(deal, rules, house_rules, dealt)
     card = None if by is None else _read_card(by, resolved.deck)
     job = Job(resolved, None, read_max_cards(max_cards), partial_deal=partial_deal, by=card)
-    total = job.unknown_cards.deals
-    if total > (wanted or _SMALLEST_SAMPLE) and not is_quick(job, total):
-        usual = (size for size in _USUAL_SAMPLES if is_quick(job, size))
-        job, total = replace(job, seed=chosen), wanted or next(usual, _SMALLEST_SAMPLE)
-    else:
-        job = replace(job, kept_endless=MAX_KEPT_ENDLESS)
-    run = run_job(job, total, threads, progress)
-    return run.deliver(Odds(job, run.tally, run.games_per_second))
+    return planned(job, wanted, chosen).play(threads, progress)
+
+
+class Plan(NamedTuple):
+    """The job that gives some odds, and how many of its games to play."""
+
+    job: Job
+    games: int
+
+    def play(self, threads: Count | None, progress: Progress, cards_in_all: float = 0) -> Odds:
+        """As part of work of `cards_in_all`, even a small job is worth loading a kernel for."""
+        alike = min(round(cards_in_all / self.job.cards_a_game), _ALWAYS_WORTH_A_KERNEL)
+        engine = choose_engine(self.job, max(self.games, alike))
+        run = engine.run(self.job, self.games, threads, progress)
+        return run.deliver(Odds(self.job, run.tally, run.games_per_second))
+
+
+def planned(job: Job, wanted: int | None, seed: int) -> Plan:
+    """Every deal if they are few enough, and otherwise a sample of the `wanted` size."""
+    deals = job.unknown_cards.deals
+    if deals <= (wanted or _SMALLEST_SAMPLE) or is_quick(job, deals):
+        return Plan(replace(job, kept_endless=MAX_KEPT_ENDLESS), deals)
+    usual = (size for size in _USUAL_SAMPLES if is_quick(job, size))
+    return Plan(replace(job, seed=seed), wanted or next(usual, _SMALLEST_SAMPLE))
 
 
 def read_position(
