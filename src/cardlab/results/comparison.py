@@ -24,7 +24,8 @@ RowResult = TypeVar("RowResult", bound=Result)
 _FEWEST_POINTS_ON_A_LINE = 3
 _MOST_VALUES_OF_A_FACT = 3
 _DECIMAL = re.compile(r"-?[\d,]+(?:\.(?P<decimals>\d+))?(?P<percent>%?)")
-_MOST_SHARED_DECIMALS = 6
+# To line up numbers that differ more than this would give the largest too many digits.
+_MOST_ALIGNED_RATIO = 100
 
 
 @dataclass(frozen=True)
@@ -205,9 +206,12 @@ def _cells(column: Column) -> list[str]:
     """Plain decimals all get as many places as the longest has, so that their points line up."""
     matches = [_DECIMAL.fullmatch(measure.cell) for measure in column]
     places = max((len(match["decimals"] or "") for match in matches if match), default=0)
+    sizes = [abs(float(measure.value)) for measure in column if measure.value]
+    if not places or max(sizes) > _MOST_ALIGNED_RATIO * min(sizes):
+        return [measure.cell for measure in column]
     return [
         f"{float(measure.value or 0):,.{places}{match['percent'] or 'f'}}"
-        if match and 0 < places <= _MOST_SHARED_DECIMALS
+        if match
         else measure.cell
         for measure, match in zip(column, matches, strict=True)
     ]
