@@ -81,10 +81,11 @@ def rule_sets(
     """Every combination of the rules given. The arguments are those of `sweep`."""
     sources, changes = values_of(rules), listed_rules(book, house_rules)
     _check_count(math.prod(map(len, [sources, *changes.values()])))
-    return [
-        (resolve or book.resolve)(source, dict(zip(changes, values, strict=True)))
+    cases = [
+        (source, dict(zip(changes, values, strict=True)))
         for source, *values in itertools.product(sources, *changes.values())
     ]
+    return list(itertools.starmap(resolve, cases)) if resolve else book.resolve_together(cases)
 
 
 def listed_rules(book: RuleBook[Any], house_rules: Mapping[str, object]) -> dict[str, Repeated]:
