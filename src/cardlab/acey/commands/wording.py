@@ -20,8 +20,8 @@ def out_of_reach(rules: Rules, deals: int) -> str:
     """Why a plan passes on every hand."""
     limit = ", a higher table limit" if rules.max_bet and not rules.ante else ""
     return (
-        f"The goal is out of reach: no bets lead from {bankroll_to_goal(rules)} within "
-        f"{counted(deals, 'deal')}. Try more deals{limit} or a lower goal."
+        f"From {dollars(rules.bankroll)}, the goal is out of reach in {counted(deals, 'deal')}. "
+        f"Try more deals{limit} or a lower goal."
     )
 
 
