@@ -131,6 +131,8 @@ def test_long_games_get_a_smaller_default_sample(monkeypatch):
         ({"rules": ["bank", "basic"]}, []),
         ({"order": ["dealt", "low-first"], "games": 2}, ["order"]),
         ({"seed": 1}, ["seed"]),
+        ({"post": 2, "match": ["lose", "win"]}, []),
+        ({"pair_payout": [5, 20]}, ["pair_payout"]),
     ],
 )
 def test_a_setting_that_changes_no_row_is_named(options, unused, caplog):
