@@ -11,7 +11,7 @@ from cardlab.beggar.endless.tracing import CycleCount, trace_endless
 from cardlab.beggar.engines.choice import choose_engine
 from cardlab.beggar.game import Game, games_table, replay
 from cardlab.beggar.job import Job
-from cardlab.beggar.rules import Rules
+from cardlab.beggar.rules import Rules, rules_text
 from cardlab.beggar.tail import Tail
 from cardlab.beggar.tally import Find, Tally
 from cardlab.core.values import Count, Json, counted
@@ -50,12 +50,6 @@ def game_of(find: Find, rules: Rules) -> Game:
 
 def deals_in(cycles: Iterable[CycleCount]) -> int:
     return sum(cycle.count for cycle in cycles)
-
-
-def table_text(rules: Rules) -> str:
-    """'standard, 3 players, pile reversed'."""
-    changes = (f"{name} {value}" for name, value in rules.changes_to_play.items())
-    return ", ".join([str(rules.deck), f"{rules.players} players", *changes])
 
 
 @dataclass(frozen=True, repr=False)
@@ -198,7 +192,7 @@ class Lengths(Result):
     def _facts(self) -> list[tuple[str, str]]:
         wins = enumerate(self.wins[: self._seats_shown()], 1)
         facts = [
-            ("Deck", table_text(self.rules)),
+            ("Deck", rules_text(self.rules)),
             *((f"Player {seat} wins", chance_text(chance)) for seat, chance in wins),
             ("Endless games", f"{self.loops:,}"),
         ]
@@ -261,4 +255,4 @@ class Lengths(Result):
     def _plot_title(self) -> str:
         title = self._title()
         game = "" if title.startswith("Beggar") else "Beggar-my-neighbour. "
-        return f"{game}{title}\ndeck {table_text(self.rules)}"
+        return f"{game}{title}\ndeck {rules_text(self.rules)}"

@@ -39,6 +39,8 @@ def _any_of(names: Iterable[str]) -> str:
 
 
 _RANK, _SUIT = _any_of(_RANK_BY_NAME), _any_of(_SUIT_BY_NAME)
+# A pattern for the name of any rank or suit, in lower case.
+RANK_OR_SUIT = f"{_RANK}|{_SUIT}"
 _LETTER = r"""[^\s,;\[\]()"'“”‘’]"""
 # A word, with the `of spades` or the lone suit that follows it.
 _PHRASE = re.compile(

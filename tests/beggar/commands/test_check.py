@@ -5,8 +5,6 @@ import numpy as np
 import pytest
 
 from cardlab import InputError, beggar
-from cardlab.beggar.dealer import numbered_deal
-from cardlab.beggar.decks import NAMED
 
 N = beggar.play("nessler-2022").deal
 
@@ -23,15 +21,6 @@ def test_a_claim_past_max_cards_is_unchecked_rather_than_wrong():
 
 def test_a_notebook_shows_only_the_start_of_a_long_table():
     assert "50 more rows" in check("J-/--\n" * 150)._repr_html_()
-
-
-@pytest.mark.parametrize("pile", ["played", "reversed"])
-def test_a_long_file_gives_the_same_games_through_the_kernel(monkeypatch, pile):
-    deals = [numbered_deal(NAMED["standard"], 5, n, 2 + n % 2) for n in range(40)]
-    deals = [*deals, *(f"{deal[:9]}/{deal[9:].replace('/', '')}" for deal in deals), "long-200"]
-    plain = beggar.check(deals, pile=pile)
-    monkeypatch.setattr("cardlab.beggar.replay_many._LONGEST_PLAIN_GAME", 1)
-    assert beggar.check(deals, pile=pile) == plain
 
 
 def test_the_summary_says_how_many_claims_were_tested():

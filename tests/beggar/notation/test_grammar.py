@@ -155,7 +155,7 @@ def test_a_loop_with_and_without_suits():
         (f"{DEAL} 5790 805", "holds"),
         (f"Spiel,Karten,tricks\n{DEAL},6000,805", "right in tricks; not read: 'Karten'"),
         (f"deal,cards,tricks\n{DEAL},#DIV/0!,805", "right in tricks; not read: '#DIV/0!'"),
-        (f"{DEAL},5790,#N/A", "right in cards; not read: '#N A'"),
+        (f"{DEAL},5790,#N/A", "right in cards; not read: '#N/A'"),
         (f"deal,cards\n#N/A,#N/A\n{DEAL},5790", "holds"),
         (f"{DEAL} 5790\n806", "right in cards; not read: '806'"),
         (f"{DEAL} nice", "not read: 'nice'"),

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from cardlab import beggar
-from cardlab.beggar.notation.deal import read_deals
+from cardlab.beggar.deal_files import read_deals
 
 SMALL = "--deck 9,3"
 # Each command that lists deals, and its flags that save them as a table.
@@ -15,6 +15,8 @@ COMMANDS = {
     "play casella-2024 --distinct": [],
     "play --J--Q-/-J---K- --tricks": [],
     "identify casella-2024": [],
+    "identify --deals {deals}": [],
+    "census --deck 8,4": [],
     "sample --games 8 --seed 1": ["--csv"],
     f"sample --games 8 --seed 2 {SMALL} --players 3 --max-cards 30": ["--csv"],
     "sample --games 8 --seed 1 --pile reversed --ending empty": ["--csv"],

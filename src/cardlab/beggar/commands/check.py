@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from cardlab.beggar.deal_files import DealFile, log_first_few, read_file
 from cardlab.beggar.decks import DeckLike, deck_warning
 from cardlab.beggar.game import Game, draw_lengths, games_columns
 from cardlab.beggar.loops import DEFAULT_MAX_CARDS, read_max_cards
 from cardlab.beggar.notation.blocks import Listed
-from cardlab.beggar.notation.deal import DealFile, read_file
 from cardlab.beggar.notation.expected import Expected
-from cardlab.beggar.notation.unread import Unread, as_phrase, log_first_few
+from cardlab.beggar.notation.unread import Unread, as_phrase
 from cardlab.beggar.replay_many import replay_many
 from cardlab.beggar.rules import RulesSource, rules_text, unusual_rules
 from cardlab.beggar.verdicts import Claim, judge

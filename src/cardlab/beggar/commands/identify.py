@@ -7,12 +7,13 @@ from typing import IO, Any, overload
 
 from cardlab.beggar.backward.meeting import catalogued, meeting_point
 from cardlab.beggar.catalogue import entries_by_name
+from cardlab.beggar.deal_files import read_deals
 from cardlab.beggar.decks import Deck, DeckLike
 from cardlab.beggar.endless.cycle import PERIOD_HEADINGS
 from cardlab.beggar.endless.known import KnownFiles, destinations, read_known
 from cardlab.beggar.game import Game, games_columns, replay
 from cardlab.beggar.loops import DEFAULT_MAX_CARDS, read_max_cards
-from cardlab.beggar.notation.deal import DealLike, read_and_warn, read_deals
+from cardlab.beggar.notation.deal import DealLike, read_and_warn
 from cardlab.beggar.rules import Rules, RulesSource
 from cardlab.core.errors import InputError, listed
 from cardlab.core.files import FilePath
@@ -80,20 +81,16 @@ class Identifications(Result):
             [
                 f"{number:,}",
                 each.outcome,
-                *(f"{count:,}" for count in (length.cards, length.tricks)),
+                *(f"{count:,}" for count in (each.cards, each.tricks)),
                 ", ".join(each.known) or ("cannot tell" if each.outcome == "undecided" else "no"),
             ]
             for number, each in enumerate(self.deals, 1)
-            for length in [each.loop.period if each.loop else each]
         ]
         matches = sum(bool(each.known) for each in self.deals)
         return Report(
             f"{counted(len(rows), 'deal')}, {matches:,} with a known cycle or ending",
             [
                 Table(["No.", "Outcome", "Cards", "Tricks", "Known"], rows, align="rlrrl"),
-                "The cards and tricks of a loop are those of one period."
-                if any(each.loop for each in self.deals)
-                else None,
             ],
         )
 

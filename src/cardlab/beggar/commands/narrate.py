@@ -64,12 +64,20 @@ def narrate(
         every: The time between cards, in seconds or as in `3h`.
         mastodon: A server to post to, with the token in MASTODON_ACCESS_TOKEN.
         deck: The deck to expect.
-        dealt: How a deal written as one run is shared out: `blocks` or `alternate`.
+        dealt: How a deal written as one run is shared out: `blocks`, `alternate` or `face-down`.
         rules: A preset's name, a TOML file or a `Rules`.
         **house_rules: Changes to `rules`, such as `pile="reversed"`. See `Rules`.
 
+    Returns:
+        A `Narration`, whose `text` is the post.
+
     Raises:
         ConnectionError: The server is out of reach, or has applied its rate limit.
+
+    Example:
+        >>> from cardlab import beggar
+        >>> beggar.narrate(turn=7).text.splitlines()[2]
+        'Player 1 lays a king. Player 2 owes 3 cards.'
     """
     number = _which_turn(turn, since, every)
     standard, played_by = read_and_warn(deal, rules, house_rules | {"deck": deck}, dealt)

@@ -10,10 +10,9 @@ from typing import Any
 from cardlab.beggar.engines.choice import choose_engine
 from cardlab.beggar.game import Game
 from cardlab.beggar.job import Job
-from cardlab.beggar.lengths import table_text
 from cardlab.beggar.loops import DEFAULT_MAX_CARDS, Outcome, read_max_cards
 from cardlab.beggar.replay_many import listed_game
-from cardlab.beggar.rules import RULE_BOOK, STANDARD, Rules, RulesSource
+from cardlab.beggar.rules import RULE_BOOK, STANDARD, Rules, RulesSource, rules_text
 from cardlab.beggar.tally import LOOP, UNDECIDED, Listing
 from cardlab.core.errors import InputError
 from cardlab.core.values import Count, Json, counted, whole_number
@@ -129,7 +128,7 @@ class Sample(Result):
         return Report(
             self._title(),
             [
-                Facts([("Deck", table_text(self.rules)), ("Seed", str(self.seed))]),
+                Facts([("Deck", rules_text(self.rules)), ("Seed", str(self.seed))]),
                 Table(["No.", "Cards", "Tricks", "Won by", "Deal"], rows, align="rrrrl"),
                 f"These are the first {shown}. The CSV has every game."
                 if shown < self.games

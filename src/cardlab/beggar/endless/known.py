@@ -9,10 +9,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from cardlab.beggar.deal_files import MAX_FILE_BYTES, read_deals
 from cardlab.beggar.decks import Deck
 from cardlab.beggar.endless.tracing import Destination, Tracer
-from cardlab.beggar.notation.deal import ReadDeal, read_deals
-from cardlab.beggar.notation.source import MAX_FILE_BYTES
+from cardlab.beggar.notation.deal import ReadDeal
 from cardlab.beggar.rules import Rules
 from cardlab.core.errors import InputError, quoted
 from cardlab.core.files import FilePath, as_path, read_text

@@ -43,6 +43,14 @@ class _Part(NamedTuple):
     label: Label | None
     remark: str
 
+    @property
+    def is_a_hand(self) -> bool:
+        return self.label is not None and self.label.is_a_player
+
+
+# Lines that may make up a deal, and whether they do only if they make a whole deck.
+_Choice = tuple[list[_Part], bool]
+
 
 def _part(number: int, line: str, expected: Expected) -> _Part | None:
     text, remark = split_remark(line)
@@ -54,9 +62,7 @@ def _part(number: int, line: str, expected: Expected) -> _Part | None:
 
 def take_deal(line: str, source: Source, expected: Expected) -> Listed | None:
     """The deal that starts on this line, if one does. Its further lines are taken too."""
-    if STANDARD_FORM.fullmatch(line) and not (
-        line.replace("/", "").isdigit() and source.has_dashes
-    ):
+    if STANDARD_FORM.fullmatch(line) and "-" in line:
         return Listed(source.line, line, *read_written(line, expected))
     if not (first := may_hold_cards(line) and _part(source.line, line, expected)):
         return None
@@ -66,18 +72,16 @@ def take_deal(line: str, source: Source, expected: Expected) -> Listed | None:
         try:
             hands, stated = read_written(written, expected)
         except InputError as error:
-            is_typo = not must_be_whole and is_a_typo([part.found for part in parts], expected)
-            failure = error if is_typo else failure or NotADealError(str(error).partition("\n")[0])
+            if not must_be_whole and is_a_typo([part.found for part in parts], expected):
+                failure = error
+            elif first.found.size >= MANY_CARDS:
+                failure = failure or NotADealError(str(error).partition("\n")[0])
             continue
         is_enough = not must_be_whole and _is_evident(first.found, hands.deal, source)
         if stated.is_whole_deck(hands.deal) or is_enough:
             source.line = parts[-1].line
             return _with_claims(Listed(first.line, written, hands, stated), parts, source)
-    if (
-        failure
-        and not is_ruler(line)
-        and (first.found.size >= MANY_CARDS or not isinstance(failure, NotADealError))
-    ):
+    if failure and not is_ruler(line):
         raise failure
     return None
 
@@ -104,12 +108,10 @@ def is_a_typo(lines: Sequence[Found], expected: Expected) -> bool:
     return is_nearly_whole or (is_hands and not any(found.has_prose for found in lines))
 
 
-def _choices(
-    first: _Part, source: Source, expected: Expected
-) -> Iterator[tuple[list[_Part], bool]]:
-    """The lines that may make up the deal, in order of preference, and if only a deck will do."""
+def _choices(first: _Part, source: Source, expected: Expected) -> Iterator[_Choice]:
+    """In order of preference: a whole deck, the first line, labelled hands, nearly a deck."""
     found, decks = first.found, expected.deck_sizes
-    if found.size in decks and not (first.label and first.label.is_a_player):
+    if found.size in decks and not first.is_a_hand:
         yield [first], True
     parts = [first, *_following(first, source, expected)]
     sizes = list(itertools.accumulate(part.found.size for part in parts))
@@ -117,10 +119,7 @@ def _choices(
     slips = {end: min(abs(sizes[end - 1] - whole) for whole in decks) for end in ends}
     labels = [part.label for part in parts if part.label]
     if len(labels) != 1:  # one label alone is a title
-        labelled = [
-            end for end, part in enumerate(parts, 1) if part.label and part.label.is_a_player
-        ]
-        fewest = max(labelled, default=0)
+        fewest = max((end for end, part in enumerate(parts, 1) if part.is_a_hand), default=0)
         yield from ((parts[:end], True) for end in ends if not slips[end] and end >= fewest)
     if found.cards and not (len(labels) > 1 and labels[0].seat is not None):
         yield [first], False
@@ -135,13 +134,12 @@ def _following(first: _Part, source: Source, expected: Expected) -> Iterator[_Pa
     """The next lines of cards, up to one that must belong to another deal."""
     least, most = min(expected.deck_sizes) - _MOST_SLIPS, max(expected.deck_sizes) + _MOST_SLIPS
     size, names = first.found.size, [first.label.name] if first.label else []
-    if _is_a_deal((above := first).found):
-        return
-    for number, line in source.ahead(4 * most):
+    above = first
+    for number, line in () if first.found.is_a_deal else source.ahead(4 * most):
         if is_remark(line) and not re.search(r"\d", line):
             continue
         part = _part(number, line, expected)
-        if not part or _is_a_deal(part.found) or re.search(r"\d", part.found.before):
+        if not part or part.found.is_a_deal or re.search(r"\d", part.found.before):
             return
         # A label with no cards above another is a title.
         if part.label and (not names or not size or part.label.name in names):
@@ -156,17 +154,10 @@ def _following(first: _Part, source: Source, expected: Expected) -> Iterator[_Pa
         yield part
 
 
-def _is_a_deal(found: Found) -> bool:
-    """Whether it has more than one hand, or is a deal's name."""
-    return "/" in found.cards.strip("/ ") or bool(found.cards.strip("/ ") and not found.size)
-
-
 def _written(parts: Sequence[_Part]) -> str:
     """The cards and their labels, on lines that are as far apart as in the file."""
     first, *others = parts
-    if not others and not (
-        first.label and first.label.is_a_player and "/" not in first.found.cards
-    ):
+    if not others and (first.found.is_a_deal or not first.is_a_hand):
         return first.found.cards
     return "".join(
         "\n" * (part.line - above.line) + part.found.label + part.found.cards
@@ -176,14 +167,12 @@ def _written(parts: Sequence[_Part]) -> str:
 
 def _with_claims(listed: Listed, parts: Sequence[_Part], source: Source) -> Listed:
     lines, hands = [part.found for part in parts], listed.hands
-    before, after = (
-        " ".join(filter(None, (each.before for each in lines))),
-        [each.after for each in lines],
-    )
+    before, after = lines[0].before, [each.after for each in lines]
     is_numbered = bool(re.match(r"[\s|]*\d", before)) and source.is_numbered(listed.line)
     # `(26 cards)` after each hand of 26 is its size. After the last hand alone it is a claim.
     if any(f"{each.size} cards" in each.after for each in lines[:-1]):
         after = [re.sub(rf"(?<![\d,]){each.size} cards", "", each.after) for each in lines]
+    after += [each.before for each in lines[1:] if each.before]
     around = before + lines[0].label * (len(lines) == 1) + DEAL + "\n".join(after)
     listed.statements, words = claims_beside(around, Sizes.of(hands.deal), hands.names, is_numbered)
     words += tuple(part.remark for part in parts if re.search(r"\d", part.remark))

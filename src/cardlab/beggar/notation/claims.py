@@ -40,7 +40,7 @@ _ONLY_CLAIMS = re.compile(
     _CLAIM.flags,
 )
 _COUNT = re.compile(rf"(?i)(?:(?P<bound>{_BOUND})|(?P<roughly>{_ROUGHLY}))? ?(?P<number>.*?)(\+)?")
-_WORD = re.compile(rf"(?i){DEAL}|{_QUALIFIER}[^\s,;|\"()\[\]{{}}`*/{DEAL}]+")
+_WORD = re.compile(rf"(?i){DEAL}|#\w+/\w+!?|{_QUALIFIER}[^\s,;|\"()\[\]{{}}`*/{DEAL}]+")
 _BARE_NUMBER = re.compile(rf"(?i){_QUALIFIER}(?!0\d){_NUMBER}\+?")
 _NOT_A_COUNT = re.compile(
     r"(?i:\b(?:game|deal|no|number|id|index|seed|run|line|rank)\W{1,2})\d+"

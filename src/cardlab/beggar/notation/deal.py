@@ -5,8 +5,6 @@ import logging
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
-from typing import IO, Any
-from urllib.parse import urlencode
 
 from cardlab.beggar.catalogue import Entry
 from cardlab.beggar.decks import CARD_NAMES, PENALTY, UNKNOWN, Deck, deck_warning
@@ -19,19 +17,15 @@ from cardlab.beggar.notation.hands import (
     if_not_dealt,
     joined,
 )
-from cardlab.beggar.notation.lists import DealList, read_deal_list
+from cardlab.beggar.notation.lists import read_deal_list
 from cardlab.beggar.notation.references import read_written
-from cardlab.beggar.notation.source import MAX_FILE_BYTES, check_count
-from cardlab.beggar.notation.unread import as_phrase, log_first_few, words_of
-from cardlab.beggar.notation.words import HAND_BREAK
+from cardlab.beggar.notation.unread import as_phrase, words_of
 from cardlab.beggar.rules import MAX_PLAYERS, Rules, RulesSource, hand_sizes
 from cardlab.core.errors import InputError, quoted
-from cardlab.core.files import FilePath, read_stream, read_text
 from cardlab.core.values import counted
 
 # What a caller may pass for a deal: any notation, a catalogue name, a link, the hands, or a game.
 DealLike = str | Sequence[str] | Game | Entry
-DealFile = FilePath | IO[Any] | Iterable[DealLike]
 
 _log = logging.getLogger("cardlab")
 
@@ -65,41 +59,6 @@ def read_and_warn(
     read = read_deal_under(deal, rules, house_rules, dealt)
     _warn(read.warnings)
     return read.deal, read.rules
-
-
-def read_deals(
-    file: DealFile,
-    rules: RulesSource = None,
-    house_rules: Mapping[str, object] | None = None,
-    dealt: str = "blocks",
-) -> list[ReadDeal]:
-    """Every deal of a file or a list, in any form that `check` reads. Claims are not tested."""
-    found = read_file(file, Expected.of(rules, house_rules or {}, dealt), may_be_empty=True)
-    log_first_few((each.kind, each.line, each) for each in found.unread if each.kind == "line")
-    return [
-        ReadDeal(hands.deal, each.expected.rules_for(hands.deal), hands.warnings, each.line)
-        for each in found.deals
-        for hands in [each.hands]
-    ]
-
-
-def read_file(file: Any, expected: Expected, may_be_empty: bool = False) -> DealList:
-    """From a path, an open file, a list of deals or of lines, or a pandas table."""
-    if isinstance(file, Mapping):
-        raise InputError(
-            "A mapping's values would not be checked. Pass a list of lines such as "
-            "'DEAL 245 cards', or a pandas DataFrame."
-        )
-    if hasattr(file, "iterrows"):
-        name, text = "The table", file.to_csv(index=False)
-    elif hasattr(file, "read"):
-        name = "Standard input" if getattr(file, "name", "") == "<stdin>" else "The input"
-        text = read_stream(file, name, MAX_FILE_BYTES)
-    elif isinstance(file, Iterable) and not isinstance(file, str | bytes):
-        name, text = "The list", _as_lines(file)
-    else:
-        name, text = str(file), read_text(file, MAX_FILE_BYTES)
-    return read_deal_list(text, name, expected, may_be_empty)
 
 
 def read_partial_deal(
@@ -153,7 +112,7 @@ def _read(deal: DealLike, expected: Expected) -> tuple[Hands, Expected]:
         return Hands(deal.deal, if_not_dealt(expected)), expected.with_stated(stated)
     if isinstance(deal, Entry):
         return Hands(deal.deal, if_not_dealt(expected)), expected
-    text = _as_text(deal)
+    text = as_text(deal)
     try:
         return read_written(text, expected)
     except InputError:
@@ -162,7 +121,7 @@ def _read(deal: DealLike, expected: Expected) -> tuple[Hands, Expected]:
         raise
 
 
-def _as_text(deal: object) -> str:
+def as_text(deal: object) -> str:
     if isinstance(deal, str):
         return deal
     parts = list(deal) if isinstance(deal, Iterable) and not isinstance(deal, Mapping | Set) else []
@@ -171,21 +130,6 @@ def _as_text(deal: object) -> str:
     standard = "/".join(parts)
     is_hands = len(parts) <= MAX_PLAYERS and standard.count("/") < len(parts)
     return standard if is_hands and STANDARD_FORM.fullmatch(standard) else joined(parts)
-
-
-def _as_lines(deals: Iterable[DealLike]) -> str:
-    """A list of deals as the text of a file. Text stays as it is, since it may hold claims."""
-    lines = []
-    for deal in deals:
-        if isinstance(deal, str):
-            lines.append(deal.rstrip("\r\n"))
-        elif isinstance(deal, Game | Entry):
-            stated = deal.rules.changes_to_play if isinstance(deal, Game) else {}
-            lines.append(f"?{urlencode({'deal': deal.deal, **stated})}" if stated else deal.deal)
-        else:
-            lines.append(_as_text(deal).replace(HAND_BREAK, " / "))
-        check_count(len(lines) - 1)
-    return "\n".join(lines)
 
 
 def _deal_within(text: str, expected: Expected) -> tuple[Hands, Expected] | None:

@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Literal, Self
+from typing import Literal, Self, get_args
 
 from cardlab.beggar.decks import USUAL, Deck, deck_warning
 from cardlab.beggar.rules import (
@@ -17,7 +17,7 @@ from cardlab.beggar.rules import (
 from cardlab.core.values import choice
 
 Dealt = Literal["blocks", "alternate", "face-down"]
-DEALT: tuple[Dealt, ...] = ("blocks", "alternate", "face-down")
+DEALT: tuple[Dealt, ...] = get_args(Dealt)
 
 
 @dataclass(frozen=True)

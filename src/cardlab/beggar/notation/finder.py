@@ -13,7 +13,7 @@ from cardlab.beggar.notation.claims import without_claims
 from cardlab.beggar.notation.expected import Expected
 from cardlab.beggar.notation.hands import STANDARD_FORM, read_hands
 from cardlab.beggar.notation.references import find_reference
-from cardlab.beggar.notation.words import Label, labels_in, tidied, without_labels
+from cardlab.beggar.notation.words import CARD_NAME, Label, labels_in, tidied, without_labels
 from cardlab.core.errors import InputError
 
 # With fewer cards than this, a word or a line may be something else that only looks like cards.
@@ -56,6 +56,12 @@ class Found(NamedTuple):
     def has_prose(self) -> bool:
         return bool(re.search(r"[^\W\d_]|\d/\d+/", without_claims(f"{self.before} {self.after}")))
 
+    @property
+    def is_a_deal(self) -> bool:
+        """Whether it has more than one hand, or is a deal's name, rank or link."""
+        cards = self.cards.strip("/ ")
+        return "/" in cards or (bool(cards) and not self.size)
+
 
 @functools.lru_cache(maxsize=10)
 def may_hold_cards(line: str) -> bool:
@@ -84,14 +90,13 @@ def _size(word: str) -> int:
     parts = word.split("/")
     if _PENALTY_DIGITS.fullmatch(word):
         return sum(map(str.isdigit, word))
-    if _NUMBERED_CARD.fullmatch(word) or (" OF " in word and any(map(_is_card_name, word.split()))):
+    if _NUMBERED_CARD.fullmatch(word) or (
+        " OF " in word and any(map(CARD_NAME.fullmatch, word.split()))
+    ):
         return 1
     if re.fullmatch(r"[-\d/]*\d[-\d/]*", word) and not STANDARD_FORM.fullmatch(word):
-        return (
-            sum(map(_size, parts))
-            if len(parts) == 2 and all(map(_size, filter(None, parts)))
-            else 0
-        )
+        is_two_ranks = len(parts) == 2 and all(map(_size, filter(None, parts)))
+        return sum(map(_size, parts)) if is_two_ranks else 0
     if cards := real_cards_in(word):
         return len(cards)
     if _RUN.fullmatch(word):
@@ -99,13 +104,10 @@ def _size(word: str) -> int:
     if len(parts) > 1 and all(_size(part) or part.isdigit() or not part for part in parts):
         return sum(_size(part) or len(part) for part in parts)
     is_mostly_cards = 4 * len(re.sub(r"[-–—JQKACT\d/?]", "", word)) <= len(word)
-    is_mistyped = is_mostly_cards and _SIGN_OF_A_RUN.search(word) and (word[11:] or parts[1:])
+    is_mistyped = (
+        is_mostly_cards and _SIGN_OF_A_RUN.search(word) and (len(word) > 11 or "/" in word)
+    )
     return len("".join(parts)) if is_mistyped else 0
-
-
-def _is_card_name(word: str) -> bool:
-    """Whether it is a rank or a suit."""
-    return bool(real_cards_in(word) or real_cards_in(f"A {word}"))
 
 
 def _written_out(line: str, expected: Expected) -> Found | None:
@@ -132,7 +134,7 @@ def _ends_a_deal(label: Label, text: str) -> bool:
     """In `--J-Q/K--A-: 12` what stands before the colon is no label."""
     last = label.name.split()[-1]
     only_counts_follow = re.fullmatch(r"\s*([1-9][\d,]*[\s,/]*){0,2}", text[label.end :])
-    is_last_card = (_size(last) or _is_card_name(last)) and text[: label.start].strip()
+    is_last_card = (_size(last) or CARD_NAME.fullmatch(last)) and text[: label.start].strip()
     return _size(last) > 3 or bool(is_last_card and only_counts_follow and not label.is_a_player)
 
 
@@ -152,17 +154,13 @@ def _longest_stretch(words: Words) -> Words:
             return "c" if _size(word) and re.fullmatch(rank, word) else "n"
         if word.isdigit():
             is_as_long = abs(len(word) - len(longest)) <= 1 + len(longest) // 4
-            is_cards = is_as_long or (_size(word) and not re.search("[JQKA]", text))
-            return "c" if has_digit_runs and is_cards else "w"
-        return (
-            "c" if _size(word) or word == "/" or _is_card_name(word) else "w" if word[3:] else "t"
-        )
+            is_run = is_as_long or (_size(word) and not re.search("[JQKA]", text))
+            return "c" if has_digit_runs and is_run else "w"
+        is_cards = _size(word) or word == "/" or CARD_NAME.fullmatch(word)
+        return "c" if is_cards else "t" if len(word) < 4 else "w"
 
-    kinds = "".join(kind(word[0]) for word in words)
-    stretches = [
-        words[slice(*match.span())] for match in re.finditer("c(t?c|(?<=ccc)nccc)*", kinds)
-    ]
-    return max(stretches, key=_total, default=[])
+    matches = re.finditer("c(t?c|(?<=ccc)nccc)*", "".join(kind(word[0]) for word in words))
+    return max((words[match.start() : match.end()] for match in matches), key=_total, default=[])
 
 
 def _small_cards_beside(cards: Sequence[str]) -> str:

@@ -6,7 +6,7 @@ The strongest mark in the text decides: labels, then slashes, blank lines, lines
 import re
 import statistics
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from cardlab.beggar.notation.alphabets import is_one_by_one
 from cardlab.beggar.notation.expected import Expected
@@ -23,8 +23,7 @@ _NAMES_A_RESULT = re.compile(r"\b(CARDS|TURNS|TRICKS|WINNER|OUTCOME|RESULT)$")
 _HOW_TO_WRAP = "If a hand runs over several lines, put a blank line or a / between the hands."
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     """One hand is a run of cards that is still to be shared out.
 
     `note` says which reading was taken, where there was another. `names` are the hands' labels.
@@ -136,10 +135,8 @@ def _by_slashes(hands: Sequence[Words], expected: Expected) -> Layout:
 def _by_lines(words: Words, lines: Sequence[Words], expected: Expected) -> Layout:
     paragraphs = _split(words, _BLANK_LINE)
     is_column = all(_size(line) == 1 for line in lines)
-    if expected.dealt != "blocks" and expected.rules.players not in (
-        len(lines),
-        len(paragraphs),
-    ):
+    players = expected.rules.players
+    if expected.dealt != "blocks" and players not in (len(lines), len(paragraphs)):
         return Layout([words])
     if 1 < len(paragraphs) < len(lines) != expected.players:
         is_clear = expected.players or (is_column and len(paragraphs) == 2)

@@ -29,8 +29,13 @@ def is_italian(deck: Deck | None) -> bool:
 
 def in_standard_form(hands: RealHands, deck: Deck | None) -> tuple[list[str], list[str]]:
     """The hands, and warnings about how they were read and about slips in the pack."""
-    joker = _joker_in(deck)
-    english, italian = (_translated(hands, costs | joker) for costs in (_ENGLISH, _ITALIAN))
+    # A joker has the deck's highest penalty if that is above an ace's, and is otherwise plain.
+    highest = len(deck.counts) - 1 if deck else _JOKER_PENALTY
+    others = {JOKER: CARDS[highest] if highest >= _JOKER_PENALTY else PLAIN, UNKNOWN: UNKNOWN}
+    english, italian = (
+        ["".join(costs.get(_rank(card), PLAIN) for card in hand) for hand in hands]
+        for costs in (_ENGLISH | others, _ITALIAN | others)
+    )
     warnings = _slips(hands)
     if any(JOKER in hand for hand in hands) and not deck:
         warnings.append(
@@ -46,17 +51,6 @@ def in_standard_form(hands: RealHands, deck: Deck | None) -> tuple[list[str], li
             "and three cost 1, 2 and 3, name the deck camicia."
         )
     return english, warnings
-
-
-def _joker_in(deck: Deck | None) -> dict[str, str]:
-    """A joker has the deck's highest penalty if that is above an ace's, and is otherwise plain."""
-    penalty = len(deck.counts) - 1 if deck else _JOKER_PENALTY
-    return {JOKER: CARDS[penalty] if penalty >= _JOKER_PENALTY else PLAIN}
-
-
-def _translated(hands: RealHands, costs: dict[str, str]) -> list[str]:
-    costs = costs | {UNKNOWN: UNKNOWN}
-    return ["".join(costs.get(_rank(card), PLAIN) for card in hand) for hand in hands]
 
 
 def _rank(card: str) -> str:

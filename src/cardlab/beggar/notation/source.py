@@ -8,7 +8,6 @@ from cardlab.beggar.catalogue import entries_by_name
 from cardlab.core.cards import without_invisibles
 from cardlab.core.errors import InputError
 
-MAX_FILE_BYTES = 64_000_000
 MAX_DEALS = 500_000
 MAX_LINE_CHARACTERS = 50_000
 MAX_SKIPPED_LINES = 10_000

@@ -1,8 +1,6 @@
 """What a file holds besides deals and claims. None of it is passed over in silence."""
 
-import logging
 import re
-from collections import Counter
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
@@ -13,8 +11,7 @@ FILLERS = (
     "after|and|deals?|game|hands|in|is|it|last(?:ed|s)|number|of|result|takes|the|there|this|took"
     "|total|was|were|with"
 )
-_LONGEST_PHRASE, _MOST_OF_A_KIND = 80, 5
-_log = logging.getLogger("cardlab")
+_LONGEST_PHRASE = 80
 _HOW_TO_COUNT = "Write a count as in 245 cards or 34 tricks, and not after a #."
 _MESSAGES = {
     "words": "{} was not read.",
@@ -41,9 +38,10 @@ class Unread(NamedTuple):
         return " ".join(self.words)
 
     def __str__(self) -> str:
-        has_number = self.kind == "words" and re.search(r"\d", self.written)
-        advice = _HOW_TO_COUNT if has_number and "#DIV" not in self.written else self.advice
-        return f"{_MESSAGES[self.kind].format(as_phrase(self.text))} {advice}".strip()
+        shown = " ".join(self.written.split()) if self.kind == "line" else self.text
+        has_number = self.kind == "words" and re.search(r"(?<!/)\d", self.written)
+        advice = _HOW_TO_COUNT if has_number else self.advice
+        return f"{_MESSAGES[self.kind].format(as_phrase(shown))} {advice}".strip()
 
 
 def words_of(text: str) -> list[str]:
@@ -54,17 +52,6 @@ def words_of(text: str) -> list[str]:
 
 def worth_naming(words: Iterable[str]) -> tuple[str, ...]:
     return tuple(word for word in words if not re.fullmatch(rf"(?i)\W*({FILLERS})?\W*", word))
-
-
-def log_first_few(warnings: Iterable[tuple[object, int, object]]) -> None:
-    """Each is a kind, a line and a message. Those past the first few of a kind are summed up."""
-    seen: Counter[object] = Counter()
-    for kind, line, message in warnings:
-        seen[kind] += 1
-        if seen[kind] <= _MOST_OF_A_KIND:
-            _log.warning("Line %d: %s", line, message)
-    if more := sum(max(count - _MOST_OF_A_KIND, 0) for count in seen.values()):
-        _log.warning("%s more like these.", f"{more:,}")
 
 
 def as_phrase(text: str) -> str:

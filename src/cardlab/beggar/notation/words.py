@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from cardlab.core.cards import cards_in
+from cardlab.core.cards import RANK_OR_SUIT
 
 # Stands between hands that were given one by one.
 HAND_BREAK = "\f"
@@ -18,16 +19,16 @@ _TIDY = str.maketrans(
         **{letter: letter.upper() for letter in "abcdefghijklmnopqrstuvwxyz"},
     }
 )
+CARD_NAME = re.compile(f"{RANK_OR_SUIT}|joker".upper())
+# A word that may start a longer label, as in `Aunt May:`, `Mum's hand:` or `Player A:`.
+_NAME = (
+    rf"(?!(?:{CARD_NAME.pattern}|[CTJQKA]+) |(?:PLAYER|HAND) ?\d)(?:MY|[^\W\d_]{{3,20}})(?: S)? "
+)
 _LABEL = re.compile(
-    r"(?<![^\s,;/|])(?:"
-    r"(?:PLAYER|HAND) ?\d\d?(?=\s)(?! ?[:=])"
-    r"|(?:(?:PLAYER|HAND|P) ?)?\d\d? ?[:=]"
-    r"|[^\s,;/|:=]{1,20} ?:)"
+    r"(?<![^\s,;/|])(?:(?:PLAYER|HAND) ?\d\d?(?=\s)(?! ?[:=])|(?:PLAYER|HAND|P) ?\d\d? ?[:=]"
+    rf"|(?:{_NAME}){{0,2}}(?!(?:PLAYER|HAND|P)\d)(?:\d\d? ?=|[^\s,;/|:=]{{1,20}} ?:))"
 )
 _SEAT = re.compile(r"(?:PLAYER|HAND|P)? ?(\d\d?)")
-# A word that may start a longer label, as in `Aunt May:`, `Mum's hand:` or `Player A:`.
-_NAME_BEFORE = re.compile(r"(?<![^\s,;/|])(MY|[^\W\d_]{3,20})(?: S)? $")
-_MOST_NAMES_BEFORE = 2
 _EXCERPT = 70
 
 
@@ -62,8 +63,7 @@ class Word:
     cards: Sequence[str]
 
 
-@dataclass(frozen=True)
-class Label:
+class Label(NamedTuple):
     """`name` is in capitals and has no colon."""
 
     name: str
@@ -89,29 +89,8 @@ def tidied(typed: str) -> str:
 
 def labels_in(text: str) -> list[Label]:
     """`text` must be tidied."""
-    if not re.search("[:=]|PLAYER|HAND", text):
-        return []
-    labels: list[Label] = []
-    for match in _LABEL.finditer(text):
-        start = match.start()
-        if not re.match(r"(PLAYER|HAND|P) ?\d", match[0]):
-            start = _start_of_name(text, start, labels[-1].end if labels else 0)
-        labels.append(Label(text[start : match.end()].rstrip(" :="), start, match.end()))
-    return labels
-
-
-def _start_of_name(text: str, start: int, earliest: int) -> int:
-    for _ in range(_MOST_NAMES_BEFORE):
-        before = _NAME_BEFORE.search(text, max(earliest, start - 25), start)
-        if not before or _could_be_cards(before[1]):
-            break
-        start = before.start()
-    return start
-
-
-def _could_be_cards(word: str) -> bool:
-    is_run = not word.strip("CTJQKA")
-    return is_run or word == "JOKER" or bool(cards_in(word) or cards_in(f"A {word}"))
+    matches = _LABEL.finditer(text) if re.search("[:=]|PLAYER|HAND", text) else ()
+    return [Label(match[0].rstrip(" :="), *match.span()) for match in matches]
 
 
 def without_labels(text: str, labels: Sequence[Label]) -> str:
