@@ -88,14 +88,16 @@ def take_deal(line: str, source: Source, expected: Expected) -> Listed | None:
 
 def _is_evident(found: Found, deal: str, source: Source) -> bool:
     """Whether cards that make no whole deck are still meant as a deal, unlike a legend's."""
+    # Beside deals in dashes, `86/9` is two counts and `J/Q/K/A` is a legend.
+    is_alike = "-" in found.cards or not source.has_dashes
+    is_standard = is_alike and bool(STANDARD_FORM.fullmatch(found.cards))
     if not re.search("[JQKA]", deal):
-        is_counts = source.has_dashes and "-" not in found.cards
-        return bool(STANDARD_FORM.fullmatch(found.cards)) and not (is_counts or found.has_prose)
+        return (is_standard or bool(found.label and "--" in found.cards)) and not found.has_prose
     hands = deal.count("/") + 1
     size = len(deal) - hands + 1
     if found.has_prose and size < MANY_CARDS * (1 if re.search("(?i)[JQKA]", found.cards) else 3):
         return bool(re.search("(?i)[JQKA](-|CC)|(-|CC)[JQKA]", found.cards)) or not found.size
-    return size >= 2 * hands or bool(STANDARD_FORM.fullmatch(found.cards))
+    return size >= 2 * hands or is_standard
 
 
 def is_a_typo(lines: Sequence[Found], expected: Expected) -> bool:
@@ -118,14 +120,14 @@ def _choices(first: _Part, source: Source, expected: Expected) -> Iterator[_Choi
     ends = [end for end in range(len(parts), 1, -1) if parts[end - 1].found.cards]
     slips = {end: min(abs(sizes[end - 1] - whole) for whole in decks) for end in ends}
     labels = [part.label for part in parts if part.label]
-    if len(labels) != 1:  # one label alone is a title
+    if found.cards or len(labels) > 1:  # one label alone is a title
         fewest = max((end for end, part in enumerate(parts, 1) if part.is_a_hand), default=0)
         yield from ((parts[:end], True) for end in ends if not slips[end] and end >= fewest)
     if found.cards and not (len(labels) > 1 and labels[0].seat is not None):
         yield [first], False
     if len(labels) > 1 and ends:
         yield parts[: ends[0]], False
-    elif ends and slips[end := min(ends, key=slips.__getitem__)] <= _MOST_SLIPS:
+    elif found.cards and ends and slips[end := min(ends, key=slips.__getitem__)] <= _MOST_SLIPS:
         is_like_the_rest = all(part.found.size < 2 * found.size for part in parts[:end])
         yield parts[:end], found.has_prose or not is_like_the_rest
 

@@ -41,12 +41,12 @@ _ONLY_CLAIMS = re.compile(
 )
 _COUNT = re.compile(rf"(?i)(?:(?P<bound>{_BOUND})|(?P<roughly>{_ROUGHLY}))? ?(?P<number>.*?)(\+)?")
 _WORD = re.compile(rf"(?i){DEAL}|#\w+/\w+!?|{_QUALIFIER}[^\s,;|\"()\[\]{{}}`*/{DEAL}]+")
-_BARE_NUMBER = re.compile(rf"(?i){_QUALIFIER}(?!0\d){_NUMBER}\+?")
+_BARE_NUMBER = re.compile(rf"(?i){_QUALIFIER}{_NUMBER}\+?")
 _NOT_A_COUNT = re.compile(
     r"(?i:\b(?:game|deal|no|number|id|index|seed|run|line|rank)\W{1,2})\d+"
-    r"|\b(?:[A-Z]\w*,?|in) (?:19|20)\d\d\b|\d+/\d+/\d{4}"  # a year or a date
+    r"|\b(?:[A-Z]\w*,?|in) (?:19|20)\d\d\b|\b\d+/\d+/\d{4}"  # a year or a date
     rf"|^\W*\d+\.(?=.*{DEAL})(?!\d)"  # the number of an item in a list
-    rf"|[a-z] \d[\d,]*(?= (?!(?:{FILLERS})\b)[a-z])"  # in the middle of a sentence
+    r"|[a-z] \d[\d,]*(?= (?!(?:and|in|moves|steps)\b)[a-z])"  # in the middle of a sentence
 )
 # Marks the numbers that `_NOT_A_COUNT` has found.
 _MARK = "\1"

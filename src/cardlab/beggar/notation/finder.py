@@ -21,6 +21,7 @@ MANY_CARDS = 12
 
 _WORD = re.compile(r"\w+ OF \w+|\b\w\w? [♠-♧](?!\w)|[^\s,;|*=:<>]+")
 _SMALL_NUMBER = re.compile(r"\d\d?(/\d\d?)?")
+_COUNTS = re.compile(rf"{_SMALL_NUMBER.pattern}|[5-9]+/[5-9]+")
 _NUMBERED_CARD = re.compile(r"[CDHS♠-♧]?(1[0-3]|\d)[CDHS♠-♧]?")
 _RUN = re.compile(r"[-–—JQKAC5-9?]*|(10|[2-9TJQKA?])+")
 _SIGN_OF_A_RUN = re.compile(r"--|—|CC|-/|/-|(0.?){6}|([JQKAT]\d+){3}")
@@ -94,7 +95,7 @@ def _size(word: str) -> int:
         " OF " in word and any(map(CARD_NAME.fullmatch, word.split()))
     ):
         return 1
-    if re.fullmatch(r"[-\d/]*\d[-\d/]*", word) and not STANDARD_FORM.fullmatch(word):
+    if re.fullmatch(r"[-/]*+\d[-\d/]*", word) and not STANDARD_FORM.fullmatch(word):
         is_two_ranks = len(parts) == 2 and all(map(_size, filter(None, parts)))
         return sum(map(_size, parts)) if is_two_ranks else 0
     if cards := real_cards_in(word):
@@ -114,7 +115,10 @@ def _written_out(line: str, expected: Expected) -> Found | None:
     text = tidied(without_claims(line)).replace(" ->", "   ")
     labels = [label for label in labels_in(text) if not _ends_a_deal(label, text)]
     text = without_labels(text, labels)
-    stretch = _longest_stretch(list(_WORD.finditer(text)))
+    words = list(_WORD.finditer(text))
+    # A bullet or a count before the first label is no card.
+    head = [word for word in words if labels and word.start() < labels[0].start]
+    stretch = _longest_stretch(words[len(head) :] if _total(head) < 4 else words)
     cards = _without_punctuation(stretch)
     if _total(stretch) >= min(expected.deck_sizes) and _total(cards) not in expected.deck_sizes:
         cards = _whole_deck_in(stretch, expected) or cards
@@ -144,7 +148,7 @@ def _total(words: Words) -> int:
 
 def _longest_stretch(words: Words) -> Words:
     """Of words that are cards (`c`), with any typos (`t`) or stray numbers (`n`) among them."""
-    cards = [word[0] for word in words if _size(word[0]) and not _SMALL_NUMBER.fullmatch(word[0])]
+    cards = [word[0] for word in words if _size(word[0]) and not _COUNTS.fullmatch(word[0])]
     longest, text = max(cards, key=_size, default=""), " ".join(cards)
     has_digit_runs = _size(longest) > 2 and re.search(r"\d", longest) and "--" not in longest
     rank = _small_cards_beside(cards)
@@ -152,7 +156,7 @@ def _longest_stretch(words: Words) -> Words:
     def kind(word: str) -> str:
         if _SMALL_NUMBER.fullmatch(word):
             return "c" if _size(word) and re.fullmatch(rank, word) else "n"
-        if word.isdigit():
+        if word.isdigit() or (re.fullmatch(r"\d+/\d+", word) and re.search("[JQKA]", text)):
             is_as_long = abs(len(word) - len(longest)) <= 1 + len(longest) // 4
             is_run = is_as_long or (_size(word) and not re.search("[JQKA]", text))
             return "c" if has_digit_runs and is_run else "w"
@@ -168,7 +172,7 @@ def _small_cards_beside(cards: Sequence[str]) -> str:
     text, half = " ".join(cards), len(cards) // 2
     if max(map(_size, cards), default=0) > 2 + half or len(re.findall("[DHS♠-♧]", text)) > half:
         return "none"
-    if re.search(r"-.*-|C .*C |^[-C]$", text):
+    if re.search(r"-.*-|C .*C ", text):
         return "[5-9]"
     return r"(10|\d)(/(10|\d))?" if re.search("[JQKA]", text) else ".*"
 

@@ -43,7 +43,9 @@ def find_reference(line: str) -> re.Match[str] | None:
 
 @functools.cache
 def _any_name() -> re.Pattern[str]:
-    return re.compile(rf"(?:{'|'.join(entries_by_name()).replace('-', '[-_ ]')})(?![-\w/])")
+    """With spaces in it, a name must be the whole line, since `Kleber 1999:` is only a title."""
+    names = "|".join(entries_by_name())
+    return re.compile(rf"(?:{names})(?![-\w/])|^(?:{names.replace('-', '[-_ ]')})(?=\s*$)")
 
 
 def _cards_or_name(text: str, expected: Expected) -> Hands:

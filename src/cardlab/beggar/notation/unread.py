@@ -51,7 +51,7 @@ def words_of(text: str) -> list[str]:
 
 
 def worth_naming(words: Iterable[str]) -> tuple[str, ...]:
-    return tuple(word for word in words if not re.fullmatch(rf"(?i)\W*({FILLERS})?\W*", word))
+    return tuple(word for word in words if not re.fullmatch(rf"(?i)\W*+({FILLERS})?\W*", word))
 
 
 def as_phrase(text: str) -> str:
