@@ -126,7 +126,9 @@ class Game(Result):
             ax.axvspan(self.loop.lead_in.cards, shown.cards, color="0.5", alpha=0.13, label=label)
         ax.set(xlim=(0, laid), ylim=(0, sum(sizes[0])))
         figure.legend(loc="outside lower center", ncols=6, frameon=False)
-        plots.titled(figure, f"Beggar-my-neighbour: {headline(self)}\n{rules_text(self.rules)}")
+        plots.titled(
+            figure, f"Beggar-my-neighbour: {headline(self)}\ndeck {rules_text(self.rules)}"
+        )
 
 
 def replay(

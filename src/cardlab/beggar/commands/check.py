@@ -104,7 +104,7 @@ class Check(Result):
         games = [checked.game for checked in self.deals]
         rules = [rules_text(each) for each in dict.fromkeys(game.rules for game in games)]
         shown = "; ".join(rules[:_RULES_SHOWN]) + "; and others" * (len(rules) > _RULES_SHOWN)
-        draw_lengths(figure, f"Beggar-my-neighbour: {self._title()}\n{shown}", games)
+        draw_lengths(figure, f"Beggar-my-neighbour: {self._title()}\ndeck {shown}", games)
 
     def _report(self) -> Report:
         rows = [

@@ -26,7 +26,8 @@ _NAME = (
 )
 _LABEL = re.compile(
     r"(?<![^\s,;/|])(?:(?:PLAYER|HAND) ?\d\d?(?=\s)(?! ?[:=])|(?:PLAYER|HAND|P) ?\d\d? ?[:=]"
-    rf"|(?:{_NAME}){{0,2}}(?!(?:PLAYER|HAND|P)\d)(?:(?:\d\d?|[A-Z]) ?=(?!>)|[^\s,;/|:=]{{1,20}} ?:))"
+    rf"|(?:{_NAME}){{0,2}}(?!(?:PLAYER|HAND|P)\d)"
+    r"(?:(?:\d\d?|[A-Z]) ?=(?!>)|[^\s,;/|:=]{1,20} ?:))"
 )
 _SEAT = re.compile(r"(?:PLAYER|HAND|P)? ?(\d\d?)")
 _EXCERPT = 70
