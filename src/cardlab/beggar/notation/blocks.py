@@ -6,7 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from cardlab.beggar.notation.claims import DEAL, Sizes, Statement, claims_beside
+from cardlab.beggar.notation.claims import (
+    DEAL,
+    Sizes,
+    Statement,
+    claims_beside,
+    is_a_line_of_claims,
+)
 from cardlab.beggar.notation.expected import Expected
 from cardlab.beggar.notation.finder import MANY_CARDS, Found, find_cards, may_hold_cards
 from cardlab.beggar.notation.hands import STANDARD_FORM, Hands
@@ -54,7 +60,7 @@ _Choice = tuple[list[_Part], bool]
 
 def _part(number: int, line: str, expected: Expected) -> _Part | None:
     text, remark = split_remark(line)
-    if (found := find_cards(text, expected)) is None or is_remark(line):
+    if is_remark(line) or is_a_line_of_claims(text) or not (found := find_cards(text, expected)):
         return None
     labels = labels_in(tidied(found.label)) if found.label else []
     return _Part(number, found, labels[0] if labels else None, remark)

@@ -116,6 +116,11 @@ def is_only_claims(line: str) -> bool:
     return bool(_ONLY_CLAIMS.fullmatch(line))
 
 
+def is_a_line_of_claims(line: str) -> bool:
+    """Whether it has a claim, and no other word or card."""
+    return "-" not in line and is_only_claims(line) and bool(named_claims(line)[0])
+
+
 def without_claims(text: str) -> str:
     """With spaces in their place, so that everything else stays where it is."""
     has_keyword = _KEYWORD.search(text.lower())

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from cardlab.beggar.notation.between import Gap, give_claims
 from cardlab.beggar.notation.blocks import Listed, NotADealError, is_a_typo, take_deal
-from cardlab.beggar.notation.claims import Statement, is_only_claims, named_claims
+from cardlab.beggar.notation.claims import Statement, is_a_line_of_claims
 from cardlab.beggar.notation.expected import Expected
 from cardlab.beggar.notation.finder import MANY_CARDS, find_cards, may_hold_cards
 from cardlab.beggar.notation.hands import STANDARD_FORM
@@ -97,7 +97,7 @@ class _Reader:
                 raise InputError(f"{MAX_SKIPPED_LINES:,} lines in a row have held no deal.")
 
     def _open_table(self, line: str) -> bool:
-        if not re.search(r"\w[^\w-]+\w", line) or (is_only_claims(line) and named_claims(line)[0]):
+        if not re.search(r"\w[^\w-]+\w", line) or is_a_line_of_claims(line):
             return False
         rows = (row for _, row in self.source.ahead(10) if not (is_ruler(row) or is_remark(row)))
         row = next(rows, "")

@@ -119,6 +119,7 @@ class Header(NamedTuple):
         return row
 
 
+@functools.lru_cache(maxsize=20_000)
 def _read_cell(name: str, text: str) -> Statement | None:
     if text in ("finished", "loop", "undecided"):
         return Statement("outcome", text)
