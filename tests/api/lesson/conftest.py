@@ -21,7 +21,8 @@ def finish(ask):
     keys = itertools.count(1)
 
     def play(made, choose=coach, **facts):
-        game, fields = made["game"], dict(parse_qsl(urlsplit(made["link"]).query))
+        query = urlsplit(made["link"]).query.replace("price=", "drinks=")
+        game, fields = made["game"], dict(parse_qsl(query))
         key = next(keys)
         request = {"key": key, "cards": "chosen" if "seed" in fields else "drawn", "seed": key}
         request |= fields | facts

@@ -137,6 +137,14 @@ def test_the_built_in_players_get_the_pupils_cards(lesson, finish, pool):
     assert poor == {"Follows the coach": 0, "Passes": results["tries"][0]["made"]}
 
 
+def test_smart_rides_the_pupils_cards(lesson, finish, pool, monkeypatch):
+    # The coach names the first of equally good guesses, so the lots must too.
+    monkeypatch.setattr(bus_lesson, "SeededDraw", lambda *_: lambda bound: 0)
+    results = pool(finish(lesson("bus", **BUS, seed=123))[0])["results"]
+    [smart] = [player for player in results["players"] if player["label"] == "Smart"]
+    assert smart["score"] == results["pupils"][0]["score"] != "0"
+
+
 def test_with_their_own_cards_each_pupil_is_set_beside_kelly(lesson, finish, pool):
     made = lesson("acey", **ACEY)
     results = pool(*(finish(made)[0] for _ in range(5)))["results"]

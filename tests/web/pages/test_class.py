@@ -71,7 +71,7 @@ def test_a_lesson_from_its_link_to_its_csv(page, context):
 
 
 def test_rides_in_points_never_say_drink(phone, context):
-    visit(phone, "class/?game=bus&rides=2&ranks=1&ties=win&seed=64")
+    visit(phone, "class/?game=bus&rides=2&ranks=1&ties=win&drinks=1,2,3,4&seed=64")
     pupil = context.new_page()
     visit(pupil, link_on(phone))
     texts = []

@@ -112,7 +112,7 @@ class BusSetup(Setup[Rides]):
 
     def built_in_score(self, player: str, seed: int) -> Score:
         choose = from_a_full_deck(self.rules) if player == _BEST else PLAYERS[player]
-        game, draw_lots = self.start(seed), SeededDraw(seed, "lesson")
+        game, draw_lots = self.start(seed), SeededDraw(seed, f"lesson {player}")
         while not game.outcome:
             moves = game.moves if len(game.moves) == 1 else choose(game.view)
             game.play(moves[draw_lots(len(moves))])
@@ -120,7 +120,8 @@ class BusSetup(Setup[Rides]):
 
     def chart(self, outcomes: Sequence[Score]) -> Json:
         exact, title = _exact_odds(self.rules), f"{self.score_name} in one ride"
-        mean = f"The class's mean is {self._with_unit(Fraction(sum(outcomes), len(outcomes)))}."
+        per_ride = self._with_unit(Fraction(sum(outcomes), len(outcomes)))
+        mean = f"The class's mean for one ride is {per_ride}."
         if self.rules.payouts:
             chances = dict.fromkeys(outcomes, Fraction(0)) | dict(exact.returns)
             payouts = [

@@ -6,22 +6,22 @@ from dataclasses import dataclass
 
 from cardlab.api.lesson.result_code import CodeError, GameRecord, as_one_line, read_code
 
+# Each repeat in these has a bound, so that the time follows the length of the text.
 # A mail filter may wrap a link in one of its own, which escapes the signs once or twice.
 _SLASH, _HASH = "(?:/|%(?:25)?2f)", "(?:#|%(?:25)?23)"
 _LINK = re.compile(
     rf"{_SLASH}result{_SLASH}?{_HASH}"
     r"|#(?=v1[a-z2-7]{8})|(?<![a-z0-9])(?=v1[a-z2-7]{24})"
-    r"|(?<=[a-z0-9])/result/?(?=[…\s]|\.\.\.|$)(?!\s*/?\s*#)"
-    r"|(?P<game>/(?:acey|bus)/?\?[^\s?]*coach=off)",
+    r"|(?<=[a-z0-9])/result/?(?=[…\s]|\.\.\.|$)(?![\s/>]{1,8}#)"
+    r"|(?P<game>/(?:acey|bus)/?\?[^\s?]{0,999}coach=off)",
     re.IGNORECASE,
 )
 # Lines are broken with quoting marks, hyphens or equals signs, and with invisible characters.
-_BREAK = re.compile(r"[-=]?[ \t]{0,3}\n[\s>]*|[ \u00a0\u00ad\u200b-\u200d\u2060\ufeff]")
-_BROKEN_CODE = re.compile(rf"(?:[a-z0-9]|{_BREAK.pattern})*", re.IGNORECASE)
-_UNBROKEN_CODE = re.compile("[a-z0-9]*", re.IGNORECASE)
+_BREAK = re.compile(r"[-=]?[ \t]{0,3}\n[\s>]{0,12}|[ \u00a0\u00ad\u200b-\u200d\u2060\ufeff]")
+_BROKEN_CODE = re.compile(rf"(?:[a-z0-9]|{_BREAK.pattern}){{0,3000}}", re.IGNORECASE)
+_UNBROKEN_CODE = re.compile("[a-z0-9]{0,50000}", re.IGNORECASE)
 _ADDRESS = re.compile(r"(?<!\S)\S*(?:://|www\.|/result)\S*")
 
-_LONGEST_CODE = 50_000
 _CONTEXT_LETTERS = 40
 _NOT_A_RESULT = "This is the link to the game. A result link appears when the game is over."
 
@@ -72,7 +72,7 @@ def find_links(text: str) -> Iterator[PastedLink]:
 
 
 def _matched(pattern: re.Pattern[str], text: str, start: int) -> str:
-    match = pattern.match(text, start, start + _LONGEST_CODE)
+    match = pattern.match(text, start)
     return match[0] if match else ""
 
 

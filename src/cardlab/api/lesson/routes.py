@@ -131,7 +131,9 @@ def _check_playable(lesson: Lesson) -> None:
 def _lesson_link(lesson: Lesson, address: str) -> Json:
     import segno  # here, because it would slow the start of every page on the site
 
-    query = urlencode(lesson.settings | {"coach": "off"}, safe=",")
+    # The pages read `price` as `drinks`, a word that a lesson in points must not show.
+    settings = {"price" if name == "drinks" else name: v for name, v in lesson.settings.items()}
+    query = urlencode(settings | {"coach": "off"}, safe=",")
     link = f"{address.removesuffix('/')}/{lesson.setup.kind}/?{query}"
     rows = ["".join(map(str, row)) for row in segno.make_qr(link, error="m").matrix]
     return lesson.to_json() | {"link": link, "qr": rows, "most_pupils": MAX_PUPILS}

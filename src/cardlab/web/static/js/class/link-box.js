@@ -63,7 +63,6 @@ export function qrCode(rows) {
       viewBox: `${corner.x} ${corner.y} ${size} ${size}`,
       role: "img",
       "aria-label": "The link as a QR code",
-      "shape-rendering": "crispEdges",
     },
     svg("rect", { ...corner, width: size, height: size, fill: "#fff" }),
     svg("path", { d: runs.join(""), fill: "#000" }),

@@ -81,7 +81,8 @@ export const offered = ({ kind, seen, game, day }) =>
   seen.filter(
     ({ key, finished }) =>
       finished?.kind === kind &&
-      (key === game?.key || (isForClass(game) && isForClass(finished.game) && finished.day === day)),
+      (key === game?.key ||
+        (isForClass(game) && isForClass(finished.game) && finished.day === day)),
   );
 
 /**

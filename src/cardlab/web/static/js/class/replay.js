@@ -88,7 +88,10 @@ function replayed(game, visit) {
         "div.side",
         panel(
           "The result",
-          el("dl.facts", facts.map(([what, value]) => [el("dt", what), el("dd", value)])),
+          el(
+            "dl.facts",
+            facts.map(([what, value]) => [el("dt", what), el("dd", value)]),
+          ),
           remarks.length > 0 && el("p.small", remarks.join(" ")),
         ),
         panel("The rules", el("p.rules", game.rules_in_words.sentences.join(" "))),

@@ -22,7 +22,10 @@ const BYTE_ORDER_MARK = "\ufeff";
 const isolated = (/** @type {string} */ words) => el("bdi", words);
 
 /** @param {Answer} link */
-const whereFrom = ({ line, beside }) => [`Line ${line}`, beside && [", beside “", isolated(beside), "”"]];
+const whereFrom = ({ line, beside }) => [
+  `Line ${line}`,
+  beside && [", beside “", isolated(beside), "”"],
+];
 
 /** @type {(link: Answer, page: Page) => HTMLElement} */
 const findButton = ({ line }, { selectLine }) =>
@@ -96,11 +99,11 @@ function chartPanel({ chart: { title, source, note, bars }, explanations }) {
     whole(count),
     decimal(expected, 1),
   ];
-  const headings = [title, el("span.unseen", "Bars"), "Class", "Expected"];
+  const headings = ["Result", el("span.unseen", "Bars"), "Class", "Expected"];
   const element = panel(
     "The class over the distribution",
     el("p.legend", el("span.key.observed", "The class"), el("span.key.expected", source)),
-    table("Results in each range", headings, bars.map(row)),
+    table(title, headings, bars.map(row)),
     el("p", note),
     explanations.luck && el("p.small", explanations.luck),
   );
@@ -164,7 +167,14 @@ function pupilsPanel({ pupils, players, seed, score_name: scoreName, explanation
       findButton(pupil, page),
     ];
   }
-  const headings = ["Place", "Name", scoreName, ...toBeat, ...Object.keys(pupils[0].counts), "Link"];
+  const headings = [
+    "Place",
+    "Name",
+    scoreName,
+    ...toBeat,
+    ...Object.keys(pupils[0].counts),
+    "Link",
+  ];
   const tips = " Click a name to watch that game. To remove a pupil, find the link and delete it.";
   const element = panel(
     "The pupils",

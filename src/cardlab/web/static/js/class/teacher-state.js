@@ -46,7 +46,12 @@ export function firstState(kept, { game: linkedGame, ...linked }, seed) {
 }
 
 /** @type {(state: Teacher) => Kept} */
-export const keptOf = ({ game, chosen, text, otherLesson }) => ({ game, chosen, text, otherLesson });
+export const keptOf = ({ game, chosen, text, otherLesson }) => ({
+  game,
+  chosen,
+  text,
+  otherLesson,
+});
 
 /** @type {(state: Teacher, game: string) => Teacher} */
 export const gameChosen = (state, game) =>

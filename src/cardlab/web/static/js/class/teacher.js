@@ -1,7 +1,7 @@
 // The teacher's page: it makes a class's link, and pools the result links that come back.
 
 import { POT_LAYOUT } from "../acey/seats.js";
-import { usualShuffle } from "../bus/advice.js";
+import { RIDE_RULES, usualShuffle } from "../bus/advice.js";
 import { keepInAddress, linkedValues } from "../parts/address.js";
 import { randomSeed, SEED, settingsOf, without } from "../parts/choices.js";
 import { el, fill } from "../parts/dom.js";
@@ -44,21 +44,13 @@ const aceySettings = (/** @type {RuleBook} */ book) =>
     usual: ({ ante }) => ({ third_card: Number(ante) ? "bet" : "always" }),
   });
 
-/** Misses are counted in points. With payouts they have no price, so those rules are hidden. */
-function busSettings(/** @type {RuleBook} */ book) {
-  const applies = (/** @type {Values} */ { payouts }) => !/\d/.test(payouts);
-  const rules = book.rules.map((rule) =>
-    ["unit", "drinks"].includes(rule.name) ? { ...rule, applies } : rule,
-  );
-  return settingsOf(
-    { ...book, rules },
-    {
-      options: [{ name: "rides", label: "Rides", value: "1", quiet: true }, ...CARDS],
-      unfolded: ["unit"],
-      usual: (values) => ({ ...usualShuffle(book, values, "empty"), unit: "point" }),
-    },
-  );
-}
+const busSettings = (/** @type {RuleBook} */ book) =>
+  settingsOf(book, {
+    options: [{ name: "rides", label: "Rides", value: "1", quiet: true }, ...CARDS],
+    unfolded: ["unit"],
+    applies: RIDE_RULES,
+    usual: (values) => ({ ...usualShuffle(book, values, "empty"), unit: "point" }),
+  });
 
 /** @type {(settings: Settings, chosen: Values) => string} */
 function linkRequest(settings, chosen) {
@@ -96,7 +88,7 @@ function handout(onNewCards) {
   function show({ answer, problem }, isCurrent) {
     body.hidden = !answer || Boolean(problem);
     waiting.hidden = !body.hidden;
-    fill(waiting, problem ? "There is no link until the lesson is put right." : "Making the link…");
+    fill(waiting, problem ? "No link yet: see the message in step 1." : "Making the link…");
     body.classList.toggle("stale", !isCurrent);
     box.show(isCurrent && !problem ? answer?.link : undefined);
     if (!answer || answer === shown) return;
@@ -163,7 +155,7 @@ function status({ text, pooled: { answer, problem } }, isCurrent, retry) {
     return el("p.notice", problem.message, again);
   }
   const [kept, leftOut] = [answer?.results?.pupils.length ?? 0, answer?.left_out.length];
-  if (!kept && !leftOut) return el("p", "That text has no result link. One has “/result/#” in it.");
+  if (!kept && !leftOut) return el("p", "That text has no link with “/result/#” in it.");
   return el("p", `Links used: ${kept}. Left out: ${leftOut}.`);
 }
 
