@@ -16,6 +16,10 @@ def read_rides(values: Values) -> int:
     return values.count("rides", MAX_RIDES)
 
 
+def seed_of_ride(first_seed: int, rides_before: int) -> int:
+    return (first_seed + rides_before) % (MAX_SEED + 1)
+
+
 class Rides:
     """`count` rides in a row. Each has the cards of the seed after that of the ride before.
 
@@ -43,7 +47,7 @@ class Rides:
         if not self._is_between_rides:
             return self.rides[-1].play(move)
         choice(move, "The move", self.moves)
-        self.rides.append(bus.Game(self.rules, (self.seed + len(self.rides)) % (MAX_SEED + 1)))
+        self.rides.append(bus.Game(self.rules, seed_of_ride(self.seed, len(self.rides))))
         return ()
 
     def hint(self) -> bus.Advice:

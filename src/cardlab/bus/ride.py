@@ -13,6 +13,9 @@ from cardlab.runs.seeds import seed_key
 # Returns a random whole number below its argument.
 Draw = Callable[[int], int]
 
+# Names the random stream of a game at the table. Users store seeds, so it must never change.
+TABLE_SEED_PURPOSE = "bus game"
+
 
 class SeededDraw:
     """A `Draw` that is copied and pickled with its game, as a closure would not be."""

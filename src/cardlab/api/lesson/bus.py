@@ -10,7 +10,7 @@ from cardlab import bus
 from cardlab.api.bus import PLAYABLE
 from cardlab.api.lesson import bars
 from cardlab.api.lesson.setup import SIMULATION_SEED, Played, Score, Setup, Tries, amount_text
-from cardlab.api.rides import NEXT_RIDE, Rides, read_rides
+from cardlab.api.rides import NEXT_RIDE, Rides, read_rides, seed_of_ride
 from cardlab.bus.engines import plain
 from cardlab.bus.engines.job import Job
 from cardlab.bus.exact.best_play import from_a_full_deck
@@ -112,11 +112,12 @@ class BusSetup(Setup[Rides]):
 
     def built_in_score(self, player: str, seed: int) -> Score:
         choose = from_a_full_deck(self.rules) if player == _BEST else PLAYERS[player]
-        game, draw_lots = self.start(seed), SeededDraw(seed, f"lesson {player}")
-        while not game.outcome:
-            moves = game.moves if len(game.moves) == 1 else choose(game.view)
-            game.play(moves[draw_lots(len(moves))])
-        return sum(_outcomes(game))
+        job, draw_lots = Job(self.rules, choose, 0), SeededDraw(seed, f"lesson {player}")
+        seeds = (seed_of_ride(seed, before) for before in range(self.length or 1))
+        rides = [plain.play_table_ride(job, each, draw_lots) for each in seeds]
+        if self.rules.payouts:
+            return sum(self.rules.payout_after(ride.banked) for ride in rides)
+        return sum(ride.drinks for ride in rides)
 
     def chart(self, outcomes: Sequence[Score]) -> Json:
         exact, title = _exact_odds(self.rules), f"{self.score_name} in one ride"

@@ -9,7 +9,7 @@ from fractions import Fraction
 from cardlab.bus.commands.advise import Advice, advice_at
 from cardlab.bus.commands.summary import Summary, exact_odds, poor_guesses
 from cardlab.bus.exact.best_play import from_a_full_deck
-from cardlab.bus.ride import Deck, Event, Ride, SeededDraw
+from cardlab.bus.ride import TABLE_SEED_PURPOSE, Deck, Event, Ride, SeededDraw
 from cardlab.bus.rules import CASH_OUT, Rules, RulesSource, read_rules
 from cardlab.bus.view import View
 from cardlab.core.errors import InputError
@@ -27,7 +27,7 @@ class Game:
     def __init__(self, rules: Rules, seed: int) -> None:
         self.rules, self.seed = rules, seed
         self._ride = Ride(View.of(rules))
-        self._deck = Deck(rules, SeededDraw(seed, "bus game"))
+        self._deck = Deck(rules, SeededDraw(seed, TABLE_SEED_PURPOSE))
         self._history: list[tuple[View, str]] = []
         self._last_events: tuple[Event, ...] = ()
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Sequence
 from cardlab.bus.engines.job import SEED_PURPOSE, Job, ride_too_long
 from cardlab.bus.engines.tally import Ratio, Tally
 from cardlab.bus.players import moves_of, smart
-from cardlab.bus.ride import Deck, Draw, Ride, SeededDraw
+from cardlab.bus.ride import TABLE_SEED_PURPOSE, Deck, Draw, Ride, SeededDraw
 from cardlab.bus.rules import CASH_OUT, STAGES, SUIT
 from cardlab.bus.view import View
 from cardlab.runs.seeds import GAMMA, mixed, stream_start
@@ -36,6 +36,12 @@ class _KernelStream:
 def play(job: Job, numbers: range) -> Tally:
     start, choose = View.of(job.rules), _chooser(job)
     return _tally([_play_ride(start, choose, *_draws(job, game)) for game in numbers])
+
+
+def play_table_ride(job: Job, seed: int, draw_lots: Draw) -> Ride:
+    """The job's player, on the cards that `bus.start` deals for `seed`."""
+    draw = SeededDraw(seed, TABLE_SEED_PURPOSE)
+    return _play_ride(View.of(job.rules), _chooser(job), draw, draw_lots)
 
 
 def _draws(job: Job, game: int) -> tuple[Draw, Draw]:
