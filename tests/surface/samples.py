@@ -3,7 +3,7 @@
 CALLS = """
 beggar.play("casella-2024", tricks=True)
 beggar.check("claims.txt")
-beggar.play_many(["J--/-J-"])
+beggar.play_many(["casella-2024"])
 beggar.records()
 beggar.simulate(2000, deck="8,4", seed=1)
 beggar.odds("J?-?/?", deck="8,4", by="J")
@@ -27,7 +27,7 @@ bus.simulate(500, at_least=53, seed=1)
 bus.compare(["dumb", "observant"])
 bus.advise("9", rules="schedule-1")
 bus.chart("schedule-1")
-acey.odds("A", "K")
+acey.odds("A", "K", explain=True)
 acey.odds(rules="red-dog")
 acey.plan(3, goal=200)
 acey.advise("3", "Q", deals=3, goal=200)
@@ -47,6 +47,8 @@ REQUESTS = [
     ("acey/plan", {"deals": 3, "goal": 200}),
     ("acey/outlook", {"deals": 3, "goal": 200}),
     ("acey/simulate", {"deals": 9, "games": 9, "seed": 1}),
+    ("acey/lesson", {"address": "https://example.org/", "deals": 20}),
+    ("bus/lesson", {"address": "https://example.org/"}),
     ("bus/rules", {}),
     ("bus/odds", {}),
     ("bus/simulate", {"games": 9, "seed": 1}),
@@ -89,13 +91,13 @@ SHAPES = {
         "longest most_tricks endless",
         "tail rules",
     ),
-    "bus-rules": ("name ties shuffle ace drinks decks ranks payouts", "memory"),
+    "bus-rules": ("name ties shuffle ace drinks decks ranks payouts", "memory unit"),
     "bus-answer": ("rules player stages win cards drinks notes", "payout player_payout"),
     "bus-advice": ("rules table question cards_left best equally_good options notes", "move"),
     "acey-rules": (
         "name bankroll goal decks shuffle ace post pair pair_post pair_payout adjacent "
         "payouts ante",
-        "seats pot_ante order",
+        "seats pot_ante order match max_bet empty_pot third_card",
     ),
     "acey-chances": ("between win lose push ev kelly working", ""),
     "beggar-rules": ("name deck players pile ending", ""),
