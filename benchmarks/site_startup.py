@@ -35,6 +35,14 @@ FIRST_MOVE = """async () => {
   return performance.now();
 }"""
 
+UNTIL_KEPT = """async () => {
+  const snapshot = new URL("snapshot", document.baseURI);
+  const isKept = async () => navigator.serviceWorker.controller && (await caches.match(snapshot));
+  for (let waited = 0; waited < 100 && !(await isKept()); waited++) {
+    await new Promise((resolve) => setTimeout(resolve, 100));
+  }
+}"""
+
 
 class QuietFiles(http.server.SimpleHTTPRequestHandler):
     def log_message(self, *arguments):
@@ -46,7 +54,7 @@ def seconds(context, address, script):
     page.goto(address, wait_until="domcontentloaded")
     milliseconds = page.evaluate(script)
     if script is FIRST_MOVE:
-        page.wait_for_function("() => navigator.serviceWorker.controller")
+        page.evaluate(UNTIL_KEPT)
     page.close()
     return milliseconds / 1000
 

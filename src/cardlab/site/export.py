@@ -22,16 +22,20 @@ _SITE_FILES = Path(__file__).parent / "files"
 _SERVICE_WORKER = "service-worker.js"
 # Lists the files of the last export, which are all that the next one may replace.
 _FILE_LIST = ".cardlab-site.json"
-# The check is inline, because it must run when the host's scripts cannot.
-_HEAD = """\
-  <meta http-equiv="Content-Security-Policy"
+# What the site adds to each page, before its title. The check is inline, because it must run when
+# the host's scripts cannot.
+_EARLY_HEAD = """\
+<meta http-equiv="Content-Security-Policy"
       content="default-src 'self'; script-src 'self' '{check_digest}'">
     <meta name="python-bytes" content="{python_bytes}">
-    <link rel="manifest" href="manifest.json">
+    <script>{check}</script>
+    <script type="module" async src="static/js/site/launch.js"></script>
+    <title>"""
+_LATE_HEAD = """\
+  <link rel="manifest" href="manifest.json">
     <link rel="apple-touch-icon" href="static/icon-192.png">
     <link rel="stylesheet" href="static/css/site.css">
-    <script>{check}</script>
-    <script type="module" async src="static/js/parts/transport.js"></script>
+    <script type="module" src="static/js/parts/transport.js"></script>
   </head>"""
 
 
@@ -89,13 +93,16 @@ def _pages(files: Files) -> dict[str, str]:
     check = (_SITE_FILES / "static/js/site/startup-check.js").read_text("utf-8")
     # The files that python-loader.js counts as it downloads them.
     counted = (name for name in files if name.endswith((".wasm", ".zip", "-lock.json")))
-    head = _HEAD.format(
+    head = _EARLY_HEAD.format(
         check=check,
         check_digest=_digest(check.encode()),
         python_bytes=sum(len(files[name]) for name in counted),
     )
     addresses = (page.rstrip("/") + "/" for page in PAGES)
-    return {address[1:]: page_html(address).replace("</head>", head) for address in addresses}
+    return {
+        address[1:]: page_html(address).replace("<title>", head).replace("</head>", _LATE_HEAD)
+        for address in addresses
+    }
 
 
 def _description(files: Files, pages: Mapping[str, str]) -> bytes:

@@ -6,10 +6,7 @@ const STALL_SECONDS = 10;
 const NEWS_SECONDS = 6;
 
 const banner = el("p.banner", { role: "status" });
-const placeBanner = () => document.querySelector(".masthead")?.after(banner);
-// So that Python starts early, this may run before the page has been read.
-if (document.readyState === "loading") addEventListener("DOMContentLoaded", placeBanner);
-else placeBanner();
+document.querySelector(".masthead")?.after(banner);
 let timer = 0;
 
 /**

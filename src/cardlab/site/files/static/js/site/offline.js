@@ -3,6 +3,9 @@
 import { reloadButton, showBanner, showNews } from "./banner.js";
 import { isPythonReady } from "./python.js";
 
+// Checking every file would slow the page's first answers.
+const FIRST_ANSWERS_MILLISECONDS = 1000;
+
 let isReplaced = false;
 
 /** If so, any file that is fetched now belongs to a newer export than this page does. */
@@ -33,5 +36,6 @@ export async function keepForOffline(pythonLoaded) {
     hadWorker = true;
   });
   await pythonLoaded;
+  await new Promise((resolve) => setTimeout(resolve, FIRST_ANSWERS_MILLISECONDS));
   await workers.register(new URL("service-worker.js", document.baseURI)).catch(() => undefined);
 }

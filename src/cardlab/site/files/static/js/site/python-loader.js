@@ -16,7 +16,7 @@ export class DownloadError extends Error {}
 
 /**
  * @param {URL} address
- * @param {(bytes: number) => void} onBytes Told the size of each piece that arrives.
+ * @param {(bytes: number) => void} [onBytes] Told the size of each piece that arrives.
  */
 async function download(address, onBytes) {
   const name = address.pathname.split("/").at(-1);
@@ -26,6 +26,7 @@ async function download(address, onBytes) {
     if (!response.ok || !response.body) {
       throw new DownloadError(`The host answered ${response.status} for ${name}.`);
     }
+    if (!onBytes) return await response.arrayBuffer();
     const counter = new TransformStream({
       transform(piece, output) {
         onBytes(piece.length);
@@ -44,58 +45,73 @@ async function download(address, onBytes) {
  */
 const importScript = (address) =>
   import(address.href).catch(async () => {
-    const script = new Blob([await download(address, () => {})], { type: "text/javascript" });
+    const script = new Blob([await download(address)], { type: "text/javascript" });
     return import(URL.createObjectURL(script));
   });
 
 /**
- * Answers Pyodide's own requests with what has been downloaded. WebAssembly gets the type that
- * browsers insist on, whatever the host called it.
- * @param {Map<string, ArrayBuffer>} files By address.
+ * Answers Pyodide's own requests with what has been downloaded.
+ * @param {string} folder
+ * @param {Record<string, ArrayBuffer | null>} files By name.
  */
-function serveToPyodide(files) {
+function serveToPyodide(folder, files) {
   const fetchFromHost = fetch;
   globalThis.fetch = async (address, options) => {
-    const file = files.get(String(address));
-    const headers = { "Content-Type": "application/wasm" };
-    return file ? new Response(file, { headers }) : fetchFromHost(address, options);
+    const name = String(address).replace(folder, "");
+    return name in files ? new Response(files[name]) : fetchFromHost(address, options);
   };
 }
 
-const instantiate = WebAssembly.instantiateStreaming;
-
-/** Pyodide only logs a failure to compile its WebAssembly, and would then wait for ever. */
-function failureOfWebAssembly() {
+/**
+ * Makes Pyodide use `compiled`. This rejects if that fails, since Pyodide would only log the
+ * failure and wait for ever.
+ * @param {Promise<WebAssembly.Module>} compiled
+ */
+function useWebAssembly(compiled) {
   return new Promise((_, reject) => {
-    WebAssembly.instantiateStreaming = (...given) =>
-      new Promise((resolve) => instantiate(...given).then(resolve, reject));
+    WebAssembly.instantiateStreaming = async (_response, imports) => {
+      try {
+        const module = await compiled;
+        return { module, instance: await WebAssembly.instantiate(module, imports) };
+      } catch (error) {
+        reject(error);
+        throw error;
+      }
+    };
   });
 }
 
 /**
  * @param {string} base The site's front page.
- * @param {(bytes: number) => void} onDownload Told the bytes so far, and Infinity when all is here.
+ * @param {(bytes: number) => void} [onDownload] Told the bytes so far, and at last Infinity.
  * @returns {Promise<Cardlab>} The module cardlab.site.browser.
  */
 export async function loadCardlab(base, onDownload) {
   const addresses = FILES.map((name) => new URL(name, base));
   let bytes = 0;
+  const count = onDownload && ((/** @type {number} */ more) => onDownload((bytes += more)));
   const [kept, files, { loadPyodide }, { default: createPyodideModule }] = await Promise.all([
     keptSnapshot(base).catch(() => undefined),
-    Promise.all(addresses.map((each) => download(each, (more) => onDownload((bytes += more))))),
+    Promise.all(addresses.map((each) => download(each, count))),
     importScript(new URL("pyodide/pyodide.mjs", base)),
     importScript(new URL("pyodide/pyodide.asm.mjs", base)),
   ]);
-  onDownload(Infinity);
-  serveToPyodide(new Map(addresses.map(({ href }, index) => [href, files[index]])));
-  const [cardlab, library] = files;
+  onDownload?.(Infinity);
+  const [cardlab, library, webAssembly, lock] = files;
+  serveToPyodide(`${base}pyodide/`, {
+    "python_stdlib.zip": library,
+    "pyodide-lock.json": lock,
+    "pyodide.asm.wasm": null, // see useWebAssembly
+  });
+  // From its bytes, because a browser compiles a download only if the host gave it the right type.
+  const compiled = WebAssembly.compile(webAssembly);
   // On plain http a browser offers neither digests nor a cache.
   const code = isSecureContext && (await digestOf([cardlab, library]));
 
   /** @param {{ _loadSnapshot?: ArrayBuffer, _makeSnapshot?: boolean }} options */
   async function start(options) {
     const settings = { indexURL: `${base}pyodide/`, createPyodideModule, ...options };
-    const python = await Promise.race([failureOfWebAssembly(), loadPyodide(settings)]);
+    const python = await Promise.race([useWebAssembly(compiled), loadPyodide(settings)]);
     // A snapshot holds no files, and some modules are imported only when they are needed.
     python.FS.writeFile("/cardlab.zip", new Uint8Array(cardlab));
     if (!options._loadSnapshot) {

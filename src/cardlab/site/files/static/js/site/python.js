@@ -1,14 +1,15 @@
 // Python, in a Web Worker that is started once in a visit and answers one request at a time.
 
 import { reloadButton, showBanner, showDownload } from "./banner.js";
+import { firstWorker, PythonWorker } from "./launch.js";
 
 /** @typedef {{ status: number, answer: any }} Reply */
 /** @typedef {{ signal?: AbortSignal, onProgress?: (share: number) => void }} Listeners */
 
 const NOT_LOADED = "Python could not be loaded.";
 
-/** @type {Worker} */
-let worker;
+let worker = firstWorker;
+let hasFailed = false;
 /** @type {Promise<string | undefined> | undefined} */
 let started;
 let isReady = false;
@@ -17,34 +18,21 @@ let lastInQueue = Promise.resolve();
 
 export const isPythonReady = () => isReady;
 
-/**
- * Send a message, and wait for the reply that is not news of progress.
- * @param {object} message
- * @param {(progress: number) => void} onProgress
- * @returns {Promise<{ reply: string, failure?: string }>}
- */
-function exchange(message, onProgress) {
-  return new Promise((resolve) => {
-    worker.onerror = () => resolve({ reply: "", failure: "Check the connection." });
-    worker.onmessage = ({ data }) =>
-      "progress" in data ? onProgress(data.progress) : resolve(data);
-    worker.postMessage(message);
-  });
-}
-
 async function load() {
+  if (hasFailed) worker = new PythonWorker();
   const size = Number(document.querySelector("meta[name=python-bytes]")?.getAttribute("content"));
-  showDownload(0);
-  worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-  const { failure } = await exchange({ base: document.baseURI }, (bytes) =>
-    bytes === Infinity ? showBanner("Starting Python…") : showDownload(Math.min(bytes / size, 0.99)),
-  );
+  const show = (/** @type {number} */ bytes) =>
+    bytes === Infinity ? showBanner("Starting Python…") : showDownload(Math.min(bytes / size, 0.99));
+  show(worker.progress);
+  worker.onProgress = show;
+  const { failure } = await worker.loaded;
   if (!failure) {
     showBanner();
     isReady = true;
     return undefined;
   }
-  worker.terminate();
+  worker.stop();
+  hasFailed = true;
   started = undefined;
   showBanner(`${NOT_LOADED} ${failure}`, reloadButton("Try again"));
   return `${NOT_LOADED} ${failure}`;
@@ -67,13 +55,12 @@ async function ask(path, body, { signal, onProgress }) {
   const lifeline = URL.createObjectURL(new Blob());
   const cut = () => URL.revokeObjectURL(lifeline);
   signal?.addEventListener("abort", cut);
-  const { reply, failure } = await exchange(
-    { text: JSON.stringify({ path, body }), lifeline },
-    (share) => !signal?.aborted && onProgress?.(share),
-  );
+  worker.onProgress = (share) => !signal?.aborted && onProgress?.(share);
+  const text = JSON.stringify({ path, body });
+  const { reply, failure } = await worker.exchange({ text, lifeline });
   signal?.removeEventListener("abort", cut);
   cut();
-  if (failure) throw new Error(failure);
+  if (!reply) throw new Error(failure);
   return JSON.parse(reply);
 }
 

@@ -1,6 +1,9 @@
 // Keeps a snapshot of Python's memory, taken when it has started, so that later visits skip that.
 // It is kept with a digest of the code that was loaded, and is of no use with any other code.
 
+// Writing 30 MB would slow the page's first answers.
+const FIRST_ANSWERS_MILLISECONDS = 500;
+
 /** @param {string} base The site's front page. Other copies of the site may share the origin. */
 const openCache = (base) => caches.open(`cardlab-snapshot ${base}`);
 
@@ -24,6 +27,7 @@ export async function keptSnapshot(base) {
  */
 export async function keepSnapshot(base, code, python) {
   const memory = python.makeMemorySnapshot();
+  await new Promise((resolve) => setTimeout(resolve, FIRST_ANSWERS_MILLISECONDS));
   const cache = await openCache(base);
   await cache.put(`${base}snapshot`, new Response(memory, { headers: { "Code-Digest": code } }));
 }

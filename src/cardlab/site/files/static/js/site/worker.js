@@ -8,10 +8,12 @@ const REPORT_MILLISECONDS = 100;
 /** @type {import("./python-loader.js").Cardlab} */
 let cardlab;
 
-/** @param {string} base */
-async function start(base) {
+/** @param {{ base: string, isKept: boolean }} site Whether the service worker has its files. */
+async function start({ base, isKept }) {
   try {
-    cardlab = await loadCardlab(base, (bytes) => postMessage({ progress: bytes }));
+    const report = (/** @type {number} */ bytes) => postMessage({ progress: bytes });
+    if (isKept) report(Infinity);
+    cardlab = await loadCardlab(base, isKept ? undefined : report);
     return {};
   } catch (error) {
     if (error instanceof DownloadError) return { failure: error.message };
@@ -49,4 +51,4 @@ function respond({ text, lifeline }) {
   }
 }
 
-onmessage = async ({ data }) => postMessage(data.base ? await start(data.base) : respond(data));
+onmessage = async ({ data }) => postMessage(data.base ? await start(data) : respond(data));
