@@ -103,3 +103,11 @@ def test_each_render_mode_tells_the_game_as_gymnasium_expects(name, capsys):
     # Stable-Baselines3's make_vec_env asks for this mode, whether or not it will render.
     with pytest.warns(UserWarning, match="rgb_array"):
         first_step("rgb_array")
+
+
+@pytest.mark.parametrize("name", [BUS_ID, ACEY_ID])
+def test_before_a_reset_it_asks_for_one(name):
+    env = gymnasium.make(name).unwrapped
+    for use in (env.render, env.action_masks, lambda: env.step(0)):
+        with pytest.raises(gymnasium.error.ResetNeeded):
+            use()

@@ -91,6 +91,7 @@ class _Environment(gymnasium.Env[Observation, np.int64], Generic[Game], ABC):
         """
         if not self.action_space.contains(action):
             raise InputError(f"{quoted(action)} is not one of the {len(self.actions)} actions.")
+        self._check_begun()
         legal = self._legal_moves()
         if not legal:
             raise InputError("This game is over. Call reset() for another.")
@@ -116,6 +117,7 @@ class _Environment(gymnasium.Env[Observation, np.int64], Generic[Game], ABC):
             >>> print(env.render())
             Red or black?
         """
+        self._check_begun()
         text = "\n".join([*(event.text for event in self._events), *self._table_lines()])
         if self.render_mode == "human":
             print(text)
@@ -134,9 +136,14 @@ class _Environment(gymnasium.Env[Observation, np.int64], Generic[Game], ABC):
             >>> [env.actions[action] for action in env.action_masks().nonzero()[0]]
             ['red', 'black']
         """
+        self._check_begun()
         mask = np.zeros(len(self.actions), np.int8)
         mask[list(self._legal_moves())] = 1
         return mask
+
+    def _check_begun(self) -> None:
+        if not hasattr(self, "_game"):
+            raise gymnasium.error.ResetNeeded("No game has begun. Call reset() first.")
 
     def _legal_moves(self) -> Mapping[int, Move]:
         """By action."""
