@@ -205,6 +205,16 @@ def test_a_page_whose_scripts_cannot_run_names_the_cause(tab, files, folder):
     expect(tab.get_by_role("alert")).to_contain_text("It was opened as a file")
 
 
+def test_a_visitor_can_leave_during_the_download_and_come_back(tab, files):
+    files.flowing.clear()
+    tab.goto("bus/")
+    tab.wait_for_function("() => document.querySelector('.banner progress')?.value > 0.6")
+    tab.goto("manifest.json")
+    files.flowing.set()
+    tab.go_back(wait_until="commit")
+    expect(button(tab, "Red")).to_be_enabled()
+
+
 def test_a_download_shows_its_progress_and_a_stall_and_can_go_on(page, files):
     files.flowing.clear()
     page.clock.install()

@@ -15,6 +15,26 @@ const FILES = [
 export class DownloadError extends Error {}
 
 /**
+ * Not through a TransformStream, with which Chromium crashes if the visitor leaves meanwhile.
+ * @param {ReadableStream<Uint8Array>} body
+ * @param {(bytes: number) => void} onBytes
+ */
+async function readCounting(body, onBytes) {
+  const [reader, pieces] = [body.getReader(), /** @type {Uint8Array[]} */ ([])];
+  for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
+    pieces.push(piece.value);
+    onBytes(piece.value.length);
+  }
+  const whole = new Uint8Array(pieces.reduce((size, piece) => size + piece.length, 0));
+  let filled = 0;
+  for (const piece of pieces) {
+    whole.set(piece, filled);
+    filled += piece.length;
+  }
+  return whole.buffer;
+}
+
+/**
  * @param {URL} address
  * @param {(bytes: number) => void} [onBytes] Told the size of each piece that arrives.
  */
@@ -26,14 +46,7 @@ async function download(address, onBytes) {
     if (!response.ok || !response.body) {
       throw new DownloadError(`The host answered ${response.status} for ${name}.`);
     }
-    if (!onBytes) return await response.arrayBuffer();
-    const counter = new TransformStream({
-      transform(piece, output) {
-        onBytes(piece.length);
-        output.enqueue(piece);
-      },
-    });
-    return await new Response(response.body.pipeThrough(counter)).arrayBuffer();
+    return await (onBytes ? readCounting(response.body, onBytes) : response.arrayBuffer());
   } catch (error) {
     throw error instanceof DownloadError ? error : new DownloadError("Check the connection.");
   }
