@@ -26,7 +26,7 @@ TOUR = [
     ("bus/adviser/", ["5 of hearts", "king of clubs", "Undo"], "Took back K♣"),
     ("bus/odds/?player=smart&games=300", ["New seed"], "300 simulated games"),
     ("beggar/?deal=casella-2024", ["End"], "Card 474 of 474"),
-    ("beggar/odds/?rules=jacks", ["Watch"], "This game never ends"),
+    ("beggar/odds/?rules=jacks", ["Watch"], "Deck: 10,4"),
 ]
 IS_SETTLED = """return Boolean(
     document.querySelector('.frame') && !document.querySelector('[aria-busy=true]'))"""

@@ -139,7 +139,7 @@ def test_work_it_out_asks_once(page, served):
 
 def test_long_work_shows_its_progress_and_can_be_stopped(page):
     page.goto(f"bus/odds/?player=random&shuffle=empty&ranks=3&games={limits.MAX_BUS_GAMES}")
-    page.wait_for_selector("progress[value]")
+    page.wait_for_selector(".status progress[value]")
     click(page, "Stop")
     expect(results(page)).to_contain_text("Stopped.")
     assert "games" not in query(page)

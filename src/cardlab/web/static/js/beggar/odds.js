@@ -3,7 +3,7 @@
 import { addressOf } from "../parts/address.js";
 import { RANK_WORDS } from "../parts/cards.js";
 import { el } from "../parts/dom.js";
-import { explorer, sampling } from "../parts/explorer.js";
+import { explorer, oneSection, sampling } from "../parts/explorer.js";
 import { distributionPanel, meters, panel, sampleNote, table, tiles } from "../parts/figures.js";
 import { asAmount, asChance, asMedian, counted, unseenBound, whole } from "../parts/format.js";
 
@@ -161,14 +161,7 @@ async function answersTo({ words: { counts }, sent, options: { deal }, sample })
   return { odds: await sample("beggar/odds", { deal, by }), sent };
 }
 
-const sections = {
-  odds: {
-    title: "The odds",
-    draw,
-    headlines: (answers) => [...headlines(answers), ...medians(answers)],
-  },
-};
-const inquire = (inquiry) => ({ odds: answersTo(inquiry) });
-
-export const show = (frame, visit) =>
-  explorer(frame, visit, "beggar", { form, sections, inquire, extend: withSmallDecks });
+export function show(frame, visit) {
+  const page = oneSection({ answersTo, draw, headlines, medians });
+  return explorer(frame, visit, "beggar", { ...page, form, extend: withSmallDecks });
+}

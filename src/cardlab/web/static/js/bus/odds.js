@@ -2,7 +2,7 @@
 
 import { labelsOf } from "../parts/choices.js";
 import { el } from "../parts/dom.js";
-import { explorer, sampling } from "../parts/explorer.js";
+import { explorer, oneSection, sampling } from "../parts/explorer.js";
 import { distributionPanel, meters, panel, sampleNote, table, tiles } from "../parts/figures.js";
 import {
   asAmount,
@@ -153,13 +153,5 @@ const form = (book) => ({
   usual: (values) => usualShuffle(book, values, values.player === "smart" ? "empty" : "attempt"),
 });
 
-const sections = {
-  odds: {
-    title: "The odds",
-    draw,
-    headlines: (answers) => [...headlines(answers), ...medians(answers)],
-  },
-};
-const inquire = (inquiry) => ({ odds: answersTo(inquiry) });
-
-export const show = (frame, visit) => explorer(frame, visit, "bus", { form, sections, inquire });
+export const show = (frame, visit) =>
+  explorer(frame, visit, "bus", { form, ...oneSection({ answersTo, draw, headlines, medians }) });

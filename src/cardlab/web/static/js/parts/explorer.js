@@ -23,7 +23,7 @@ import { hasCompiler } from "./transport.js";
 
 /** @import { Layout, RuleBook, Settings, Spec, Values } from "./choices.js" */
 /** @import { Explorer, Result, Side } from "./explorer-state.js" */
-/** @import { OddsPage } from "./results.js" */
+/** @import { Answers, Headline, Inquiry, OddsPage, Section } from "./results.js" */
 
 /**
  * The options of a page that simulates. It takes `fewer` games where there is no compiler.
@@ -39,6 +39,23 @@ export const sampling = (games, fewer) => [
   },
   SEED,
 ];
+
+/**
+ * A page whose figures all arrive together. Its `medians` are compared with its `headlines`.
+ * @param {{ answersTo: (inquiry: Inquiry) => Promise<Answers>, draw: Section["draw"] }
+ *   & Record<"headlines" | "medians", (answers: Answers) => (Headline | false)[]>} page
+ * @returns {OddsPage}
+ */
+export const oneSection = ({ answersTo, draw, headlines, medians }) => ({
+  sections: {
+    odds: {
+      title: "The odds",
+      draw,
+      headlines: (answers) => [...headlines(answers), ...medians(answers)],
+    },
+  },
+  inquire: (inquiry) => ({ odds: answersTo(inquiry) }),
+});
 
 /** @param {() => void} onStop */
 function statusBar(onStop) {
