@@ -69,7 +69,7 @@ def test_a_bet_is_coached_checked_made_once_and_kept(page):
     visit(page, "acey/?seed=5")
     page.get_by_role("switch", name="Coach").check()
     press(page, "d")  # the letters still work, though the focus is on the switch
-    expect(page.locator(".verdict")).to_have_text(twin.hint().text)
+    expect(page.locator(".coach .verdict")).to_have_text(twin.hint().text)
 
     field(page, "Bet $").fill("<b>101</b>")
     press(page, "Enter")
