@@ -43,6 +43,7 @@ def test_an_answer_carries_the_librarys_warnings(ask, caplog):
     notes = ask("beggar/odds", deal=twice)["notes"]
     assert notes == ask("beggar/play", deal=twice)["notes"] != []
     assert caplog.records == []
+    assert ask("beggar/play", deal="55/66", deck="0,0,0,0,0,2,2")["notes"] == []
 
 
 def test_a_lone_number_is_the_size_of_a_named_deck(ask):

@@ -112,9 +112,10 @@ def _replay(typed: str, preset: str | None, changes: Json) -> Json:
     game = replay(read.deal, limits.MAX_BEGGAR_REPLAY_CARDS, read.rules, listed=True)
     is_standard = not read.rules.changes_to_play
     is_catalogued = game.outcome != "undecided" and is_standard
+    known = beggar.identify(read.deal, deck=read.rules.deck).known if is_catalogued else ()
     return {
         **game.to_json(),
-        "known": list(beggar.identify(read.deal).known) if is_catalogued else [],
+        "known": list(known),
         "standard_play": is_standard,
         "notes": list(read.warnings),
         "rules_in_words": in_words(read.rules, RULE_BOOK),
