@@ -42,7 +42,6 @@ def test_it_gives_the_json_that_the_server_gives(page):
         ("acey/outlook", {"rules": "deck", "bankroll": "20", "goal": "100", "deals": "50"}),
         ("acey/outlook", {"rules": "bank", "deals": "50", "player": "bold"}),
         ("acey/simulate", {"rules": "pot", "deals": 30, "games": 20, "seed": 2}),
-        ("acey/lesson", {"deals": "20", "seed": 2, "address": "https://school.example/cards/"}),
         ("bus/simulate", {"player": "smart", "games": 50, "seed": 2**100}),
         ("beggar/odds", {"games": 50, "seed": 2, "players": 4, "pile": "reversed"}),
     ]

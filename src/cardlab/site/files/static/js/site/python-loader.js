@@ -2,7 +2,11 @@
 
 import { digestOf, keepSnapshot, keptSnapshot } from "./snapshots.js";
 
-/** @typedef {{ start(): void, respond(text: string, goOn: (share: number) => boolean): string }} Cardlab */
+/**
+ * @typedef {object} Cardlab
+ * @property {() => void} start
+ * @property {(text: string, goOn: (share: number) => boolean) => string} respond
+ */
 
 // export.py adds up the sizes of these, for the progress bar.
 const FILES = [

@@ -21,8 +21,10 @@ export const isPythonReady = () => isReady;
 async function load() {
   if (hasFailed) worker = new PythonWorker();
   const size = Number(document.querySelector("meta[name=python-bytes]")?.getAttribute("content"));
-  const show = (/** @type {number} */ bytes) =>
-    bytes === Infinity ? showBanner("Starting Python…") : showDownload(Math.min(bytes / size, 0.99));
+  const show = (/** @type {number} */ bytes) => {
+    if (bytes === Infinity) showBanner("Starting Python…");
+    else showDownload(Math.min(bytes / size, 0.99));
+  };
   show(worker.progress);
   worker.onProgress = show;
   const { failure } = await worker.loaded;
