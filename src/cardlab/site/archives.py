@@ -49,7 +49,7 @@ def python_archives(runtime: Path) -> tuple[bytes, bytes]:
         cause = f"Node.js could not run Pyodide ({complaint.strip().splitlines()[-1][:200]})"
     _log.warning(
         "%s, so the site's Python code was not compiled. The site works, but a first visit waits "
-        "about twice as long. To shorten that, export again with Node.js 20 or later.",
+        "longer. To shorten that, export again with Node.js 20 or later.",
         cause,
     )
     return package, (runtime / LIBRARY_ZIP).read_bytes()
