@@ -1,5 +1,6 @@
 """Result links: their code, and finding them in pasted text."""
 
+import dataclasses
 import textwrap
 from urllib.parse import quote
 
@@ -92,6 +93,11 @@ def wrapped(width, joint):
         f"[09:41] Zoë: here's mine {LINK}. Thanks!",
         f"({LINK})",
         f"<{LINK}|my game>",
+        f"<{LINK}|{LINK[:40]}…>",
+        f"[{LINK}]({LINK})",
+        f"[{LINK[8:60]}...]({LINK})",
+        f'<a href="{LINK}">{LINK}</a>',
+        f"{LINK} <https://filter.example/?url={quote(LINK, safe='')}&data=05>",
         f"**{LINK}**_",
         f'2026-01-05,"zoe@example.org","{LINK}",yes',
         f"Zoë\t{LINK}\t9\r\n",
@@ -110,6 +116,11 @@ def wrapped(width, joint):
 def test_a_link_is_found_in_any_text(text):
     [found] = find_links(f"Results so far: see https://example.org/results\n\n{text}\nand more")
     assert (found.record, found.code) == (RECORD, CODE)
+
+
+def test_another_link_in_a_labels_place_is_its_own():
+    other = write_code(dataclasses.replace(RECORD, name="Ben"))
+    assert [found.name for found in find_links(f"{LINK}|{other[:-5]}")] == [RECORD.name, "Ben"]
 
 
 def test_links_with_nothing_between_them_are_all_found():
@@ -140,6 +151,8 @@ def test_a_bad_link_is_named_and_spoils_no_other(text, problem):
     [
         (f"Ben Ash:{LINK}", "Ben Ash"),
         (f"{LINK}\tBen Ash", "Ben Ash"),
+        (f"Ben Ash: [{LINK}]({LINK})", "Ben Ash"),
+        (f'"09:41","Ben Ash","{LINK}"', "09:41, Ben Ash"),
         (f"{LINK} Ana\nBen Ash 09:41\n\n{LINK}", "Ben Ash 09:41"),
         (f"{LINK} Ana\n{LINK}", ""),
     ],

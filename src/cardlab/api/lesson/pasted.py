@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cardlab.api.lesson.result_code import CodeError, GameRecord, as_one_line, read_code
 
@@ -21,6 +21,8 @@ _BREAK = re.compile(r"[-=]?[ \t]{0,3}\n[\s>]{0,12}|[ \u00a0\u00ad\u200b-\u200d\u
 _BROKEN_CODE = re.compile(rf"(?:[a-z0-9]|{_BREAK.pattern}){{0,3000}}", re.IGNORECASE)
 _UNBROKEN_CODE = re.compile("[a-z0-9]{0,50000}", re.IGNORECASE)
 _ADDRESS = re.compile(r"(?<!\S)\S*(?:://|www\.|/result)\S*")
+# What stands between a link and its label in Markdown, Slack, HTML or a mail's plain text.
+_LABEL_JOINT = re.compile(r'(?:…|\.\.\.)?(?:\]\(|\||">| ?[<(\[])\S{0,999}')
 
 _CONTEXT_LETTERS = 40
 _NOT_A_RESULT = "This is the link to the game. A result link appears when the game is over."
@@ -46,7 +48,26 @@ class PastedLink:
 
 
 def find_links(text: str) -> Iterator[PastedLink]:
-    """Each link in `text` that is, or was meant to be, a result link."""
+    """Each link in `text` that is, or was meant to be, a result link.
+
+    A link may have its own address for a label, whole or shortened. The two are one link.
+    """
+    last = None
+    for gap, link in _each_address(text):
+        if last and _LABEL_JOINT.fullmatch(gap):
+            shorter, longer = sorted([last, link], key=lambda each: len(each.code))
+            if longer.code.startswith(shorter.code):
+                last = replace(longer, line=last.line, beside=last.beside or link.beside)
+                continue
+        if last:
+            yield last
+        last = link
+    if last:
+        yield last
+
+
+def _each_address(text: str) -> Iterator[tuple[str, PastedLink]]:
+    """Each comes after the text between it and the one before."""
     text = re.sub("\r\n?", "\n", text)
     line, line_counted_to, last_end, position = 1, 0, 0, 0
     while found := _LINK.search(text, position):
@@ -61,13 +82,12 @@ def find_links(text: str) -> Iterator[PastedLink]:
             record, code, end = _read_at(text, found.end())
         except CodeError as error:
             name, problem = error.name, str(error)
-        before = text[last_end : found.start()]
+        gap = text[last_end : found.start()]
         # What ends the line of the link before belongs to that link.
-        before = before.partition("\n")[2] if last_end and "\n" in before else before
+        before = gap.partition("\n")[2] if last_end and "\n" in gap else gap
         beside = _words_beside(before, text[end : end + 200])
-        yield PastedLink(
-            line, beside, code.lower(), record.name if record else name, record, problem
-        )
+        name = record.name if record else name
+        yield gap, PastedLink(line, beside, code.lower(), name, record, problem)
         last_end = position = end
 
 
@@ -100,6 +120,7 @@ def _words_beside(before: str, after: str) -> str:
     behind = re.sub(r"^[^\s,;]*", "", after.partition("\n")[0])
     for words in (ahead, behind, *[line for line in above if line.strip()][-1:]):
         tidy = as_one_line(_ADDRESS.sub("", words)).lstrip(' :,;">)]').rstrip(' :,;"<([')
+        tidy = tidy.replace('","', ", ")
         if any(map(str.isalnum, tidy)):
             return tidy if len(tidy) <= _CONTEXT_LETTERS else f"…{tidy[-_CONTEXT_LETTERS:]}"
     return ""
