@@ -105,6 +105,15 @@ test("playing again keeps the link to the class's game, with its name", () => {
   assert.equal(pupils.codeRequest(afterGames([game("3", { coach: "on" })], seen)), "");
 });
 
+test("however many games follow the class's, its link stays on show until a new link", () => {
+  const extras = Array.from({ length: 12 }, (_, n) => finished(`${n + 2}`, {}));
+  const played = afterGames([finished("1"), ...extras]);
+  assert.equal(request(played).key, "1");
+  assert.equal(request(pupils.gamePicked(played, "13")).key, "13");
+  assert.equal(request(afterGames([extras[11], finished("20", {})], played.seen)).key, "1");
+  assert.equal(request(afterGames([finished("20", {})], played.seen)).key, "20");
+});
+
 test("a code for a name that has since changed is dropped", () => {
   const done = afterGames([finished("1")]);
   const renamed = pupils.named(done, "1", "Ana", done.seen);

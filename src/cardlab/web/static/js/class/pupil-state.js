@@ -13,6 +13,7 @@
  * @property {string} key
  * @property {string} group The same for games that are tries at one task.
  * @property {number} others The other games of its group, when it was last played.
+ * @property {boolean} [isExtra] It was played on other cards, straight after the class's game.
  * @property {string} [name] The player's.
  * @property {{ kind: string, game: Game, day: string, time: string }} [finished]
  */
@@ -22,6 +23,7 @@
  * @property {string} kind "acey" or "bus".
  * @property {Seen[]} seen The latest first.
  * @property {Game} [game] The one on the table.
+ * @property {boolean} [isExtra] Whether that is an extra game.
  * @property {string} [day] Today.
  * @property {string} [pickedKey] A finished game that was picked from the menu.
  * @property {Reply} code
@@ -32,16 +34,23 @@ const [MOST_SEEN, MOST_FINISHED] = [200, 10];
 /** @param {Game} [game] */
 export const isForClass = (game) => game?.chosen.coach === "off";
 
+/** @param {Game} [game] */
+const hasClassCards = (game) => isForClass(game) && Boolean(game?.chosen.seed);
+
 /** With their own cards, pupils gain by trying until they are lucky, so those are counted too. */
 function groupOf(/** @type {string} */ kind, /** @type {Game} */ game, /** @type {string} */ day) {
   const isOwnCards = isForClass(game) && !game.chosen.seed;
   return isOwnCards ? `${kind} ${JSON.stringify(game.rules)} ${day}` : `${kind} ${game.seed}`;
 }
 
-/** A finished game's moves are kept for only the latest few. */
+/** A finished game's moves are kept for only the latest few, and extra games go first. */
 function withFirst(/** @type {Seen[]} */ seen, /** @type {Seen} */ first) {
   const all = [first, ...seen.filter(({ key }) => key !== first.key)].slice(0, MOST_SEEN);
-  const older = all.filter(({ finished }) => finished).slice(MOST_FINISHED);
+  const isSpare = (/** @type {Seen} */ each) => Boolean(each.isExtra) && each !== first;
+  const older = all
+    .filter(({ finished }) => finished)
+    .sort((a, b) => Number(isSpare(a)) - Number(isSpare(b)))
+    .slice(MOST_FINISHED);
   return all.map((each) => (older.includes(each) ? { ...each, finished: undefined } : each));
 }
 
@@ -54,13 +63,16 @@ function withFirst(/** @type {Seen[]} */ seen, /** @type {Seen} */ first) {
  */
 export function gameShown(state, game, seen, now) {
   const { kind } = state;
-  const next = { ...state, game, seen, day: now.day, pickedKey: undefined };
   const known = seen.find(({ key }) => key === game.key);
+  const follows = state.isExtra || hasClassCards(state.game);
+  const isExtra = known ? known.isExtra : follows && isForClass(game) && !hasClassCards(game);
+  const next = { ...state, game, isExtra, seen, day: now.day, pickedKey: undefined };
   if (!game.moves.length || known?.finished) return next;
   const group = known?.group ?? groupOf(kind, game, now.day);
   const others = seen.filter((each) => each.group === group && each !== known).length;
   const finished = game.isOver ? { kind, game, ...now } : undefined;
-  return { ...next, seen: withFirst(seen, { ...known, key: game.key, group, others, finished }) };
+  const latest = { ...known, key: game.key, group, others, isExtra, finished };
+  return { ...next, seen: withFirst(seen, latest) };
 }
 
 /**
@@ -86,14 +98,16 @@ export const offered = ({ kind, seen, game, day }) =>
   );
 
 /**
- * The game whose link is on show.
+ * The game whose link is on show. The teacher's page would leave an extra game out.
  * @param {Pupil} state
  * @returns {Seen | undefined}
  */
 export function picked(state) {
   const games = offered(state);
   const withKey = (/** @type {string | undefined} */ key) => games.find((each) => each.key === key);
-  return withKey(state.pickedKey) ?? withKey(state.game?.key) ?? games[0];
+  const onTable = withKey(state.game?.key);
+  const toSend = [onTable, ...games].find((each) => each && !each.isExtra);
+  return withKey(state.pickedKey) ?? toSend ?? onTable ?? games[0];
 }
 
 /** @type {(state: Pupil, pickedKey: string) => Pupil} */
