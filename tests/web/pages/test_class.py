@@ -5,7 +5,7 @@ from pathlib import Path
 
 import segno
 from playwright.sync_api import expect
-from web.pages.steps import button, click, enter, error_beside, field, press, settle, visit
+from web.pages.steps import button, click, enter, error_beside, field, follow, press, settle, visit
 
 HOSTILE_NAME = "=<img src=x> & Zoë"
 
@@ -80,9 +80,13 @@ def test_rides_in_points_never_say_drink(phone, context):
         settle(pupil)
         texts.append(pupil.locator("main").inner_text())
     assert "Ride 2 of 2" in texts[-1]
-    paste(phone, link_on(pupil))
+    result = link_on(pupil)
+    for name in ["Adviser", "Odds", "cardlab"]:
+        follow(pupil, name)
+        texts.append(pupil.locator("main").inner_text())
+    paste(phone, result)
     expect(phone.locator(".pupils th")).to_contain_text(["Points"])
-    visit(pupil, link_on(pupil))
+    visit(pupil, result)
     texts += [each.locator("main").inner_text() for each in (phone, pupil)]
     assert "drink" not in " ".join(texts).lower()
     assert phone.evaluate("document.documentElement.scrollWidth <= innerWidth")

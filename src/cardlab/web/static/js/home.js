@@ -14,8 +14,7 @@ const GAMES = [
   {
     title: "Ride the Bus",
     cards: ["9♦", "4♠", "7♥", null],
-    pitch:
-      "Four guesses in a row get you off the bus. One miss costs a drink and sends you back to the start.",
+    pitch: "Four guesses in a row get you off the bus. One miss sends you back to the start.",
     links: { "bus/": "Get on", "bus/adviser/": "Adviser", "bus/odds/": "Odds" },
   },
   {

@@ -1,7 +1,7 @@
 // Advice at a real table: say what you guessed and tap what was turned.
 // This draws the state of adviser-state.js, stores it, and makes its requests.
 
-import { keepInAddress, linkedValues } from "../parts/address.js";
+import { carriedRules, carryRules, keepInAddress, linkedValues } from "../parts/address.js";
 import { colourOf, rankOf } from "../parts/cards.js";
 import { settingsOf } from "../parts/choices.js";
 import { action } from "../parts/controls.js";
@@ -275,9 +275,13 @@ export async function show(frame, visit) {
     applies: RIDE_RULES,
     usual: (values) => usualShuffle(book, values, "empty"),
   });
-  const { chosen: linked } = settings.fromLink(linkedValues());
+  // A stored count keeps its own rules, except that a lesson in points must not turn to drinks.
+  const [stored, carried] = [allTabs.recall("adviser"), carriedRules()];
+  const inUnit = carried?.unit && { ...actions.restored(stored).count.chosen, unit: carried.unit };
+  carryRules(carried);
+  const { chosen: linked } = settings.fromLink((stored ? inUnit : carried) || linkedValues());
   const store = createStore(
-    actions.opened(allTabs.recall("adviser"), linked, thisTab.recall("adviser-queue") ?? []),
+    actions.opened(stored, linked, thisTab.recall("adviser-queue") ?? []),
     draw,
     visit,
   );
