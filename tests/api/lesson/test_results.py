@@ -10,8 +10,11 @@ from fractions import Fraction
 import pytest
 
 from cardlab import acey, bus
+from cardlab.acey.players import KELLY
 from cardlab.api.lesson import acey as acey_lesson
 from cardlab.api.lesson import bus as bus_lesson
+from cardlab.api.lesson.final_bankroll import final_bankroll
+from cardlab.api.lesson.lessons import Lesson
 from cardlab.api.lesson.result_code import read_code, write_code
 from cardlab.api.lesson.sorting import MAX_PUPILS
 
@@ -153,10 +156,28 @@ def test_with_their_own_cards_each_pupil_is_set_beside_kelly(lesson, finish, poo
     assert all(pupil["score"] == pupil["to_beat"] for pupil in results["pupils"])
 
 
-def test_acey_is_set_over_the_librarys_simulation(lesson, finish, pool):
-    bars = pool(finish(lesson("acey", **ACEY))[0])["results"]["chart"]["bars"]
+@pytest.mark.parametrize("rules", ["bank", "deck", "in-between", "red-dog"])
+def test_aceys_exact_distribution_agrees_with_the_outlook_and_a_simulation(lesson, rules):
+    settings = {"rules": rules, "bankroll": 10, "goal": 20, "deals": 6}
+    setup = Lesson.read(lesson("acey", **settings)["lesson"]).setup
+    exact = final_bankroll(setup.rules, KELLY, setup.length)
+    assert exact.sf(19) == pytest.approx(acey.outlook(**settings).chance)
+    sampled = acey.simulate(2000, **settings, seed=1).bankroll.mean()
+    assert abs(exact.mean() - sampled) < 4 * sampled.stderr
+
+
+def test_acey_is_set_over_the_exact_distribution(lesson, finish, pool):
+    chart = pool(finish(lesson("acey", **ACEY))[0])["results"]["chart"]
+    assert chart["source"] == "Kelly, exact"
+    assert sum(bar["chance"] for bar in chart["bars"]) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("rules", ["basic", "shoe", "pot"])
+def test_other_acey_is_set_over_the_librarys_simulation(lesson, finish, pool, rules):
+    settings = ACEY | {"rules": rules}
+    bars = pool(finish(lesson("acey", **settings))[0])["results"]["chart"]["bars"]
     least = int(bars[-1]["label"].split()[0].strip("$"))
-    sample = acey.simulate(250, **ACEY, seed=1).bankroll
+    sample = acey.simulate(250, **settings, seed=1).bankroll
     assert bars[-1]["chance"] == pytest.approx(sample.sf(least - 1))
 
 

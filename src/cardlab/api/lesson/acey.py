@@ -18,6 +18,7 @@ from cardlab.acey.rules import RULE_BOOK, Rules
 from cardlab.api import limits
 from cardlab.api.acey import PLAYABLE
 from cardlab.api.lesson import bars
+from cardlab.api.lesson.final_bankroll import final_bankroll
 from cardlab.api.lesson.setup import SIMULATION_SEED, Played, Score, Setup, Tries
 from cardlab.core.playable import Move
 from cardlab.core.values import Json, counted
@@ -145,14 +146,19 @@ class AceySetup(Setup[Game]):
     def chart(self, outcomes: Sequence[Score]) -> Json:
         games = min(_MOST_SIMULATED_GAMES, _SIMULATED_DEALS // self._deals)
         kelly = _kelly_distribution(self, games)
+        if kelly.sampled:
+            source = "Kelly, simulated"
+            kellys_mean = (
+                f"In {counted(games, 'simulated game')} on other cards, "
+                f"Kelly's mean is ${number_text(kelly.mean())} (one standard error)"
+            )
+        else:
+            source = "Kelly, exact"
+            kellys_mean = f"Over all possible cards, Kelly's mean is ${float(kelly.mean()):,.2f}"
         mean = self.score_text(Fraction(sum(outcomes), len(outcomes)))
-        note = (
-            f"The class's mean is {mean}. In {counted(games, 'simulated game')} on other cards, "
-            f"Kelly's mean is ${number_text(kelly.mean())} (one standard error), and its median "
-            f"is {dollars(kelly.median())}."
-        )
-        ranges = bars.in_ranges(kelly, outcomes, dollars)
-        return bars.chart(self.score_name, ranges, "Kelly, simulated", note)
+        median = dollars(kelly.median())
+        note = f"The class's mean is {mean}. {kellys_mean}, and its median is {median}."
+        return bars.chart(self.score_name, bars.in_ranges(kelly, outcomes, dollars), source, note)
 
     @property
     def explanations(self) -> Json:
@@ -181,4 +187,7 @@ class AceySetup(Setup[Game]):
 
 @functools.lru_cache(maxsize=8)
 def _kelly_distribution(setup: AceySetup, games: int) -> Distribution:
+    """Exact where that is quick, and otherwise from this many games."""
+    if exact := final_bankroll(setup.rules, KELLY, setup._deals):
+        return exact
     return Distribution.from_counts(setup._bankrolls(KELLY.name, SIMULATION_SEED, games))
