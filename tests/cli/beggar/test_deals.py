@@ -145,8 +145,8 @@ def test_a_drawn_seed_repeats_the_run(cli, tmp_path):
 def test_ctrl_c_shows_what_was_finished():
     # The bar's place is taken by a line that says when the first chunk is in.
     program = (
-        "import sys; from cardlab.cli import app; from cardlab.cli.beggar import odds;"
-        "odds.wants_progress = lambda: lambda *_: print(file=sys.stderr, flush=True);"
+        "import sys; from cardlab.cli import app, screen;"
+        "screen.wants_progress = lambda: lambda *_: print(file=sys.stderr, flush=True);"
         "sys.exit(app.main('beggar simulate --games 1e15 --json'.split()))"
     )
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
