@@ -51,6 +51,13 @@ def test_a_lone_number_is_the_size_of_a_named_deck(ask):
     assert ask("beggar/rules", deck="52,0")["counts"] == [52]
 
 
+@pytest.mark.parametrize("route", ["rules", "shuffle", "odds"])
+def test_any_other_lone_number_is_plain_cards_with_a_note(ask, route):
+    lone, counts = (ask(f"beggar/{route}", deck=deck) for deck in (30, "30,0"))
+    assert "No named deck has 30 cards" in lone["notes"][0]
+    assert all(lone.get(key) == counts.get(key) for key in ("counts", "deal", "cards"))
+
+
 def test_every_catalogue_entry_replays_within_the_limits_and_is_known(ask, call):
     catalogue = call("beggar/records")[1]
     assert catalogue == beggar.records().to_json()
@@ -118,6 +125,12 @@ def test_a_card_counts_though_its_guess_does_not_fit_and_none_is_made_up(
     assert (len(advice["gone"]), advice["table"]) == (len(turns), table)
 
 
+@pytest.mark.parametrize("unfit", ["inside 9h", "black 9c", "? 9h", "cash-out"])
+def test_only_a_turn_that_does_not_fit_is_marked_as_assumed(ask, unfit):
+    turns = ask("bus/advise", turns=["red 4h", unfit])["turns"]
+    assert [turn.get("assumed") for turn in turns] == [None, True]
+
+
 def test_cashing_out_clears_the_table(ask):
     for rules in ("schedule-1", "classic"):
         assert ask("bus/advise", rules=rules, turns=["red 8h", "cash-out"])["table"] == []
@@ -127,6 +140,7 @@ def test_odds_from_unknown_cards_and_a_replay_follow_the_house_rules(ask):
     rules = {"deck": "6,2", "pile": "reversed"}
     odds = beggar.odds("J???/?", by="J", **rules).to_json()
     answered = without_speed(ask("beggar/odds", deal="J???/?", by="J", **rules))
-    assert answered == without_speed(odds) | {"counts": [6, 2], "distinct_deals": "7"}
+    added = {"counts": [6, 2], "distinct_deals": "7", "seed": None}
+    assert answered == without_speed(odds) | added
     game = ask("beggar/play", deal="casella-2024", pile="reversed")
     assert (game["cards"], game["known"]) == (141, [])

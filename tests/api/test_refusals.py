@@ -45,7 +45,6 @@ BAD_FIELDS = [
     ("beggar/odds", {"deck": [limits.MAX_BEGGAR_DECK_CARDS, 1]}, "deck", "takes up to"),
     ("beggar/odds", {"games": limits.MAX_BEGGAR_GAMES + 1}, "games", "takes up to"),
     ("beggar/odds", {"ledger": "hunt.db"}, "ledger", "not a field"),
-    ("beggar/odds", {"deck": "30"}, "deck", "write 30,0"),
     ("acey/games", {"rules": "red-dog", "decks": 2, "seats": 3}, "seats", "against a pot"),
     ("acey/games", {"moves": ["deal", "101"]}, "moves", "Move 2: The most"),
     ("beggar/shuffle", {"deck": "1,1", "players": 3}, "players", "cannot share"),

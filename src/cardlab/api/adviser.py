@@ -13,6 +13,7 @@ from cardlab.core.values import Json
 NOT_KNOWN = "?"
 
 _EVERY_GUESS = {guess for guesses in GUESSES for guess in guesses}
+_ASSUMED = {"assumed": True}
 
 
 def advice(
@@ -46,18 +47,24 @@ def advice(
 
 
 def _replayed(position: RealTable, turn: str) -> tuple[RealTable, Json]:
-    """A card or a rule may have been corrected since, so the guess may not fit its question."""
+    """A card or a rule may have been corrected since, so the guess may not fit its question.
+
+    Such a turn is marked `assumed`: no guess is made up, but the attempt is taken to have ended.
+    """
     guess, _, card = turn.strip().partition(" ")
     if guess == CASH_OUT and not card:
         if CASH_OUT in position.view.moves:
             return _guessed(position, guess)
-        return _new_attempt(position), _outcome(position, guess, None, "cashed-out")
+        return _new_attempt(position), _outcome(position, guess, None, "cashed-out") | _ASSUMED
     if guess in GUESSES[COLOUR] and position.table:
-        position = _new_attempt(position)  # only an attempt's first card is guessed by colour
+        # Only an attempt's first card is guessed by colour.
+        after, outcome = _replayed(_new_attempt(position), turn)
+        return after, outcome | _ASSUMED
     turned = position.read_card(card)
     if guess in (NOT_KNOWN, *_EVERY_GUESS) and guess not in position.view.guesses:
         # The card was seen, so it counts. Nobody knows whether it was guessed right.
-        return _new_attempt(position, turned), _outcome(position, guess, turned, "unknown")
+        outcome = _outcome(position, guess, turned, "unknown")
+        return _new_attempt(position, turned), outcome | _ASSUMED
     return _guessed(position, guess, turned)
 
 

@@ -1,5 +1,6 @@
 """Beggar-my-neighbour's routes."""
 
+import logging
 import re
 from functools import partial
 from typing import Any
@@ -8,14 +9,16 @@ from cardlab import beggar
 from cardlab.api import limits
 from cardlab.api.forms import AMOUNT, SEED, TEXT, Field, Values
 from cardlab.api.house_rules import in_words, page_form, preset_and_changes, rules_form
-from cardlab.api.refusals import RefusedError, check_limit, errors_at, stating_limits
+from cardlab.api.refusals import check_limit, errors_at, stating_limits
 from cardlab.api.requests import Computation, Request, Route
 from cardlab.beggar.dealer import numbered_deal
 from cardlab.beggar.decks import NAMED, Deck
 from cardlab.beggar.game import replay
 from cardlab.beggar.notation.deal import read_deal_under, read_partial_deal
 from cardlab.beggar.rules import RULE_BOOK, Rules
-from cardlab.core.values import Json
+from cardlab.core.values import Json, counted
+
+_log = logging.getLogger("cardlab")
 
 RULES = rules_form("BeggarRules", RULE_BOOK)
 DEAL = RULES.extended(
@@ -64,7 +67,8 @@ def play(request: Request) -> Computation:
 def odds(request: Request) -> Computation:
     """As `cardlab beggar odds --json`: every deal if there are few enough, or else a sample.
 
-    It adds the deck's `counts`, and the number of `distinct_deals` as a string.
+    It adds the deck's `counts`, and the number of `distinct_deals` as a string. `seed` is null if
+    every deal was played.
     """
     values = request.values
     games = values.count("games", limits.MAX_BEGGAR_GAMES)
@@ -90,15 +94,16 @@ def _expected(values: Values) -> tuple[str | None, Json]:
 
 
 def _deck_of_size(size: int) -> str:
-    """A lone number in a box called Deck means its size, and not so many plain cards."""
+    """A lone number in a box called Deck means its size, if a named deck has that size."""
     for name, deck in NAMED.items():
         if deck.size == size:
             return name
-    raise RefusedError(
-        f"No named deck has {size:,} cards. Give counts such as 36,4,4,4,4: the plain cards, then "
-        f"those with penalty 1, 2 and so on. For plain cards alone, write {size},0.",
-        "deck",
+    _log.warning(
+        "No named deck has %s, so this one has only plain cards. For penalty cards, give counts "
+        "such as 36,4,4,4,4: the plain cards, then those with penalty 1, 2 and so on.",
+        counted(size, "card"),
     )
+    return str(size)
 
 
 def _check_size(rules: Rules) -> None:
@@ -130,7 +135,7 @@ def _odds(deal: str | None, preset: str | None, changes: Json, **arguments: Any)
         _check_size(rules)
     most = limits.MAX_BEGGAR_GAME_CARDS
     odds = beggar.odds(deal, max_cards=most, threads=1, rules=rules, **arguments)
-    return odds.to_json() | _about(rules.deck) | {"distinct_deals": str(odds.deals)}
+    return {"seed": None, **odds.to_json(), **_about(rules.deck), "distinct_deals": str(odds.deals)}
 
 
 def _about(deck: Deck) -> Json:
