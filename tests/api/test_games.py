@@ -62,6 +62,13 @@ def test_a_game_is_reopened_from_its_rules_seed_and_moves(ask, kind, rules):
         assert ask(f"{kind}/games", **request, moves=moves) | {"id": state["id"]} == state
 
 
+def test_a_game_is_reopened_in_parts(ask, call):
+    whole = ask("acey/games", seed=5, moves=["deal", 7, "deal", 3, "deal"])
+    path = f"acey/games/{ask('acey/games', seed=5, moves=['deal', 7])['id']}/moves"
+    assert ask(path, move="deal", moves=[3, "deal"], turn=2) | {"id": whole["id"]} == whole
+    assert call(path, {"move": 1, "moves": ["stand"], "turn": 5})[1]["error"].startswith("Move 7")
+
+
 def test_an_acey_game_keeps_its_results_and_last_bet(ask):
     state = ask("acey/games", seed=5, moves=["deal", 7, *["deal", "pass"] * 3])
     assert [result["event"] for result in state["results"]] == [*["passed"] * 3, "settled"]

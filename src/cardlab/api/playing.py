@@ -22,6 +22,7 @@ MOVE = Form(
             AMOUNT, "One of the game's `moves`; for `bet`, the amount.", is_required=True
         ),
         "turn": Field((int,), "The `turn` of the state that this answers.", is_required=True),
+        "moves": Field(AMOUNT, "Moves to make after it, up to any illegal one.", is_list=True),
     },
 )
 
@@ -52,13 +53,9 @@ class PlayableKind:
     def new_game(self, request: Request) -> Json:
         """Start a game, make any `moves`, and return its state."""
         values = Values(request.values, seed=str(request.values.seed()))
-        moves = values.pop("moves") or []
+        moves = values.pop("moves")
         opened = OpenGame(self.name, dict(values), self.start(values), request.owner)
-        for turn, move in enumerate(moves if isinstance(moves, list) else [moves]):
-            try:
-                opened.play(str(move), turn)
-            except RefusedError as refused:
-                raise RefusedError(f"Move {turn + 1:,}: {refused.message}", "moves") from None
+        _play_all(opened, moves or [])
         return self._state(request.games.add(opened))
 
     def game(self, request: Request) -> Json:
@@ -77,6 +74,7 @@ class PlayableKind:
             raise RefusedError(f"turn cannot be {quoted(turn)}.", "turn")
         opened = request.games.find(request.game_id, self.name)
         opened.play(str(request.values["move"]), turn)
+        _play_all(opened, request.values["moves"] or [])
         return self._state(opened)
 
     def _state(self, opened: OpenGame) -> Json:
@@ -91,3 +89,11 @@ class PlayableKind:
             "rules_in_words": in_words(game.rules, self.book),
             **self.extras(opened),
         }
+
+
+def _play_all(opened: OpenGame, moves: object) -> None:
+    for move in moves if isinstance(moves, list) else [moves]:
+        try:
+            opened.play(str(move), opened.turn)
+        except RefusedError as refused:
+            raise RefusedError(f"Move {opened.turn + 1:,}: {refused.message}", "moves") from None

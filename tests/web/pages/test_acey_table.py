@@ -1,5 +1,7 @@
 """Acey Ducey's table, and with it what the two tables share."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 from web.pages.steps import (
@@ -19,6 +21,7 @@ from web.pages.steps import (
 )
 
 from cardlab import acey
+from cardlab.api import limits
 from cardlab.core.rules import sentences
 
 
@@ -191,6 +194,15 @@ def test_a_game_and_its_results_outlast_the_server_and_the_tab(page, server_forg
     assert later.locator(".places").aria_snapshot() == table
     expect(later.locator(".log li")).to_have_text([results])
     expect(later.locator(".standing")).to_contain_text("2 deals to go")
+
+
+def test_a_game_too_long_for_one_request_opens(page):
+    moves = ["deal", "7", *["deal", "pass"] * 5000]
+    assert len(json.dumps(moves, separators=(",", ":"))) > limits.MAX_BODY_BYTES
+    game = {"key": "1", "chosen": {}, "rules": {"rules": "deck"}, "seed": "5", "moves": moves}
+    store(page, {"acey-games": [game]})
+    follow(page, "Acey Ducey")
+    expect(page.locator(".standing")).to_contain_text("5,001 deals played")
 
 
 def test_a_game_that_the_last_release_kept_opens(page):

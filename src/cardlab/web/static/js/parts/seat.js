@@ -31,6 +31,8 @@ import { hasCompiler, request } from "./transport.js";
  */
 
 const [GONE, OTHER_TURN] = [404, 409];
+// A server limits the size of a request, so a long game is sent in parts.
+const MOVES_PER_REQUEST = 1000;
 
 /** @type {Spec} */
 const COACH = {
@@ -129,19 +131,28 @@ export function seat(kind, visit, { table, form, fieldsOf = (options) => options
 
   const follow = () => store?.apply(seats.followed, storedGames(kind));
 
+  /** @type {(game: Game, moves: string[]) => Promise<Answer>} */
+  async function opened({ rules, seed }, moves) {
+    const partFrom = (/** @type {number} */ turn) => moves.slice(turn, turn + MOVES_PER_REQUEST);
+    let view = await ask("games", { ...rules, seed, moves: partFrom(0) });
+    while (view.turn < moves.length) {
+      const [move, ...later] = partFrom(view.turn);
+      view = await ask(`games/${view.id}/moves`, { move, moves: later, turn: view.turn });
+    }
+    return view;
+  }
+
   /** Python keeps an open game only to save dealing it again, so one that has gone is reopened. */
   async function viewOf(/** @type {Seat} */ state, /** @type {Game} */ wanted) {
     const move = seats.nextMove(state);
-    /** @type {(moves: string[]) => Promise<Answer>} */
-    const open = (moves) => ask("games", { ...wanted.rules, seed: wanted.seed, moves });
     /** @type {(view: Answer) => Promise<Answer>} */
     const send = ({ id, turn }) => ask(`games/${id}/moves`, { move, turn });
-    if (!state.view || move === undefined) return open(wanted.moves);
+    if (!state.view || move === undefined) return opened(wanted, wanted.moves);
     try {
       return await send(state.view);
     } catch (error) {
       if (!(error instanceof Refusal && [GONE, OTHER_TURN].includes(error.status))) throw error;
-      return send(await open(wanted.moves.slice(0, -1)));
+      return send(await opened(wanted, wanted.moves.slice(0, -1)));
     }
   }
 
