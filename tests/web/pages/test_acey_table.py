@@ -56,6 +56,32 @@ def test_all_in_by_keyboard_and_the_next_game_inherits_no_bet(page, outcome, tit
     expect(page.locator(".standing")).to_contain_text("Goal $200")
 
 
+def test_adjacent_cards_are_called_within_the_limit_and_a_match_is_a_push(page):
+    visit(page, "acey/?adjacent=call&match=push&max_bet=10&seed=11")  # 4, 3, and then 4
+    press(page, "d", "h")
+    page.keyboard.type("11")
+    press(page, "Enter")
+    expect(page.locator(".felt")).to_contain_text("The most that you can bet is $10")
+    field(page, "Bet $").fill("all")
+    press(page, "Enter")
+    expect(page.locator(".log")).to_contain_text("A push: the stake of $10 comes back.")
+
+
+def test_a_pass_may_turn_the_third_card_and_is_listed_without_its_taunt(page):
+    visit(page, "acey/?third_card=always&seed=3")
+    press(page, "d", "p", "Enter")
+    expect(face_up(page)).to_have_count(3)
+    expect(page.locator(".log")).to_have_text("You pass.")
+
+
+def test_winning_the_pot_may_end_the_game(page):
+    visit(page, "acey/?rules=pot&empty_pot=end&seats=3&seed=5")  # 6, 6, and then a king
+    press(page, "d", "h")
+    page.keyboard.type("pot")
+    press(page, "Enter")
+    expect(page.locator(".ending")).to_contain_text("because the pot was won")
+
+
 def test_a_doubled_enter_places_no_bet(page):
     visit(page, "acey/?seed=5")
     press(page, "Enter", "7", "Enter", "Enter", "Enter")

@@ -120,7 +120,7 @@ export function show(frame, visit) {
     coach.show(coaching(state));
     fill(
       results,
-      state.results.map(({ text }) => el("li", text)),
+      withoutTaunts(state).results.map(({ text }) => el("li", text)),
     );
     moves.offer(choices(state));
     clearInterval(botTimer);
