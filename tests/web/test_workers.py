@@ -107,7 +107,7 @@ def test_too_much_work_is_refused_with_an_amount_that_fits(monkeypatch, total, r
             played.append(game)
             limit(game, total)
 
-    with pytest.raises(LimitError, match="About 10 games would fit") as caught:
+    with pytest.raises(LimitError, match="after 20 seconds, so ask for fewer games") as caught:
         play()
     assert (caught.value.fits, len(played) <= refused_at) == (10, True)
 

@@ -89,7 +89,9 @@ class WorkLimit:
         if amount is None:
             return LimitError(f"{TOO_MUCH} Ask for less.", field)
         fits = _rounded_down(max(1, int(0.8 * share_in_time * amount)))
-        return LimitError(f"{TOO_MUCH} About {fits:,} {field} would fit.", field, fits)
+        # `fits` depends on the machine's load, so the message states the limit itself.
+        limit = f"It stops after {self._seconds:g} seconds, so ask for fewer {field}."
+        return LimitError(f"{TOO_MUCH} {limit}", field, fits)
 
 
 def _rounded_down(amount: int) -> int:
