@@ -131,6 +131,12 @@ def test_only_a_turn_that_does_not_fit_is_marked_as_assumed(ask, unfit):
     assert [turn.get("assumed") for turn in turns] == [None, True]
 
 
+def test_a_chance_seen_never_or_always_comes_with_its_trials(ask):
+    run = ask("acey/simulate", deals=1, games=40, seed=1)
+    assert (run["chance"]["value"], run["chance"]["trials"]) == (0, 40)
+    assert "trials" not in ask("beggar/odds", games=40, seed=1)["first_player_wins"]
+
+
 def test_cashing_out_clears_the_table(ask):
     for rules in ("schedule-1", "classic"):
         assert ask("bus/advise", rules=rules, turns=["red 8h", "cash-out"])["table"] == []

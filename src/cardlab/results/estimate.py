@@ -20,6 +20,8 @@ class Estimate(float):
     """A sampled value. It works as a float, and `stderr` is its standard error."""
 
     stderr: float
+    # The size of the sample, for a chance that it saw never or every time.
+    _trials: int | None = None
 
     def __new__(cls, value: float, stderr: float = 0.0) -> Self:
         estimate = super().__new__(cls, value)
@@ -42,7 +44,10 @@ def share(hits: int, trials: int) -> Estimate:
     """The chance of something that happened in `hits` of `trials` independent trials."""
     # None or all of a sample proves no certainty, so the error is then that of one exception.
     doubted = min(max(hits, 1), trials - 1) / trials if trials > 1 else 0.5
-    return Estimate(hits / trials, math.sqrt(doubted * (1 - doubted) / trials))
+    estimate = Estimate(hits / trials, math.sqrt(doubted * (1 - doubted) / trials))
+    if hits in (0, trials):
+        estimate._trials = trials
+    return estimate
 
 
 def fraction_text(fraction: Fraction) -> str:
@@ -61,7 +66,8 @@ def number_json(number: Number | None) -> Json | None:
     if number is None:
         return None
     if isinstance(number, Estimate):
-        return {"value": float(number), "stderr": number.stderr}
+        trials = {"trials": number._trials} if number._trials else {}
+        return {"value": float(number), "stderr": number.stderr, **trials}
     if isinstance(number, Fraction | int):
         return {"value": float(number), "exact": fraction_text(Fraction(number))}
     return {"value": float(number)}

@@ -90,10 +90,10 @@ test("a sample that saw nothing gives a bound", () => {
     [2, "78%"],
     [500_000, "0.00060%"],
   ]) {
-    const stderr = Math.sqrt((games - 1) / games ** 3);
-    assert.equal(asChance({ value: 0, stderr }).text, "None seen");
+    const sample = { stderr: 0.01, trials: games };
+    assert.equal(asChance({ value: 0, ...sample }).text, "None seen");
     for (const value of [0, 1])
-      assert.ok(asChance({ value, stderr }).note.includes(`under ${bound}`));
+      assert.ok(asChance({ value, ...sample }).note.includes(`under ${bound}`));
   }
   assert.equal(asChance({ value: 0, exact: "0" }).text, "0%");
 });

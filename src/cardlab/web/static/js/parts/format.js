@@ -1,6 +1,6 @@
 // Numbers as words and figures.
 
-import { boundAfterNone, medianRange, trialsBehind } from "./samples.js";
+import { boundAfterNone, medianRange } from "./samples.js";
 
 const LONGEST_FRACTION = 24;
 
@@ -45,9 +45,9 @@ export function unseenBound(trials) {
 }
 
 export function asChance(number) {
-  const { value, stderr } = number;
-  if (!stderr || (value > 0 && value < 1)) return described(number, 100, percent);
-  const bound = `under ${unseenBound(trialsBehind(stderr))}, with 95% confidence`;
+  const { value, trials } = number;
+  if (!trials) return described(number, 100, percent);
+  const bound = `under ${unseenBound(trials)}, with 95% confidence`;
   return value
     ? { text: "Every time", note: `in the sample: exceptions are ${bound}` }
     : { text: "None seen", note: `in the sample: the chance is ${bound}` };

@@ -10,12 +10,6 @@
 export const boundAfterNone = (trials) => 1 - 0.05 ** (1 / trials);
 
 /**
- * The trials behind a chance of 0 or 1, whose standard error the API gives as √((n − 1) / n³).
- * @param {number} stderr
- */
-export const trialsBehind = (stderr) => Math.ceil(1 / stderr) - 1;
-
-/**
  * The least and the most that the true median can be, from the ranks of the sampled games.
  * @param {Answer} distribution
  * @returns {number[] | undefined} Nothing if the distribution is exact.
