@@ -158,6 +158,7 @@ PLAYABLE = PlayableKind("acey", RULE_BOOK, GAME, _start, _past_deals)
 PAGE_FORM = page_form(RULE_BOOK) | {
     "players": {name: _described(line) for name, line in PLAYERS.items()},
     "max_seats": MAX_SEATS,
+    "max_games": limits.MAX_ACEY_GAMES,
 }
 ROUTES = [
     *PLAYABLE.routes,

@@ -142,7 +142,7 @@ def _about(deck: Deck) -> Json:
     return {"counts": list(deck.counts), "distinct_deals": str(deck.deals)}
 
 
-PAGE_FORM = page_form(RULE_BOOK)
+PAGE_FORM = page_form(RULE_BOOK) | {"max_games": limits.MAX_BEGGAR_GAMES}
 ROUTES = [
     Route("GET", "/api/beggar/records", records),
     Route("POST", "/api/beggar/rules", rules, RULES),

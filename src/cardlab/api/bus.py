@@ -121,7 +121,8 @@ def _read_cards(values: Values, field: str) -> tuple[Card, ...]:
 
 PLAYABLE = PlayableKind("bus", RULE_BOOK, GAME, _start, lambda opened: _unit(opened.game.rules))
 PAGE_FORM = page_form(RULE_BOOK) | {
-    "players": {name: {"label": label} for name, label in PLAYER_LABELS.items()}
+    "players": {name: {"label": label} for name, label in PLAYER_LABELS.items()},
+    "max_games": limits.MAX_BUS_GAMES,
 }
 ROUTES = [
     *PLAYABLE.routes,

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 from surface.samples import REQUESTS
-from web.pages.steps import button, click, follow, press, visit, wait_until_kept
+from web.pages.steps import button, click, follow, press, query, visit, wait_until_kept
 
 from cardlab import acey
 from cardlab.api.open_games import OpenGames
@@ -129,9 +129,13 @@ def test_while_python_loads_a_table_has_its_rules_and_the_adviser_marks_each_tap
     assert last["y"] + last["height"] <= banner["y"]
 
 
-def test_stop_frees_python_for_the_next_request(page):
+def test_stop_keeps_the_figures_so_far_and_frees_python_for_the_next_request(page):
     page.goto("beggar/odds/?games=1e7")
+    page.wait_for_selector(".tiles")
     page.wait_for_function("() => document.querySelector('progress')?.value > 0")
     click(page, "Stop")
+    games, seed = (query(page)[name] for name in ("games", "seed"))
+    expect(page.locator(".figures")).to_contain_text(f"These figures are from {games} games.")
+    expect(page.locator(".figures")).to_contain_text(f"{games} simulated games, with seed {seed}")
     follow(page, "Ride the Bus")
     expect(button(page, "Red")).to_be_enabled()

@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { SEED, settingsOf } from "../../../../src/cardlab/web/static/js/parts/choices.js";
 import * as actions from "../../../../src/cardlab/web/static/js/parts/explorer-state.js";
 import { asChance, asMedian } from "../../../../src/cardlab/web/static/js/parts/format.js";
+import { smallerSamples } from "../../../../src/cardlab/web/static/js/parts/samples.js";
 import { after, BOOK } from "./book.js";
 
 const begun = (state) => actions.begun(state, state.now.run.id, {}, ["exact", "sample"]);
@@ -41,6 +42,25 @@ test("Stop keeps what has arrived, marks what is older, and takes the long run o
     actions.partDone(stopped, running.now.run.id, { name: "sample", answers: {} }),
     stopped,
   );
+});
+
+test("Stop keeps a smaller sample of the same run, and the link gives that sample", () => {
+  const started = after(FINISHED, [actions.asked, LONG_RUN], [begun]);
+  const parts = ["exact", "sample"].map((name) => ({ name, answers: { figure: 5 } }));
+  const smaller = actions.smallerDone(started, started.now.run.id, { games: "500" }, parts);
+  const running = done(smaller, "exact", 5);
+  for (const state of [running, actions.stopped(running)]) {
+    assert.deepEqual(figures(state.now), Array(2).fill([5, false]));
+  }
+  assert.deepEqual(actions.linkOf(actions.stopped(running)).chosen, { ...LONG_RUN, games: "500" });
+  assert.deepEqual(done(running, "sample", 6).now.result.chosen, LONG_RUN);
+});
+
+test("smaller samples come before a long one only", () => {
+  assert.deepEqual(smallerSamples("300,000", "3,000", 1e7), [3000, 15_000, 75_000]);
+  for (const games of ["3,000", "1e8", "lots", undefined]) {
+    assert.deepEqual(smallerSamples(games, "3,000", 1e7), []);
+  }
 });
 
 test("Pin keeps the figures and starts nothing", () => {

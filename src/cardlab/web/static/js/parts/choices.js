@@ -15,6 +15,7 @@
  * @property {{ name: string, label: string, help: string, choices: Values }[]} rules
  * @property {Record<string, { label: string, help?: string }>} players
  * @property {number} [max_seats]
+ * @property {number} [max_games]
  */
 
 /**

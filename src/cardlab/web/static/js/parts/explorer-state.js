@@ -35,7 +35,7 @@ import { areEqual, only, without } from "./choices.js";
  * @property {Column} pinned
  * @property {number} runs How many have been started, which numbers them.
  * @property {Problem} [problem] About the settings on the form.
- * @property {boolean} [isStopped]
+ * @property {number} [stoppedRun] The id of the run that Stop ended, until another is asked for.
  */
 
 const SAMPLING = ["games", "seed"];
@@ -52,7 +52,7 @@ export const hasFigures = (result) => Boolean(result?.parts.some(({ answers }) =
  * @returns {Result | undefined}
  */
 export function onShow({ result, run }) {
-  if (!run?.words) return result ?? run;
+  if (!run?.words || result?.id === run.id) return result ?? run;
   /** @type {(name: string) => Part} */
   const old = (name) => {
     const answers = result?.parts.find((part) => part.name === name)?.answers;
@@ -69,7 +69,8 @@ export function onShow({ result, run }) {
  */
 function cutShort(column) {
   const { result, run } = column;
-  if (!run || (hasFigures(result) && !run.parts.some(isFresh))) return { result };
+  if (!run || result?.id === run.id) return { result };
+  if (hasFigures(result) && !run.parts.some(isFresh)) return { result };
   const before = only(result?.chosen ?? {}, (name) => SAMPLING.includes(name));
   const chosen = { ...without(run.chosen, ...SAMPLING), ...before };
   const parts = (run.words && onShow(column)?.parts) || [];
@@ -93,7 +94,7 @@ export function asked(explorer, chosen) {
   const isWhole =
     result?.parts.length && result.parts.every((part) => isFresh(part) && part.answers);
   const known = run ?? (isWhole ? result : undefined);
-  const next = { ...explorer, chosen, problem: undefined, isStopped: false };
+  const next = { ...explorer, chosen, problem: undefined, stoppedRun: undefined };
   if (known && areEqual(known.chosen, chosen)) return next;
   const id = explorer.runs + 1;
   const kept = run?.parts.some(isFresh) ? cutShort(explorer.now).result : result;
@@ -132,6 +133,16 @@ export function sampled(explorer, id, sample) {
   return explorer.now.run?.id === id ? { ...next, chosen: { ...next.chosen, ...sample } } : next;
 }
 
+/**
+ * The figures of a smaller sample stand as the result while the run goes on.
+ * @type {(explorer: Explorer, id: number, sample: Values, parts: Part[]) => Explorer}
+ */
+export const smallerDone = (explorer, id, sample, parts) =>
+  withRun(explorer, id, (run) => ({
+    run,
+    result: { ...run, chosen: { ...run.chosen, ...sample }, parts, isSampled: true },
+  }));
+
 /** @type {(explorer: Explorer, id: number, done: Part) => Explorer} */
 export function partDone(explorer, id, done) {
   const next = withRun(explorer, id, (run, { result }) => {
@@ -160,7 +171,7 @@ export const stopped = (explorer) => ({
   ...explorer,
   now: cutShort(explorer.now),
   pinned: cutShort(explorer.pinned),
-  isStopped: explorer.isStopped || Boolean(explorer.now.run),
+  stoppedRun: explorer.now.run?.id ?? explorer.stoppedRun,
 });
 
 /** @type {(explorer: Explorer) => Explorer} */
@@ -176,8 +187,8 @@ export const unpinned = (explorer) => ({ ...explorer, pinned: {} });
  * The settings for the address, and those of the pinned result.
  * @param {Explorer} explorer
  */
-export const linkOf = ({ chosen, now, pinned, isStopped }) => ({
-  chosen: (isStopped && now.result?.chosen) || chosen,
+export const linkOf = ({ chosen, now, pinned, stoppedRun }) => ({
+  chosen: (stoppedRun && now.result?.chosen) || chosen,
   pin: (pinned.run ?? pinned.result)?.chosen,
 });
 

@@ -16,6 +16,7 @@ import { el, fill } from "./dom.js";
 import * as actions from "./explorer-state.js";
 import { panel, table } from "./figures.js";
 import { headlinesOf, resultColumn, workOut } from "./results.js";
+import { smallerSamples } from "./samples.js";
 import { ruleBook, settingsForm } from "./settings.js";
 import { createStore } from "./state.js";
 import { successiveSignals } from "./tasks.js";
@@ -56,6 +57,14 @@ export const oneSection = ({ answersTo, draw, headlines, medians }) => ({
   },
   inquire: (inquiry) => ({ odds: answersTo(inquiry) }),
 });
+
+/** @param {Explorer} explorer After Stop. */
+function whatIsKept({ now: { result }, stoppedRun }) {
+  if (!result || !actions.hasFigures(result) || !result.parts.every(actions.isFresh)) return "";
+  return result.id === stoppedRun
+    ? `These figures are from ${result.chosen.games} games. `
+    : "These figures are for the settings before. ";
+}
 
 /** @param {() => void} onStop */
 function statusBar(onStop) {
@@ -136,12 +145,17 @@ export async function explorer(frame, visit, game, page) {
     if (!run) return;
     status.restart();
     const context = { game, page, apply: store.apply, signal, onProgress: status.onProgress };
-    workOut(run.id, settings.question(run.chosen), context);
+    const question = settings.question(run.chosen);
+    const usual = settings.specs.find(({ name }) => name === "games")?.value;
+    // With a compiler, even the largest sample takes only seconds.
+    const most = hasCompiler() ? 0 : (book.max_games ?? 0);
+    const smaller = smallerSamples(question.options.games, usual, most);
+    workOut(run.id, { ...question, smaller }, context);
   }
 
   /** @type {(state: Explorer, before: Partial<Explorer>) => void} */
   function draw(state, before) {
-    const { chosen, now, pinned, problem, isStopped } = state;
+    const { chosen, now, pinned, problem, stoppedRun } = state;
     const [shown, shownPinned] = [actions.onShow(now), actions.onShow(pinned)];
     const isRefused = Boolean(
       problem && !now.run && !shown?.parts.some((part) => part.problem === problem),
@@ -155,11 +169,10 @@ export async function explorer(frame, visit, game, page) {
     if (formProblem && problem !== before.problem) folder.open = true;
     form.show(chosen, formProblem, isRefused);
     status.element.hidden = !now.run && !pinned.run;
-    const isEarlier = actions.hasFigures(shown) && shown?.parts.every(actions.isFresh);
-    message.hidden = !isRefused && !isStopped;
+    message.hidden = !isRefused && !stoppedRun;
     message.textContent = isRefused
       ? "These settings have no answer: see the message beside them."
-      : `Stopped. ${isEarlier ? "These figures are for the settings before. " : ""}“Work it out” starts again.`;
+      : `Stopped. ${whatIsKept(state)}“Work it out” starts again.`;
     pinnedColumn.hidden = !shownPinned;
     pinButton.textContent = shownPinned ? "Unpin" : "Pin this result";
     pinButton.setAttribute("aria-disabled", String(!shownPinned && !actions.hasFigures(shown)));

@@ -64,27 +64,58 @@ function sampler(ask, { games, seed }, onSample) {
 }
 
 /**
- * Makes the requests of the run numbered `id`, and gives each answer to the store.
+ * Makes the requests of the run numbered `id`, and gives each answer to the store. It plays a
+ * sample of each of the `smaller` sizes first, so that Stop has figures to keep.
  * @param {number} id
- * @param {{ rules: Values, options: Values }} question
+ * @param {{ rules: Values, options: Values, smaller: number[] }} question
  * @param {{ game: string, page: OddsPage, apply: Store<Explorer>["apply"], signal: AbortSignal,
  *   onProgress: (share: number) => void }} context
  */
-export function workOut(id, { rules, options }, { game, page, apply, signal, onProgress }) {
-  /** @type {Ask} */
-  const ask = (path, fields) => request(path, { ...rules, ...fields }, { signal, onProgress });
-  const sample = sampler(ask, options, (fixed) => apply(actions.sampled, id, fixed));
-  async function run() {
-    const words = await ask(`${game}/rules`);
+export function workOut(id, { rules, options, smaller }, context) {
+  const { game, page, apply, signal, onProgress } = context;
+  /** @type {Map<string, Promise<Answer>>} */
+  const asked = new Map();
+  /** @type {Ask} What does not depend on the sample is worked out once. */
+  function ask(path, fields) {
+    const key = JSON.stringify([path, fields]);
+    const answer = asked.get(key) ?? request(path, { ...rules, ...fields }, { signal, onProgress });
+    asked.set(key, answer);
+    return answer;
+  }
+
+  /** @type {(words: Answer, sampling: Values, onSample: (sample: Values) => void) => Promise<Part>[]} */
+  function partsOf(words, sampling, onSample) {
+    const sample = sampler(ask, sampling, onSample);
     const wanted = page.inquire({ words, sent: rules, options, ask, sample });
     apply(actions.begun, id, words, Object.keys(wanted));
-    for (const [name, coming] of Object.entries(wanted)) {
-      attempt(
+    return Object.entries(wanted).map(async ([name, coming]) => {
+      /** @type {Part} */
+      const part = { name };
+      await attempt(
         signal,
-        async () => apply(actions.partDone, id, { name, answers: await coming }),
-        (/** @type {Problem} */ refusal) =>
-          apply(actions.partDone, id, { name, problem: problemOf(refusal) }),
+        async () => (part.answers = await coming),
+        (/** @type {Problem} */ refusal) => (part.problem = problemOf(refusal)),
       );
+      return part;
+    });
+  }
+
+  async function run() {
+    const words = await ask(`${game}/rules`);
+    let { seed } = options;
+    for (const size of smaller) {
+      /** @type {Values | undefined} */
+      let sample;
+      const coming = partsOf(words, { games: whole(size), seed }, (fixed) => (sample = fixed));
+      const parts = await Promise.all(coming);
+      signal.throwIfAborted();
+      if (!sample) break;
+      ({ seed } = sample);
+      apply(actions.smallerDone, id, sample, parts);
+    }
+    const onSample = (/** @type {Values} */ fixed) => apply(actions.sampled, id, fixed);
+    for (const coming of partsOf(words, { games: options.games, seed }, onSample)) {
+      coming.then((part) => signal.aborted || apply(actions.partDone, id, part));
     }
   }
   attempt(signal, run, (/** @type {Problem} */ refusal) =>

@@ -1,5 +1,5 @@
 // How well a sample pins down a chance that it never saw, or a median. Both bounds hold with 95%
-// confidence.
+// confidence. Also the smaller samples that are shown during a long one.
 
 /** @import { Answer } from "./state.js" */
 
@@ -24,4 +24,18 @@ export function medianRange({ mean, counts }) {
     let below = 0;
     return (pairs.find(([, count]) => (below += count) >= rank) ?? pairs[pairs.length - 1])[0];
   });
+}
+
+/**
+ * The sizes of the samples to play before one of `games`, starting from the page's `usual` size.
+ * Together they add less than a third to the work. There are none if `games` will be refused.
+ * @param {string | undefined} games
+ * @param {string | undefined} usual
+ * @param {number} most
+ */
+export function smallerSamples(games, usual, most) {
+  const [wanted, first] = [games, usual].map((text) => Number(text?.replace(/[,_\s]/g, "")));
+  const sizes = [];
+  for (let size = first; 4 * size <= wanted && wanted <= most; size *= 5) sizes.push(size);
+  return sizes;
 }
