@@ -20,11 +20,7 @@ FilePath = str | os.PathLike[str]
 SQLITE_START = b"SQLite format 3\0"
 
 # Given a free choice, the detector takes short Windows files for Korean or Central European.
-_ENCODINGS = [
-    "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1252",
-]  # fmt: skip
-# A deal is mostly dashes, which the detector's usual limit of 0.2 rejects as noise.
-_MOST_NOISE = 10
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _NOT_TEXT = {
     b"PK\x03\x04": "a spreadsheet workbook, a word-processor document or a zip archive",
     b"\xd0\xcf\x11\xe0": "an old Excel or Word file",
@@ -71,11 +67,16 @@ def _decoded(data: bytes, name: str) -> str:
     for start, kind in _NOT_TEXT.items():
         if data.startswith(start):
             raise InputError(f"{name} is {kind}. Save it as plain text or CSV.")
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=_MOST_NOISE)
-    # The likeliest comes first, but the detector can rank UTF-8 below its own misreading.
-    best = max(matches, key=lambda each: each.encoding == "utf_8" and 0 not in data, default=None)
+    # Dashes and suit signs look like noise to the detector, and it then prefers a misreading.
+    # With no sample to judge, it takes the first encoding that fits the bytes.
+    best = from_bytes(
+        data, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
     if best is None or "\0" in str(best):
-        raise InputError(f"{name} is not text in an encoding that cardlab knows. Save it as UTF-8.")
+        raise InputError(
+            f"{name} is not text, or is UTF-16 or UTF-32 with no byte-order mark, or is in an "
+            "encoding that cardlab does not know. Save it as UTF-8."
+        )
     return str(best)
 
 
