@@ -87,7 +87,8 @@ def without_invisibles(text: str) -> str:
     """Drop the variation selectors and zero-width marks that come along with pasted text."""
     if text.isascii():
         return text
-    return "".join(c for c in text if unicodedata.category(c) != "Cf" and c not in "\ufe0e\ufe0f")
+    marks = [c for c in set(text) if unicodedata.category(c) == "Cf" or c in "\ufe0e\ufe0f"]
+    return text.translate(dict.fromkeys(map(ord, marks))) if marks else text
 
 
 def read_cards(*groups: Cards | int) -> tuple[Card, ...]:

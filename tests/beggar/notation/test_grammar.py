@@ -90,6 +90,13 @@ LAYOUTS = [
     "Record! {cards} cards in {tricks} tricks\n{first}\n{second}",
     "The longest has {cards:,} cards:\n\n    {deal}",
     "deal,cards,tricks\n{deal},{cards},{tricks}",
+    "{deal}\n{cards}",
+    "{first}\n{second}\n{tricks}\n{cards:,}",
+    "{cards} {tricks}\n{deal}",
+    "1\n{deal}\n{cards}",
+    "## Best\n\n```\n{deal}\n```\n\nThis one lasts {cards} turns, I think.",
+    "Record ({cards} cards):\n\n```text\n{deal}\n```",
+    "{deal} length {cards} seed 12",
 ]
 
 
@@ -117,6 +124,42 @@ def test_a_false_number_where_a_count_stands_is_wrong(numbers):
 def test_a_sentence_above_each_deal_of_a_log_goes_to_that_deal():
     log = "".join(f"Best yet: {cards} cards\n{FIRST}\n{SECOND}\n" for cards in (5790, 5790, 6000))
     assert [each.claim.cards for each in check(log).deals] == [5790, 5790, 6000]
+
+
+@pytest.mark.parametrize(
+    "block", ["{cards}\n{deal}\n", "{deal}\n{cards}\n", "{n}\n{deal}\n{cards}\n"]
+)
+def test_a_count_on_its_own_line_goes_to_its_own_deal(block):
+    counts = [5790, 6000, 5790]
+    text = "".join(block.format(n=n, deal=DEAL, cards=each) for n, each in enumerate(counts, 1))
+    assert [(each.claim.cards, each.claim.tricks) for each in check(text).deals] == [
+        (cards, None) for cards in counts
+    ]
+
+
+def test_the_numbers_of_deals_are_no_counts():
+    assert not check("".join(f"{n}\n{DEAL}\n" for n in range(1, 40))).claims
+    assert check("".join(f"{n},p1: -J-Q\np2: K--A 14\n" for n in range(1, 5))).deals[2].unread
+
+
+@pytest.mark.parametrize("claim", ["The second player wins", "The game is infinite."])
+def test_a_false_outcome_in_words_is_wrong(claim):
+    assert not check(f"{DEAL} 5790\n{claim}").holds
+
+
+@pytest.mark.parametrize(
+    ("text", "deal"),
+    [
+        ("13 3 ----- ---/Q-K-A --", "--------/Q-K-A--"),
+        ("p1: ---- p2: ----\n8 cards", "----/----"),
+        ("Mum:\n2, 10, 6\nBob:\n7, 7, 4\n6 cards", "---/---"),
+        ("cards: 31\n23400 00423/12320 0003", "QKA----AQK/JQKQ----K"),
+        (f"- {DEAL[1:]}", DEAL[1:]),
+    ],
+)
+def test_small_decks_and_cards_in_groups(text, deal):
+    result = check(text)
+    assert ([each.game.deal for each in result.deals], result.holds) == ([deal], True)
 
 
 def test_a_sentence_does_not_overrule_a_deals_own_count():
@@ -163,6 +206,7 @@ def test_a_loop_with_and_without_suits():
         (f"{DEAL},5790,#N/A", "right in cards; not read: '#N/A'"),
         (f"deal,cards\n#N/A,#N/A\n{DEAL},5790", "holds"),
         (f"{DEAL} 5790\n806", "right in cards; not read: '806'"),
+        (f"{DEAL} 5790\nor maybe more", "right in cards; not read: 'or maybe more'"),
         (f"{DEAL} nice", "not read: 'nice'"),
     ],
 )

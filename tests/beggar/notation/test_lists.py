@@ -14,6 +14,7 @@ from cardlab.beggar.dealer import numbered_deal
 from cardlab.beggar.decks import NAMED
 from cardlab.beggar.notation import lists, source
 from cardlab.beggar.notation.expected import Expected
+from cardlab.core.files import read_stream
 
 N = beggar.play("nessler-2022").deal
 FIRST, SECOND = N.split("/")
@@ -147,9 +148,24 @@ def test_two_lines_with_a_card_missing_say_so(caplog):
     assert "1 plain card missing" in caplog.text
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_encodings(encoding):
     assert claims(check(f"name;deal;cards\r\nZoë;{N};8344", encoding)) == [(8344, True)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le"])
+def test_wide_text_without_its_mark_is_refused(encoding):
+    with pytest.raises(InputError, match="no byte-order mark"):
+        check(N, encoding)
+
+
+@pytest.mark.parametrize(
+    "text", ["∞", f"{N} ∞", "3♦ 4♣ / J♥ 7♠", "“Zoë’s” – — é", "é coding: cp1252"]
+)
+def test_short_text_with_signs_is_decoded_rightly(text):
+    for encoding in "utf-8", "utf-8-sig", "utf-16", "cp1252":
+        with contextlib.suppress(UnicodeEncodeError):
+            assert read_stream(io.BytesIO(text.encode(encoding)), "It", 1000) == text
 
 
 @pytest.mark.parametrize(
@@ -203,13 +219,14 @@ PLACES = [
 ]
 
 
-@pytest.mark.parametrize("counts", ["8345/1164", "  86 / 9", "1. 1300/45", "- 467 59", "- 1,358"])
-@pytest.mark.parametrize(("layout", "line"), [("{}\n{deal}", 1), ("{deal}\n{}", 2)])
-def test_counts_on_their_own_line_are_named_and_are_not_dealt(counts, layout, line):
+@pytest.mark.parametrize(
+    ("counts", "cards"),
+    [("8345/1164", 8345), ("  86 / 9", 86), ("- 467 59", 467), ("- 1,358", 1358)],
+)
+@pytest.mark.parametrize("layout", ["{}\n{deal}", "{deal}\n{}"])
+def test_counts_on_their_own_line_are_claims_and_are_not_dealt(counts, cards, layout):
     result = check(layout.format(counts, deal=f"{FIRST} {SECOND}"))
-    assert [each.game.deal for each in result.deals] == [N]
-    [(number, text)] = unread(result)
-    assert (number, re.findall(r"\d+", text)) == (line, re.findall(r"\d+", counts))
+    assert ([each.game.deal for each in result.deals], claims(result)) == ([N], [(cards, False)])
 
 
 @pytest.mark.parametrize("place", PLACES)

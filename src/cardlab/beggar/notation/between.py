@@ -1,17 +1,27 @@
 """The lines between a file's deals. Each is a claim about one of them, or is not read."""
 
 import contextlib
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from cardlab.beggar.notation.blocks import Listed
-from cardlab.beggar.notation.claims import is_only_claims, named_claims
+from cardlab.beggar.notation.claims import (
+    DEAL,
+    Sizes,
+    Statement,
+    claims_beside,
+    is_only_claims,
+    named_claims,
+)
 from cardlab.beggar.notation.source import Source, is_remark, split_remark
 from cardlab.beggar.notation.unread import Unread, words_of, worth_naming
 from cardlab.core.errors import InputError
 
 _TOTAL = re.compile(r"(?i)\W*(grand )?(totals?|sum|mean|average|median)\b")
+_DIGIT = re.compile(r"\d")
+_NUMBERS = re.compile(r"[-\s>(*`]*\d[\d\s,;/)*`]*")
 # A sentence is about a deal only if it is within this many lines of it.
 _NEAR = 6
 
@@ -33,7 +43,7 @@ def give_claims(gaps: Sequence[Gap], source: Source) -> Iterator[Unread]:
     for above, lines, below in gaps:
         others = []
         for each in lines:
-            claim = split_remark(each.written.removeprefix("## "))[0]
+            claim = _without_marks(each.written)[0]
             if not is_only_claims(claim) or is_remark(claim):
                 others.append(each)
                 continue
@@ -49,30 +59,57 @@ def give_claims(gaps: Sequence[Gap], source: Source) -> Iterator[Unread]:
             elif worth_naming(each.words):
                 others.append(each)
         lines[:] = others
+    # If a 0 or a 1 stands above the first deal, the line above each deal is its number.
+    are_numbered = any(each.written.strip(" .:)") in ("0", "1") for each in gaps[0].lines[-1:])
     for gap in gaps:
-        yield from _give_sentences(gap, source)
-
-
-def _give_sentences(gap: Gap, source: Source) -> Iterator[Unread]:
-    above, lines, below = gap
-    left = dict.fromkeys(lines)
-    for listed, near in (above, lines[:_NEAR]), (below, lines[::-1][:_NEAR]):
-        for each in near:
-            is_beside = _in_paragraph(each.line, listed, source)
-            if each.written.rstrip().endswith(":"):
-                is_beside = listed is below and (is_beside or each is near[0])
-            if not (listed and is_beside and each in left):
+        given: set[Unread] = set()
+        after = gap.lines[: -1 if are_numbered and gap.below else None][:_NEAR]
+        for listed, near in (gap.above, after), (gap.below, gap.lines[: -_NEAR - 1 : -1]):
+            if listed and near:
+                beside = [each for each in near if _is_beside(each, listed, gap, source)]
+                yield from _give_others(listed, beside, given, are_numbered, source)
+        for each in gap.lines:
+            if given and each in given:
                 continue
-            if _adds_a_claim(each, listed):
-                del left[each]
-                yield from _give(listed, each)
-            elif each is near[0] and re.search(r"\d", each.written):
-                listed.unread += (each.text,)
-    for each in left:
-        if not is_remark(each.written):
-            yield each
-        elif re.search(r"\d", each.written):  # a number in a remark might be a claim
-            yield each._replace(kind="words")
+            if not is_remark(each.written):
+                yield each
+            elif _DIGIT.search(each.written):  # a number in a remark might be a claim
+                yield each._replace(kind="words")
+
+
+def _is_beside(line: Unread, listed: Listed, gap: Gap, source: Source) -> bool:
+    """In the deal's paragraph; or just before it, with a colon; or just after it, and no title."""
+    is_in_paragraph = _in_paragraph(line.line, listed, source)
+    if line.written.rstrip().endswith(":"):
+        return listed is gap.below and (is_in_paragraph or line is gap.lines[-1])
+    is_next = listed is gap.above and line is gap.lines[0]
+    return is_in_paragraph or (is_next and not _in_paragraph(line.line, gap.below, source))
+
+
+def _give_others(
+    listed: Listed, beside: list[Unread], given: set[Unread], are_numbered: bool, source: Source
+) -> Iterator[Unread]:
+    """Give a deal the bare counts and the sentences `beside` it, which come nearest first."""
+    beside = [each for each in beside if each not in given]
+    is_after = bool(beside) and beside[0].line > listed.line
+    numbers = list(itertools.takewhile(lambda each: _NUMBERS.fullmatch(each.written), beside))
+    has_counts = any(each.name.endswith(("cards", "tricks")) for each in listed.statements)
+    if numbers and not has_counts and (is_after or not are_numbered):
+        source.blamed, text = numbers[0].line, " ; ".join(each.written for each in sorted(numbers))
+        around = f"{DEAL} {text}" if is_after else f"{text} {DEAL}"
+        statements, words = claims_beside(around, Sizes.of(listed.hands.deal), (), False)
+        if statements:
+            given.update(numbers)
+            yield from _add(listed, numbers[0].line, statements, words)
+    for each in beside:
+        if each not in given and _adds_a_claim(each, listed):
+            given.add(each)
+            yield from _give(listed, each)
+    for each in beside[:1]:
+        is_a_note = is_after and not is_remark(each.written)
+        is_a_note = is_a_note and _in_paragraph(each.line, listed, source)
+        if each not in given and (is_a_note or _DIGIT.search(each.written)):
+            listed.unread += (each.text,)
 
 
 def _adds_a_claim(sentence: Unread, listed: Listed) -> bool:
@@ -92,13 +129,25 @@ def _adds_a_claim(sentence: Unread, listed: Listed) -> bool:
     return False
 
 
+def _without_marks(line: str) -> tuple[str, str]:
+    """The line without the mark of a heading, and any remark at its end."""
+    return split_remark(line.removeprefix("## ")) if "#" in line else (line, "")
+
+
 def _give(listed: Listed, line: Unread) -> Iterator[Unread]:
-    claim, remark = split_remark(line.written.removeprefix("## "))
+    claim, remark = _without_marks(line.written)
     statements, rest = named_claims(claim, listed.hands.names)
+    words = worth_naming(words_of(rest + remark * bool(_DIGIT.search(remark))))
+    return _add(listed, line.line, statements, words)
+
+
+def _add(
+    listed: Listed, line: int, statements: tuple[Statement, ...], words: Sequence[str]
+) -> Iterator[Unread]:
     listed.statements += statements
-    if words := " ".join(worth_naming(words_of(rest + remark * bool(re.search(r"\d", remark))))):
-        listed.unread += (words,)
-        yield Unread(line.line, "words", words)
+    if words:
+        listed.unread += (" ".join(words),)
+        yield Unread(line, "words", " ".join(words))
 
 
 def _in_paragraph(number: int, listed: Listed | None, source: Source) -> bool:

@@ -14,7 +14,7 @@ from cardlab.beggar.notation.claims import (
     is_a_line_of_claims,
 )
 from cardlab.beggar.notation.expected import Expected
-from cardlab.beggar.notation.finder import MANY_CARDS, Found, find_cards, may_hold_cards
+from cardlab.beggar.notation.finder import MANY_CARDS, Found, find_cards
 from cardlab.beggar.notation.hands import STANDARD_FORM, Hands
 from cardlab.beggar.notation.references import read_written
 from cardlab.beggar.notation.source import Source, is_remark, is_ruler, split_remark
@@ -70,7 +70,7 @@ def take_deal(line: str, source: Source, expected: Expected) -> Listed | None:
     """The deal that starts on this line, if one does. Its further lines are taken too."""
     if STANDARD_FORM.fullmatch(line) and "-" in line:
         return Listed(source.line, line, *read_written(line, expected))
-    if not (first := may_hold_cards(line) and _part(source.line, line, expected)):
+    if not (first := _part(source.line, line, expected)):
         return None
     failure = None
     for parts, must_be_whole in _choices(first, source, expected):
@@ -95,12 +95,13 @@ def take_deal(line: str, source: Source, expected: Expected) -> Listed | None:
 def _is_evident(found: Found, deal: str, source: Source) -> bool:
     """Whether cards that make no whole deck are still meant as a deal, unlike a legend's."""
     # Beside deals in dashes, `86/9` is two counts and `J/Q/K/A` is a legend.
-    is_alike = "-" in found.cards or not source.has_dashes
+    is_alike = "-" in found.cards or "CC" in found.cards or not source.has_dashes
     is_standard = is_alike and bool(STANDARD_FORM.fullmatch(found.cards))
-    if not re.search("[JQKA]", deal):
-        return (is_standard or bool(found.label and "--" in found.cards)) and not found.has_prose
     hands = deal.count("/") + 1
     size = len(deal) - hands + 1
+    is_divided = is_alike and bool(re.search("[/:]", found.cards) or found.label)
+    if not re.search("[JQKA]", deal) and (found.has_prose or not is_divided):
+        return False
     if found.has_prose and size < MANY_CARDS * (1 if re.search("(?i)[JQKA]", found.cards) else 3):
         return bool(re.search("(?i)[JQKA](-|CC)|(-|CC)[JQKA]", found.cards)) or not found.size
     return size >= 2 * hands or is_standard

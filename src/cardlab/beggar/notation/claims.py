@@ -27,14 +27,16 @@ _CLAIM = re.compile(
           [ ]?(?P<unit_last>card|turn|trick)s?\b(?!{_IS}[\s"*]*\d)
         | (?:(?:winner["*]*[ ]?(?:is|was)?|won[ ]by)[\s"*]+|winner{_IS}[\s"*]*)
           (?P<winner>(?:player[ ])?\w+)
-        | (?P<winner_first>(?:player[ ])?\w+)[ ](?:wins|won)\b(?![ ]by|\W*[\d.]+%)
+        | (?P<winner_first>(?:first|second)[ ]player|(?:player[ ])?\w+)[ ](?:wins|won)\b(?![ ]by|\W*[\d.]+%)
         | outcome["*]*[ ]?[:=]?[\s"*]*(?P<outcome>finished|loop|undecided)\b
-        | (?P<endless>never[ ]ends|∞|(?:repeats|loops)(?=[ ]after))
+        | (?P<endless>never[ ]ends|is[ ](?:infinite|endless)\b|∞|(?:repeats|loops)(?=[ ]after))
     )""",
     re.IGNORECASE | re.VERBOSE,
 )
 # Every claim has one of these, which are far quicker to look for.
-_KEYWORD = re.compile("card|turn|trick|win|won|outcome|never|∞|repeat|loops|period")
+_KEYWORD = re.compile(
+    "card|turn|trick|win|won|outcome|never|infinite|endless|∞|repeat|loops|period"
+)
 _ONLY_CLAIMS = re.compile(
     rf"(?:{re.sub(r'[(][?]P<[a-z_]+>', '(?:', _CLAIM.pattern)}|(?:{FILLERS})\b|[\W_])*+",
     _CLAIM.flags,
@@ -46,7 +48,7 @@ _NOT_A_COUNT = re.compile(
     r"(?i:\b(?:game|deal|no|number|id|index|seed|run|line|rank)\W{1,2})\d+"
     r"|\b(?:[A-Z]\w*,?|in) (?:19|20)\d\d\b|\b\d+/\d+/\d{4}"  # a year or a date
     rf"|^\W*\d+\.(?=.*{DEAL})(?!\d)"  # the number of an item in a list
-    r"|[a-z] \d[\d,]*(?= (?!(?:and|in|moves|steps)\b)[a-z])"  # in the middle of a sentence
+    r"|[a-z] \d[\d,]*(?= (?!(?:and|in|moves|steps|seed)\b)[a-z])"  # in the middle of a sentence
 )
 # Marks the numbers that `_NOT_A_COUNT` has found.
 _MARK = "\1"
@@ -107,6 +109,7 @@ def read_winner(text: str, names: Sequence[str] = ()) -> Statement | None:
     for seat, name in enumerate(names, 1):
         if text.upper() in (name, name.removeprefix("PLAYER ")):
             return Statement("winner", seat)
+    text = {"first player": "1", "second player": "2"}.get(text.lower(), text)
     numbered = re.fullmatch(r"(?:player|hand|p)? ?(\d\d?)(?:\.0)?", text.lower())
     return Statement("winner", int(numbered[1])) if numbered else None
 

@@ -13,6 +13,7 @@ from cardlab.beggar.notation.claims import without_claims
 from cardlab.beggar.notation.expected import Expected
 from cardlab.beggar.notation.hands import STANDARD_FORM, read_hands
 from cardlab.beggar.notation.references import find_reference
+from cardlab.beggar.notation.unread import worth_naming
 from cardlab.beggar.notation.words import CARD_NAME, Label, labels_in, tidied, without_labels
 from cardlab.core.errors import InputError
 
@@ -20,18 +21,20 @@ from cardlab.core.errors import InputError
 MANY_CARDS = 12
 
 _WORD = re.compile(r"\w+ OF \w+|\b\w\w? [♠-♧](?!\w)|[^\s,;|*=:<>]+")
+_BULLET_OR_ARROW = re.compile(r"^ *- (?=\S{12})| ->")
 _SMALL_NUMBER = re.compile(r"\d\d?(/\d\d?)?")
 _COUNTS = re.compile(rf"{_SMALL_NUMBER.pattern}|[5-9]+/[5-9]+")
 _NUMBERED_CARD = re.compile(r"[CDHS♠-♧]?(1[0-3]|\d)[CDHS♠-♧]?")
 _RUN = re.compile(r"[-–—JQKAC5-9?]*|(10|[2-9TJQKA?])+")
+_LETTER_RUNS = re.compile("[-CJQKA]{2}[-CJQKA/ ]*")
 _SIGN_OF_A_RUN = re.compile(r"--|—|CC|-/|/-|(0.?){6}|([JQKAT]\d+){3}")
 # Most cards are plain, so penalties have more zeros than a number or a date has.
 _PENALTY_DIGITS = re.compile(
-    r"(?=(\d{3,}[-/])?0\d\d|(?=.{12})(?![1-9]\d?0+$|\d{4}-\d\d-)(.*?0){4})[-\d/]+"
+    r"(?=(\d{3,}[-/])?0\d\d|(\d+/)*00/|(?=.{12})(?!10+$|\d{4}-\d\d-)(.*?0){4})[-\d/]+"
 )
-# Most lines of a long file are long hands and then counts, which need no search.
+# Most lines of a long file are long hands between words and numbers, which need no search.
 _USUAL_LINE = re.compile(
-    r"((?:[Pp]layer |[Pp])\d: *)?"
+    r"((?:(?:(?!player|hand)[a-z]{4,}|\d+)[ ,;\t])+(?=[-JQKA]{12})|)((?:[Pp]layer |[Pp])\d: *|)"
     r"([-JQKA]{12,}(?:[ ,;\t/][-JQKA]{12,})*|(?=\d*00)[0-4]{20,}(?:[ ,/][0-4]{20,})*)"
     r"((?:[ ,;\t]+\d{1,5}(?: cards| tricks)?)*)"
 )
@@ -55,7 +58,8 @@ class Found(NamedTuple):
 
     @property
     def has_prose(self) -> bool:
-        return bool(re.search(r"[^\W\d_]|\d/\d+/", without_claims(f"{self.before} {self.after}")))
+        words = worth_naming(without_claims(f"{self.before} {self.after}").split())
+        return bool(re.search(r"[^\W\d_]|\d/\d+/", " ".join(words)))
 
     @property
     def is_a_deal(self) -> bool:
@@ -67,18 +71,20 @@ class Found(NamedTuple):
 @functools.lru_cache(maxsize=10)
 def may_hold_cards(line: str) -> bool:
     """A quick test, which most lines of prose or of a log fail."""
-    if "--" in line:
+    if "--" in line or ("/" in line and STANDARD_FORM.fullmatch(line)):
         return True
-    sizes = list(map(_size, line.upper().translate(_ALIKE).split()))
-    has_cards = max(sizes, default=0) > 2 or 4 * sum(sizes) > min(len(sizes), 2 * MANY_CARDS)
-    return has_cards or line.rstrip().endswith(":") or bool(find_reference(line))
+    words = line.upper().translate(_ALIKE).split()
+    sizes = list(filter(None, map(_size, words)))
+    if sizes and (max(sizes) > 2 or 4 * sum(sizes) > min(len(words), 2 * MANY_CARDS)):
+        return True
+    return line.rstrip().endswith(":") or bool(find_reference(line))
 
 
 @functools.lru_cache(maxsize=1000)
 def find_cards(line: str, expected: Expected) -> Found | None:
     """A deal or a part of one, perhaps with a typo; or the name, rank or link of a deal."""
     if usual := _USUAL_LINE.fullmatch(line):
-        return Found("", usual[1] or "", usual[2], usual[3], len(re.sub("[ ,;\t/]", "", usual[2])))
+        return Found(*usual.groups(), len(re.sub("[ ,;\t/]", "", usual[3])))
     found = _written_out(line, expected)
     if (not found or found.size < MANY_CARDS or "deal=" in line) and (at := find_reference(line)):
         return Found(line[: at.start()], "", line[at.start() : at.end()], line[at.end() :])
@@ -89,6 +95,8 @@ def find_cards(line: str, expected: Expected) -> Found | None:
 def _size(word: str) -> int:
     """How many cards a word in capitals has. A small number counts, because it may be a rank."""
     parts = word.split("/")
+    if not word.strip("-JQKA/"):
+        return len("".join(parts))
     if _PENALTY_DIGITS.fullmatch(word):
         return sum(map(str.isdigit, word))
     if _NUMBERED_CARD.fullmatch(word) or (
@@ -112,7 +120,7 @@ def _size(word: str) -> int:
 
 
 def _written_out(line: str, expected: Expected) -> Found | None:
-    text = tidied(without_claims(line)).replace(" ->", "   ")
+    text = _BULLET_OR_ARROW.sub(lambda mark: " " * len(mark[0]), tidied(without_claims(line)))
     labels = [label for label in labels_in(text) if not _ends_a_deal(label, text)]
     text = without_labels(text, labels)
     words = list(_WORD.finditer(text))
@@ -138,7 +146,8 @@ def _ends_a_deal(label: Label, text: str) -> bool:
     """In `--J-Q/K--A-: 12` what stands before the colon is no label."""
     last = label.name.split()[-1]
     only_counts_follow = re.fullmatch(r"\s*([1-9][\d,]*[\s,/]*){0,2}", text[label.end :])
-    is_last_card = (_size(last) or CARD_NAME.fullmatch(last)) and text[: label.start].strip()
+    is_cards = _size(last) or CARD_NAME.fullmatch(last) or last.isdigit()
+    is_last_card = is_cards and text[: label.start].strip()
     return _size(last) > 3 or bool(is_last_card and only_counts_follow and not label.is_a_player)
 
 
@@ -150,14 +159,15 @@ def _longest_stretch(words: Words) -> Words:
     """Of words that are cards (`c`), with any typos (`t`) or stray numbers (`n`) among them."""
     cards = [word[0] for word in words if _size(word[0]) and not _COUNTS.fullmatch(word[0])]
     longest, text = max(cards, key=_size, default=""), " ".join(cards)
-    has_digit_runs = _size(longest) > 2 and re.search(r"\d", longest) and "--" not in longest
+    has_digit_runs = _size(longest) > 2 and re.fullmatch(r"(?!.*(--|[DHS♠-♧])).*\d.*", longest)
+    group = max(_size(part) or len(part) for part in longest.split("/"))
     rank = _small_cards_beside(cards)
 
     def kind(word: str) -> str:
         if _SMALL_NUMBER.fullmatch(word):
             return "c" if _size(word) and re.fullmatch(rank, word) else "n"
-        if word.isdigit() or (re.fullmatch(r"\d+/\d+", word) and re.search("[JQKA]", text)):
-            is_as_long = abs(len(word) - len(longest)) <= 1 + len(longest) // 4
+        if word.isdigit() or re.fullmatch(r"\d+/\d+", word):
+            is_as_long = group - 1 - group // 6 <= max(map(len, word.split("/"))) <= 1.5 * group
             is_run = is_as_long or (_size(word) and not re.search("[JQKA]", text))
             return "c" if has_digit_runs and is_run else "w"
         is_cards = _size(word) or word == "/" or CARD_NAME.fullmatch(word)
@@ -170,7 +180,8 @@ def _longest_stretch(words: Words) -> Words:
 def _small_cards_beside(cards: Sequence[str]) -> str:
     """A pattern for the small numbers that are cards on a line with these other cards."""
     text, half = " ".join(cards), len(cards) // 2
-    if max(map(_size, cards), default=0) > 2 + half or len(re.findall("[DHS♠-♧]", text)) > half:
+    is_runs = max(map(_size, cards), default=0) > 2 + half or _LETTER_RUNS.fullmatch(text)
+    if is_runs or len(re.findall("[DHS♠-♧]", text)) > half:
         return "none"
     if re.search(r"-.*-|C .*C ", text):
         return "[5-9]"
@@ -181,7 +192,7 @@ def _without_punctuation(words: Words) -> Words:
     """At the ends, drop a dash beside a long run or real cards, and a number that is set apart."""
     texts, gaps = [word[0] for word in words], _gaps(words)
     usual_gap, text = statistics.mode(gaps or [""]), " ".join(texts)
-    has_other_cards = re.search(r"[^ ]{12}|[^ ]{2}/[^ ]{2}|[0-4DHS♠-♧]", text)
+    has_other_cards = re.search(r"[^ ]{12}|[0-4DHS♠-♧]|^(--? )?\S\S+/\S\S+( --?)?$", text)
 
     def is_punctuation(word: str, gap: str) -> bool:
         is_dash = word in ("-", "--", "–", "—") and has_other_cards
@@ -203,7 +214,7 @@ def _whole_deck_in(words: Words, expected: Expected) -> Words | None:
     for start, end in itertools.product(range(4), range(len(words) - 3, len(words) + 1)):
         kept, dropped = words[start:end], [word[0] for word in (*words[:start], *words[end:])]
         is_spare = all(spare.fullmatch(word) or not _size(word) for word in dropped)
-        if start < end and is_spare and _total(kept) in expected.deck_sizes:
+        if start < end and is_spare and _total(kept) >= min(expected.deck_sizes):
             with contextlib.suppress(InputError):
                 deal = read_hands(kept[0].string[kept[0].start() : kept[-1].end()], expected).deal
                 hands = list(map(len, deal.split("/")))

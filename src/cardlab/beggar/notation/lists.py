@@ -28,7 +28,9 @@ _LOST_DEAL = re.compile(
     r'(?<![^,;\t"])(#(NAME\?|VALUE!|REF!|ERROR!)|Err:5\d\d|\d[.,]\d+E\+[2-9]\d) *(?![^,;\t"])'
 )
 # Headings have no numbers, apart from those of players.
-_NUMBER = re.compile(r"\d\d\d|\b[1-9][1-9]")
+_NUMBER = re.compile(r"[0-9](?:[0-9]{2}|(?<=\b[1-9])[1-9])")
+_TWO_WORDS = re.compile(r"\w[^\w-]+\w")
+_DEAL_HEADING = re.compile(r'(?i)\bdeal"? *([,;|\t]|$)')
 _MOST_LINES_A_ROW = 100
 
 
@@ -55,6 +57,13 @@ def read_deal_list(
     return DealList(reader.deals, sorted(reader.unread, key=lambda each: each.line))
 
 
+def _is_in_a_column(line: str, number: int, skipped: list[Unread]) -> bool:
+    """A deal with a card to a line does not start below three such lines that started none."""
+    if len(line.strip()) > 2 or len(skipped) < 3 or skipped[-3].line != number - 3:
+        return False
+    return all(len(each.written.strip()) <= 2 for each in skipped[-3:])
+
+
 class _Reader:
     """Each line is JSON, a row, the start of a deal or a header, or else it is in a gap."""
 
@@ -76,11 +85,12 @@ class _Reader:
     def _read_line(self, line: str) -> None:
         if len(line) > MAX_LINE_CHARACTERS:
             raise InputError(f"a line may have {MAX_LINE_CHARACTERS:,} characters.")
-        number, reason = self.source.line, ""
+        number, reason, skipped = self.source.line, "", self.gaps[-1].lines
         try:
             if self.header and self._read_row(self.header, line):
                 return
-            if listed := take_deal(line, self.source, self.expected):
+            may_start = may_hold_cards(line) and not _is_in_a_column(line, number, skipped)
+            if may_start and (listed := take_deal(line, self.source, self.expected)):
                 self.header = None
                 self._add(listed, listed.unread)
                 return
@@ -91,18 +101,22 @@ class _Reader:
                 f"{lost[1]} is what a spreadsheet leaves when it takes a deal for a formula or a "
                 "number, and the deal is lost. Enter it again with an apostrophe in front."
             )
-        if _NUMBER.search(line) or not self._open_table(line):
-            self.gaps[-1].lines.append(Unread(number, "line", line, reason))
-            if len(self.gaps[-1].lines) > MAX_SKIPPED_LINES:
+        if not (self._may_be_headings(line) and self._open_table(line)) and line[:3] != "```":
+            skipped.append(Unread(number, "line", line, reason))
+            if len(skipped) > MAX_SKIPPED_LINES:
                 raise InputError(f"{MAX_SKIPPED_LINES:,} lines in a row have held no deal.")
 
+    def _may_be_headings(self, line: str) -> bool:
+        """They name a deal, or stand over cards."""
+        if _NUMBER.search(line) or not _TWO_WORDS.search(line):
+            return False
+        names_a_deal = "deal" in line.lower() and _DEAL_HEADING.search(line)
+        return bool(names_a_deal or may_hold_cards(self.source.next_row()))
+
     def _open_table(self, line: str) -> bool:
-        if not re.search(r"\w[^\w-]+\w", line) or is_a_line_of_claims(line):
+        if is_a_line_of_claims(line):
             return False
-        rows = (row for _, row in self.source.ahead(10) if not (is_ruler(row) or is_remark(row)))
-        row = next(rows, "")
-        if not (re.search(r'(?i)\bdeal"? *([,;|\t]|$)', line) or (row and may_hold_cards(row))):
-            return False
+        row = self.source.next_row()
         header = Header.above(line.removeprefix("# "), row, self.expected)
         if not header or (line.startswith("#") and set(header.names) <= {"", "deal"}):
             return False

@@ -1,6 +1,5 @@
 """A deal that is referred to rather than written out: by its name, its rank or a link."""
 
-import functools
 import re
 from dataclasses import replace
 from urllib.parse import parse_qsl
@@ -17,7 +16,9 @@ _LINK = re.compile(r"""(?<![^\s"'<(,;|])[^\s"'<(,;|?]*\?(?:[^\s?&]*&)*?deal=[^\s
 
 _RANK = r"(?P<reverse>reverse[-_ ]?)?rank: ?(?P<number>\d{1,3}(?:,\d{3}){3,}|-?\d[\d_.e]*)"
 
-_NAME = re.compile(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")
+_NAME = re.compile(r"[a-z][a-z0-9]*+(?:-[a-z0-9]+)*+(?!/)")
+# Every name has a hyphen after a letter, which is far quicker to look for.
+_HYPHEN = re.compile("-(?<=[a-z]-)")
 _COULD_BE_A_NAME = re.compile(r"\W*[A-Za-z][^/:]{0,40}\Z")
 
 
@@ -35,17 +36,13 @@ def find_reference(line: str) -> re.Match[str] | None:
     line = line.lower()
     if "rank:" in line and (rank := re.search(_RANK, line)):
         return rank if len(rank["number"]) > 9 or not rank.start() else None
-    if name := _any_name().search(line):
-        return name
-    misspelt = re.match(r"[a-z][-\w]*-\d+(?=[\d\s,;]*$)", line)
-    return misspelt if misspelt and _names_like(misspelt[0]) else None
-
-
-@functools.cache
-def _any_name() -> re.Pattern[str]:
-    """With spaces in it, a name must be the whole line, since `Kleber 1999:` is only a title."""
-    names = "|".join(entries_by_name())
-    return re.compile(rf"(?:{names})(?![-\w/])|^(?:{names.replace('-', '[-_ ]')})(?=\s*$)")
+    for name in _NAME.finditer(line) if _HYPHEN.search(line) else ():
+        is_alone = re.fullmatch(r"[-\w]*-\d+[\d\s,;]*", line)
+        if name[0] in entries_by_name() or (is_alone and _names_like(name[0])):
+            return name
+    # With spaces in it, a name must be the whole line, since `Kleber 1999:` is only a title.
+    is_a_name = line.rstrip().replace(" ", "-").replace("_", "-") in entries_by_name()
+    return re.match(r".*\S", line) if is_a_name else None
 
 
 def _cards_or_name(text: str, expected: Expected) -> Hands:

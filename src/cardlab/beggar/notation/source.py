@@ -17,7 +17,7 @@ is_ruler = re.compile(r"[-=_*+|:,;()\[\]\s─]{3,}").fullmatch
 # A rank such as `#1` starts no remark, and nor does a spreadsheet's `#N/A`.
 is_remark = re.compile(r"""[\s,;"'(]*(#(?!\d|[A-Z]+[?!]|N/A|DIV/0)|sep=|```)""").match
 
-_COLOUR_OR_QUOTE_MARK = re.compile(r"\x1b\[[\d;]*m|^> ", re.MULTILINE)
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _LATEX = re.compile(r"\\(?:begin|end|medskip).*|\\parbox\S*?\}|\\[a-z]+\*?|[{}$\\]")
 
 
@@ -25,14 +25,15 @@ class Source:
     """Blank `lines` are empty. `line` is the last one taken, and an error is about `blamed`."""
 
     def __init__(self, text: str) -> None:
-        text = _COLOUR_OR_QUOTE_MARK.sub("", without_invisibles(text).replace("\0", " "))
+        text = _COLOUR.sub("", without_invisibles(text).replace("\0", " "))
+        text = text.removeprefix("> ").replace("\n> ", "\n")  # as a forum quotes
         self.text = (
             _LATEX.sub("", text).replace(" & ", " | ") if "\\begin{tabular" in text else text
         )
         self.lines = [
             line if line.strip(" \t,;\"'()\u00a0") else "" for line in self.text.split("\n")
         ]
-        self.line = self.blamed = 0
+        self.line = self.blamed = self._last_number = 0
 
     @functools.cached_property
     def has_dashes(self) -> bool:
@@ -53,8 +54,19 @@ class Source:
         lines = enumerate(self.lines[self.line : self.line + most], self.line + 1)
         return (each for each in lines if 0 < len(each[1]) <= MAX_LINE_CHARACTERS)
 
+    def next_row(self) -> str:
+        """The next line that is not blank, a ruler or a remark, if it is near."""
+        for line in self.lines[self.line : self.line + 10]:
+            if 0 < len(line) <= MAX_LINE_CHARACTERS and not (is_ruler(line) or is_remark(line)):
+                return line
+        return ""
+
     def is_numbered(self, number: int) -> bool:
-        """Whether a line starts with a number that counts up with those of two lines beside it."""
+        """Whether a deal's line starts with a number that counts the deals, or the lines."""
+        if re.match(rf"[\s|]*{self._last_number + 1}\b", self.lines[number - 1]):
+            self._last_number += 1
+            if self._last_number > 1:
+                return True
         lines = self.lines[max(number - 3, 0) : number + 2]
         starts = [re.match(r"[\s|]*(\d{1,18})\b", line) for line in lines]
         offsets = {at: int(start[1]) - at for at, start in enumerate(starts) if start}
