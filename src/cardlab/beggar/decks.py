@@ -112,7 +112,8 @@ def deck_warning(deal: str, expected: Deck | None = None) -> str | None:
 @functools.lru_cache(maxsize=1000)
 def _difference(deck: Deck, expected: Deck | None) -> str | None:
     def surplus(other: Deck) -> list[int]:
-        return [deck.cards.count(card) - other.cards.count(card) for card in CARDS]
+        own, others = deck.cards, other.cards
+        return [own.count(card) - others.count(card) for card in CARDS]
 
     def slips(other: Deck) -> int:
         return sum(map(abs, surplus(other)))

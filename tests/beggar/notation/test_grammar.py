@@ -137,6 +137,10 @@ def test_a_count_on_its_own_line_goes_to_its_own_deal(block):
     ]
 
 
+def test_sentences_that_introduce_deals_are_not_given_to_the_deal_above():
+    assert check(f"One has 5790 cards.\n\n{DEAL}\n\nOne has 474 cards.\n\n{LOOP}").holds
+
+
 def test_the_numbers_of_deals_are_no_counts():
     assert not check("".join(f"{n}\n{DEAL}\n" for n in range(1, 40))).claims
     assert check("".join(f"{n},p1: -J-Q\np2: K--A 14\n" for n in range(1, 5))).deals[2].unread

@@ -68,8 +68,6 @@ def _for_court_cards_and_high_digits(words: Sequence[str], deck: Deck | None) ->
         raise InputError(
             "C could be a plain card or clubs here. Write - for plain cards, or ♣ for clubs."
         )
-    if is_italian(deck) and "1" in words:
-        return "ranks"
     is_of_the_deck = deck and all(text.count(card) <= deck.cards.count(card) for card in CARDS)
     if "C" in text or not re.search("[5-9]", text) or is_of_the_deck:
         return "dashes"

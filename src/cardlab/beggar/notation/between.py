@@ -21,6 +21,7 @@ from cardlab.core.errors import InputError
 
 _TOTAL = re.compile(r"(?i)\W*(grand )?(totals?|sum|mean|average|median)\b")
 _DIGIT = re.compile(r"\d")
+_COUNT = re.compile(r"(?i)\d (card|turn|trick)|^\W*\d[\d\W]*$")
 _NUMBERS = re.compile(r"[-\s>(*`]*\d[\d\s,;/)*`]*")
 # A sentence is about a deal only if it is within this many lines of it.
 _NEAR = 6
@@ -59,57 +60,73 @@ def give_claims(gaps: Sequence[Gap], source: Source) -> Iterator[Unread]:
             elif worth_naming(each.words):
                 others.append(each)
         lines[:] = others
-    # If a 0 or a 1 stands above the first deal, the line above each deal is its number.
-    are_numbered = any(each.written.strip(" .:)") in ("0", "1") for each in gaps[0].lines[-1:])
-    for gap in gaps:
+    yield from _give_the_rest(gaps, source)
+
+
+def _give_the_rest(gaps: Sequence[Gap], source: Source) -> Iterator[Unread]:
+    """The line above the first deal shows what the line above each deal is."""
+    first = "".join(each.written for each in gaps[0].lines[-1:])
+    are_numbered, are_introduced = first.strip(" .:)") in ("0", "1"), bool(_COUNT.search(first))
+    for above, lines, below in gaps:
+        after, before = lines[:_NEAR], lines[: -_NEAR - 1 : -1]
+        if below and are_numbered:
+            after, before = lines[:-1][:_NEAR], []
+        # Across a blank line go only the nearest line after a deal, and a title with a colon.
+        is_about_below = below and lines and _in_paragraph(lines[0].line, below, source)
+        is_about_below = is_about_below or (below and are_introduced and len(lines) == 1)
+        after = [
+            each
+            for each in after
+            if not _is_a_title(each)
+            and (
+                _in_paragraph(each.line, above, source) or (each is lines[0] and not is_about_below)
+            )
+        ]
         given: set[Unread] = set()
-        after = gap.lines[: -1 if are_numbered and gap.below else None][:_NEAR]
-        for listed, near in (gap.above, after), (gap.below, gap.lines[: -_NEAR - 1 : -1]):
-            if listed and near:
-                beside = [each for each in near if _is_beside(each, listed, gap, source)]
-                yield from _give_others(listed, beside, given, are_numbered, source)
-        for each in gap.lines:
-            if given and each in given:
-                continue
+        yield from _give_beside(above, after, given, source)
+        before = [
+            each
+            for each in before
+            if each not in given
+            and (
+                _in_paragraph(each.line, below, source) or (each is lines[-1] and _is_a_title(each))
+            )
+        ]
+        yield from _give_beside(below, before, given, source)
+        for each in itertools.filterfalse(given.__contains__, lines):
             if not is_remark(each.written):
                 yield each
             elif _DIGIT.search(each.written):  # a number in a remark might be a claim
                 yield each._replace(kind="words")
 
 
-def _is_beside(line: Unread, listed: Listed, gap: Gap, source: Source) -> bool:
-    """In the deal's paragraph; or just before it, with a colon; or just after it, and no title."""
-    is_in_paragraph = _in_paragraph(line.line, listed, source)
-    if line.written.rstrip().endswith(":"):
-        return listed is gap.below and (is_in_paragraph or line is gap.lines[-1])
-    is_next = listed is gap.above and line is gap.lines[0]
-    return is_in_paragraph or (is_next and not _in_paragraph(line.line, gap.below, source))
+def _is_a_title(line: Unread) -> bool:
+    return line.written.rstrip().endswith(":")
 
 
-def _give_others(
-    listed: Listed, beside: list[Unread], given: set[Unread], are_numbered: bool, source: Source
+def _give_beside(
+    listed: Listed | None, lines: list[Unread], given: set[Unread], source: Source
 ) -> Iterator[Unread]:
-    """Give a deal the bare counts and the sentences `beside` it, which come nearest first."""
-    beside = [each for each in beside if each not in given]
-    is_after = bool(beside) and beside[0].line > listed.line
-    numbers = list(itertools.takewhile(lambda each: _NUMBERS.fullmatch(each.written), beside))
-    has_counts = any(each.name.endswith(("cards", "tricks")) for each in listed.statements)
-    if numbers and not has_counts and (is_after or not are_numbered):
-        source.blamed, text = numbers[0].line, " ; ".join(each.written for each in sorted(numbers))
+    """Give a deal the bare counts and the sentences on one side of it, nearest first."""
+    if not (listed and lines):
+        return
+    nearest, is_after = lines[0], lines[0].line > listed.line
+    numbers = list(itertools.takewhile(lambda each: _NUMBERS.fullmatch(each.written), lines))
+    if numbers and not any(each.name.endswith(("cards", "tricks")) for each in listed.statements):
+        source.blamed, text = nearest.line, " ; ".join(each.written for each in sorted(numbers))
         around = f"{DEAL} {text}" if is_after else f"{text} {DEAL}"
         statements, words = claims_beside(around, Sizes.of(listed.hands.deal), (), False)
         if statements:
             given.update(numbers)
-            yield from _add(listed, numbers[0].line, statements, words)
-    for each in beside:
-        if each not in given and _adds_a_claim(each, listed):
+            yield from _add(listed, nearest.line, statements, words)
+    for each in lines:
+        if _adds_a_claim(each, listed):
             given.add(each)
             yield from _give(listed, each)
-    for each in beside[:1]:
-        is_a_note = is_after and not is_remark(each.written)
-        is_a_note = is_a_note and _in_paragraph(each.line, listed, source)
-        if each not in given and (is_a_note or _DIGIT.search(each.written)):
-            listed.unread += (each.text,)
+    is_a_note = is_after and _in_paragraph(nearest.line, listed, source)
+    is_a_note = is_a_note and not is_remark(nearest.written)
+    if nearest not in given and (is_a_note or _DIGIT.search(nearest.written)):
+        listed.unread += (nearest.text,)
 
 
 def _adds_a_claim(sentence: Unread, listed: Listed) -> bool:
@@ -137,7 +154,7 @@ def _without_marks(line: str) -> tuple[str, str]:
 def _give(listed: Listed, line: Unread) -> Iterator[Unread]:
     claim, remark = _without_marks(line.written)
     statements, rest = named_claims(claim, listed.hands.names)
-    words = worth_naming(words_of(rest + remark * bool(_DIGIT.search(remark))))
+    words = worth_naming(words_of(rest + remark))
     return _add(listed, line.line, statements, words)
 
 

@@ -78,7 +78,7 @@ def take_deal(line: str, source: Source, expected: Expected) -> Listed | None:
         try:
             hands, stated = read_written(written, expected)
         except InputError as error:
-            if not must_be_whole and is_a_typo([part.found for part in parts], expected):
+            if not must_be_whole and _is_a_typo([part.found for part in parts], expected):
                 failure = error
             elif first.found.size >= MANY_CARDS:
                 failure = failure or NotADealError(str(error).partition("\n")[0])
@@ -107,7 +107,7 @@ def _is_evident(found: Found, deal: str, source: Source) -> bool:
     return size >= 2 * hands or is_standard
 
 
-def is_a_typo(lines: Sequence[Found], expected: Expected) -> bool:
+def _is_a_typo(lines: Sequence[Found], expected: Expected) -> bool:
     """Whether cards that cannot be read are nearly a whole deck, or can only be meant as a deal."""
     size, cards = sum(found.size for found in lines), " ".join(found.cards for found in lines)
     if cards.count("?") > 1 or not re.search("(?i)[JQKA-]|00", cards):
@@ -130,7 +130,7 @@ def _choices(first: _Part, source: Source, expected: Expected) -> Iterator[_Choi
     if found.cards or len(labels) > 1:  # one label alone is a title
         fewest = max((end for end, part in enumerate(parts, 1) if part.is_a_hand), default=0)
         yield from ((parts[:end], True) for end in ends if not slips[end] and end >= fewest)
-    if found.cards and not (len(labels) > 1 and labels[0].seat is not None):
+    if found.cards and found.size != 1 and not (len(labels) > 1 and labels[0].seat is not None):
         yield [first], False
     if len(labels) > 1 and ends:
         yield parts[: ends[0]], False
@@ -184,6 +184,6 @@ def _with_claims(listed: Listed, parts: Sequence[_Part], source: Source) -> List
     after += [each.before for each in lines[1:] if each.before]
     around = before + lines[0].label * (len(lines) == 1) + DEAL + "\n".join(after)
     listed.statements, words = claims_beside(around, Sizes.of(hands.deal), hands.names, is_numbered)
-    words += tuple(part.remark for part in parts if re.search(r"\d", part.remark))
+    words += tuple(part.remark for part in parts if part.remark)
     listed.unread = (" ".join(words),) if words else ()
     return listed

@@ -12,13 +12,13 @@ from cardlab.core.values import whole_number
 # Stands for the deal in the text around it.
 DEAL = "\0"
 
-_NUMBER = r"(?:\d{1,3}(?:[,_.'’\u00a0\u202f]\d{3})+|\d{1,60})(?:\.0)?(?!\d)"
+_NUMBER = r"(?:\d{1,3}(?:[,_.'’\u00a0\u202f]\d{3})+|\d{1,60}+)(?:\.0)?(?!\d)"
 _BOUND = rf"(?<![^\s,;(s{DEAL}])>=?|≥|more[ ]than|(?<!game[ ])(?<!is[ ])over|at[ ]least"
 _ROUGHLY = r"[<≤~≈]=?|about|around|nearly|almost|under|(?:less|fewer)[ ]than|up[ ]to|at[ ]most"
 _QUALIFIER = rf"(?:(?:{_BOUND}|{_ROUGHLY})[ ]?)?"
 _IS = r"""["*]*[ ]?[:=]"""
 _CLAIM = re.compile(
-    rf"""(?<![^\W_])(?:
+    rf"""(?<![^\W_])(?=[\w<>~≤≥≈∞])(?:
         (?P<part>lead[-_ ]?in|period|repeats[ ]every|first[ ]repeat)(?![^\W_])
         | (?P<told_apart>with[ ]suits|(?:(?:every[ ]card|cards)[ ])?told[ ]apart)\b
         | (?P<unit>card|turn|trick)(?:s?(?:[_ ]played)?{_IS}|s(?:[ ]played)?(?=[\s>]))[\s"*]*
@@ -27,7 +27,8 @@ _CLAIM = re.compile(
           [ ]?(?P<unit_last>card|turn|trick)s?\b(?!{_IS}[\s"*]*\d)
         | (?:(?:winner["*]*[ ]?(?:is|was)?|won[ ]by)[\s"*]+|winner{_IS}[\s"*]*)
           (?P<winner>(?:player[ ])?\w+)
-        | (?P<winner_first>(?:first|second)[ ]player|(?:player[ ])?\w+)[ ](?:wins|won)\b(?![ ]by|\W*[\d.]+%)
+        | (?P<winner_first>(?:first|second)[ ]player|(?:player[ ])?\w++)
+          [ ](?:wins|won)\b(?![ ]by|\W*[\d.]+%)
         | outcome["*]*[ ]?[:=]?[\s"*]*(?P<outcome>finished|loop|undecided)\b
         | (?P<endless>never[ ]ends|is[ ](?:infinite|endless)\b|∞|(?:repeats|loops)(?=[ ]after))
     )""",

@@ -107,11 +107,10 @@ def _filled(hands: list[str], deck: Deck) -> list[str]:
 
 def _read(deal: DealLike, expected: Expected) -> tuple[Hands, Expected]:
     """The hands, and `expected` with any rules that a link or a game brings."""
-    if isinstance(deal, Game):
-        stated = {name: str(value) for name, value in deal.rules.changes_to_play.items()}
+    if isinstance(deal, Game | Entry):
+        changes = deal.rules.changes_to_play if isinstance(deal, Game) else {}
+        stated = {name: str(value) for name, value in changes.items()}
         return Hands(deal.deal, if_not_dealt(expected)), expected.with_stated(stated)
-    if isinstance(deal, Entry):
-        return Hands(deal.deal, if_not_dealt(expected)), expected
     text = as_text(deal)
     try:
         return read_written(text, expected)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Literal, Self, get_args
 
-from cardlab.beggar.decks import USUAL, Deck, deck_warning
+from cardlab.beggar.decks import NAMED, USUAL, Deck
 from cardlab.beggar.rules import (
     RULE_BOOK,
     RULES_OF_PLAY,
@@ -50,12 +50,12 @@ class Expected:
     def players(self) -> int | None:
         return self.rules.players if "players" in self.given else None
 
-    @property
+    @functools.cached_property
     def deck_sizes(self) -> list[int]:
         return [deck.size for deck in ([self.deck] if self.deck else USUAL)]
 
     def is_whole_deck(self, deal: str) -> bool:
-        return deck_warning(deal, self.deck) is None
+        return Deck.of(deal) in ([self.deck] if self.deck else NAMED.values())
 
     def with_stated(self, stated: Mapping[str, str]) -> "Expected":
         """Add the rules that a link or a row states. Those that the caller gave come first."""

@@ -39,7 +39,10 @@ _USUAL_LINE = re.compile(
     r"((?:[ ,;\t]+\d{1,5}(?: cards| tricks)?)*)"
 )
 # With these digits made alike, a log has so few distinct words that `_size` has them all cached.
-_ALIKE = str.maketrans("2346789,;|*=:<>\"'`()[]{}“”‐‑−", "5" * 7 + " " * 19 + "---")
+# Listing all of ASCII makes the table twice as fast.
+_ALIKE = {code: code for code in range(128)} | str.maketrans(
+    "2346789,;|*=:<>\"'`()[]{}“”‐‑−", "5" * 7 + " " * 19 + "---"
+)
 
 Words = Sequence[re.Match[str]]
 

@@ -7,7 +7,7 @@ import re
 from typing import NamedTuple
 
 from cardlab.beggar.notation.between import Gap, give_claims
-from cardlab.beggar.notation.blocks import Listed, NotADealError, is_a_typo, take_deal
+from cardlab.beggar.notation.blocks import Listed, NotADealError, take_deal
 from cardlab.beggar.notation.claims import Statement, is_a_line_of_claims
 from cardlab.beggar.notation.expected import Expected
 from cardlab.beggar.notation.finder import MANY_CARDS, find_cards, may_hold_cards
@@ -30,7 +30,7 @@ _LOST_DEAL = re.compile(
 # Headings have no numbers, apart from those of players.
 _NUMBER = re.compile(r"[0-9](?:[0-9]{2}|(?<=\b[1-9])[1-9])")
 _TWO_WORDS = re.compile(r"\w[^\w-]+\w")
-_DEAL_HEADING = re.compile(r'(?i)\bdeal"? *([,;|\t]|$)')
+_DEAL = re.compile(r'(?i)\bdeal"? *([,;|\t]|$)')
 _MOST_LINES_A_ROW = 100
 
 
@@ -101,22 +101,18 @@ class _Reader:
                 f"{lost[1]} is what a spreadsheet leaves when it takes a deal for a formula or a "
                 "number, and the deal is lost. Enter it again with an apostrophe in front."
             )
-        if not (self._may_be_headings(line) and self._open_table(line)) and line[:3] != "```":
+        if not line.startswith("```") and not self._open_table(line):
             skipped.append(Unread(number, "line", line, reason))
             if len(skipped) > MAX_SKIPPED_LINES:
                 raise InputError(f"{MAX_SKIPPED_LINES:,} lines in a row have held no deal.")
 
-    def _may_be_headings(self, line: str) -> bool:
-        """They name a deal, or stand over cards."""
+    def _open_table(self, line: str) -> bool:
+        """False unless the line is headings, which name a deal or stand over cards."""
         if _NUMBER.search(line) or not _TWO_WORDS.search(line):
             return False
-        names_a_deal = "deal" in line.lower() and _DEAL_HEADING.search(line)
-        return bool(names_a_deal or may_hold_cards(self.source.next_row()))
-
-    def _open_table(self, line: str) -> bool:
-        if is_a_line_of_claims(line):
+        row, names_a_deal = self.source.next_row(), "deal" in line.lower() and _DEAL.search(line)
+        if not (names_a_deal or may_hold_cards(row)) or is_a_line_of_claims(line):
             return False
-        row = self.source.next_row()
         header = Header.above(line.removeprefix("# "), row, self.expected)
         if not header or (line.startswith("#") and set(header.names) <= {"", "deal"}):
             return False
@@ -145,8 +141,7 @@ class _Reader:
             listed = header.read_deal(self.source.blamed, row, self.expected)
         except InputError:
             found = find_cards(written, self.expected)
-            is_cards = found and (found.size >= MANY_CARDS or is_a_typo([found], self.expected))
-            if is_cards and not is_remark(line):
+            if found and found.size >= MANY_CARDS and not is_remark(line):
                 raise
             return False
         self._add(listed, header.add_claims(listed, row))

@@ -86,6 +86,8 @@ def check_count(deals: int) -> None:
 
 
 def split_remark(line: str) -> tuple[str, str]:
-    """The line up to any remark at its end, and that remark."""
+    """The line up to any remark at its end, and that remark if it has a number."""
     remark = re.search(r"(?<=\s)#(?!\d|N/A|DIV/0).*", line) if "#" in line else None
-    return (line[: remark.start()], remark[0]) if remark else (line, "")
+    if not remark:
+        return line, ""
+    return line[: remark.start()], remark[0] if re.search(r"\d", remark[0]) else ""

@@ -203,17 +203,12 @@ def json_rows(value: Any, is_outermost: bool = True) -> Iterator[tuple[Header, R
     """As rows: each object with a `deal` or a `position`, and the outermost one in any case."""
     if isinstance(value, dict):
         fields = dict(_fields(value, ""))
-        written = fields.get("deal") or fields.get("position", "")
-        key = (
-            ""
-            if "?" in written and "=" not in written
-            else "deal"
-            if "deal" in fields
-            else "position"
-        )
-        if key in fields or is_outermost:
+        key = "deal" if "deal" in fields else "position"
+        written = fields.get(key, "")
+        has_deal = key in fields and ("?" not in written or "=" in written)  # `odds` writes ?
+        if has_deal or is_outermost:
             headings, row = tuple(fields), tuple(fields.values())
-            deal = (headings.index(key),) if key in fields else ()
+            deal = (headings.index(key),) if has_deal else ()
             yield Header(headings, _names_beside(deal, headings, row), deal), row
     for child in value.values() if isinstance(value, dict) else value:
         if isinstance(child, dict | list):
