@@ -8,6 +8,7 @@ import random
 import pytest
 
 from cardlab import InputError, beggar
+from cardlab.beggar.catalogue import entries_by_name
 from cardlab.beggar.dealer import numbered_deal, rank_of
 from cardlab.beggar.decks import NAMED
 from cardlab.beggar.notation.deal import read_partial_deal
@@ -139,6 +140,15 @@ def test_a_count_on_its_own_line_goes_to_its_own_deal(block):
 
 def test_sentences_that_introduce_deals_are_not_given_to_the_deal_above():
     assert check(f"One has 5790 cards.\n\n{DEAL}\n\nOne has 474 cards.\n\n{LOOP}").holds
+
+
+def test_the_next_paragraph_claims_nothing_without_a_count():
+    assert not check(f"{DEAL}\n\nI wonder if some game never ends.").claims
+
+
+def test_every_name_in_the_catalogue_is_found_on_a_line():
+    text = "\n".join(f"see {name}." for name in entries_by_name())
+    assert len(read_deal_list(text, "names", Expected()).deals) == len(entries_by_name())
 
 
 def test_the_numbers_of_deals_are_no_counts():

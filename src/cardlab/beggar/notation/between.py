@@ -66,32 +66,22 @@ def give_claims(gaps: Sequence[Gap], source: Source) -> Iterator[Unread]:
 def _give_the_rest(gaps: Sequence[Gap], source: Source) -> Iterator[Unread]:
     """The line above the first deal shows what the line above each deal is."""
     first = "".join(each.written for each in gaps[0].lines[-1:])
-    are_numbered, are_introduced = first.strip(" .:)") in ("0", "1"), bool(_COUNT.search(first))
+    are_numbered, are_introduced = first.strip(" .:)") in ("0", "1"), _COUNT.search(first)
     for above, lines, below in gaps:
-        after, before = lines[:_NEAR], lines[: -_NEAR - 1 : -1]
-        if below and are_numbered:
-            after, before = lines[:-1][:_NEAR], []
-        # Across a blank line go only the nearest line after a deal, and a title with a colon.
-        is_about_below = below and lines and _in_paragraph(lines[0].line, below, source)
-        is_about_below = is_about_below or (below and are_introduced and len(lines) == 1)
-        after = [
-            each
-            for each in after
-            if not _is_a_title(each)
-            and (
-                _in_paragraph(each.line, above, source) or (each is lines[0] and not is_about_below)
-            )
+        near = lines[:-1] if below and are_numbered else lines
+        after = [each for each in near[:_NEAR] if _in_paragraph(each.line, above, source)]
+        before = [
+            each for each in lines[: -_NEAR - 1 : -1] if _in_paragraph(each.line, below, source)
         ]
+        # Across a blank line go only a title before a deal, and a count after it.
+        before = before or list(filter(_is_a_title, lines[-1:]))
+        is_about_below = len(lines) == len(before) or (below and are_introduced and not lines[1:])
+        if near and not (after or is_about_below) and _COUNT.search(near[0].written):
+            after = near[:1]
+        after = list(itertools.filterfalse(_is_a_title, after))
         given: set[Unread] = set()
         yield from _give_beside(above, after, given, source)
-        before = [
-            each
-            for each in before
-            if each not in given
-            and (
-                _in_paragraph(each.line, below, source) or (each is lines[-1] and _is_a_title(each))
-            )
-        ]
+        before = [each for each in before[are_numbered:] if each not in given]
         yield from _give_beside(below, before, given, source)
         for each in itertools.filterfalse(given.__contains__, lines):
             if not is_remark(each.written):

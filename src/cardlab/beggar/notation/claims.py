@@ -30,7 +30,8 @@ _CLAIM = re.compile(
         | (?P<winner_first>(?:first|second)[ ]player|(?:player[ ])?\w++)
           [ ](?:wins|won)\b(?![ ]by|\W*[\d.]+%)
         | outcome["*]*[ ]?[:=]?[\s"*]*(?P<outcome>finished|loop|undecided)\b
-        | (?P<endless>never[ ]ends|is[ ](?:infinite|endless)\b|∞|(?:repeats|loops)(?=[ ]after))
+        | (?P<endless>never[ ]ends|(?:game|deal)[ ]is[ ](?:infinite|endless)|∞
+          |(?:repeats|loops)(?=[ ]after))
     )""",
     re.IGNORECASE | re.VERBOSE,
 )

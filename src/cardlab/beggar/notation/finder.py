@@ -87,7 +87,8 @@ def may_hold_cards(line: str) -> bool:
 def find_cards(line: str, expected: Expected) -> Found | None:
     """A deal or a part of one, perhaps with a typo; or the name, rank or link of a deal."""
     if usual := _USUAL_LINE.fullmatch(line):
-        return Found(*usual.groups(), len(re.sub("[ ,;\t/]", "", usual[3])))
+        before, label, cards, after = usual.groups()
+        return Found(before, label, cards, after, len(re.sub("[ ,;\t/]", "", cards)))
     found = _written_out(line, expected)
     if (not found or found.size < MANY_CARDS or "deal=" in line) and (at := find_reference(line)):
         return Found(line[: at.start()], "", line[at.start() : at.end()], line[at.end() :])

@@ -17,8 +17,8 @@ _LINK = re.compile(r"""(?<![^\s"'<(,;|])[^\s"'<(,;|?]*\?(?:[^\s?&]*&)*?deal=[^\s
 _RANK = r"(?P<reverse>reverse[-_ ]?)?rank: ?(?P<number>\d{1,3}(?:,\d{3}){3,}|-?\d[\d_.e]*)"
 
 _NAME = re.compile(r"[a-z][a-z0-9]*+(?:-[a-z0-9]+)*+(?!/)")
-# Every name has a hyphen after a letter, which is far quicker to look for.
-_HYPHEN = re.compile("-(?<=[a-z]-)")
+# Every name has a hyphen that is not a date's, which is far quicker to look for.
+_HYPHEN = re.compile(r"-(?<!\d{4}-)(?<!-\d\d-)")
 _COULD_BE_A_NAME = re.compile(r"\W*[A-Za-z][^/:]{0,40}\Z")
 
 
