@@ -1,5 +1,6 @@
 """A deal outside a table: the lines that its cards take, and the claims on those lines."""
 
+import functools
 import itertools
 import re
 from collections.abc import Iterator, Sequence
@@ -62,8 +63,12 @@ def _part(number: int, line: str, expected: Expected) -> _Part | None:
     text, remark = split_remark(line)
     if is_remark(line) or is_a_line_of_claims(text) or not (found := find_cards(text, expected)):
         return None
-    labels = labels_in(tidied(found.label)) if found.label else []
-    return _Part(number, found, labels[0] if labels else None, remark)
+    return _Part(number, found, _label(found.label), remark)
+
+
+@functools.lru_cache(maxsize=100)
+def _label(text: str) -> Label | None:
+    return next(iter(labels_in(tidied(text))), None)
 
 
 def take_deal(line: str, source: Source, expected: Expected) -> Listed | None:
@@ -83,7 +88,7 @@ def take_deal(line: str, source: Source, expected: Expected) -> Listed | None:
             elif first.found.size >= MANY_CARDS:
                 failure = failure or NotADealError(str(error).partition("\n")[0])
             continue
-        is_enough = not must_be_whole and _is_evident(first.found, hands.deal, source)
+        is_enough = not must_be_whole and _is_evident(first.found, written, hands.deal, source)
         if stated.is_whole_deck(hands.deal) or is_enough:
             source.line = parts[-1].line
             return _with_claims(Listed(first.line, written, hands, stated), parts, source)
@@ -92,14 +97,16 @@ def take_deal(line: str, source: Source, expected: Expected) -> Listed | None:
     return None
 
 
-def _is_evident(found: Found, deal: str, source: Source) -> bool:
+def _is_evident(found: Found, written: str, deal: str, source: Source) -> bool:
     """Whether cards that make no whole deck are still meant as a deal, unlike a legend's."""
-    # Beside deals in dashes, `86/9` is two counts and `J/Q/K/A` is a legend.
-    is_alike = "-" in found.cards or "CC" in found.cards or not source.has_dashes
+    # Beside deals in runs, `86/9` is two counts and `J/Q/K/A` is a legend.
+    is_alike = "-" in written or "CC" in written or not source.has_runs
     is_standard = is_alike and bool(STANDARD_FORM.fullmatch(found.cards))
     hands = deal.count("/") + 1
     size = len(deal) - hands + 1
-    is_divided = is_alike and bool(re.search("[/:]", found.cards) or found.label)
+    is_divided = is_alike and bool(re.search("[/:]", written) or found.label)
+    if not (is_alike or re.search("(?i)[JQKA]", written) or size >= MANY_CARDS):
+        return False
     if not re.search("[JQKA]", deal) and (found.has_prose or not is_divided):
         return False
     if found.has_prose and size < MANY_CARDS * (1 if re.search("(?i)[JQKA]", found.cards) else 3):

@@ -13,7 +13,6 @@ from cardlab.beggar.notation.claims import without_claims
 from cardlab.beggar.notation.expected import Expected
 from cardlab.beggar.notation.hands import STANDARD_FORM, read_hands
 from cardlab.beggar.notation.references import find_reference
-from cardlab.beggar.notation.unread import worth_naming
 from cardlab.beggar.notation.words import CARD_NAME, Label, labels_in, tidied, without_labels
 from cardlab.core.errors import InputError
 
@@ -61,8 +60,7 @@ class Found(NamedTuple):
 
     @property
     def has_prose(self) -> bool:
-        words = worth_naming(without_claims(f"{self.before} {self.after}").split())
-        return bool(re.search(r"[^\W\d_]|\d/\d+/", " ".join(words)))
+        return bool(re.search(r"[^\W\d_]|\d/\d+/", without_claims(f"{self.before} {self.after}")))
 
     @property
     def is_a_deal(self) -> bool:

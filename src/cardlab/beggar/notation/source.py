@@ -36,9 +36,9 @@ class Source:
         self.line = self.blamed = self._last_number = 0
 
     @functools.cached_property
-    def has_dashes(self) -> bool:
-        """Whether any deal is written in letters, with a dash or a `C` for a plain card."""
-        return bool(re.search("(?i)[JQKA](--|CC)|(--|CC)[JQKA]", self.text))
+    def has_runs(self) -> bool:
+        """Whether any deal is in letters, with `-` or `C` for a plain card, or in long digits."""
+        return bool(re.search("(?i)[JQKA](--|CC)|(--|CC)[JQKA]|[0-4]{20}", self.text))
 
     def __iter__(self) -> Iterator[str]:
         """Take each line that is not blank. The caller may move `line` on, past some."""
