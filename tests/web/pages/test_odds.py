@@ -137,7 +137,7 @@ def test_work_it_out_asks_once(page, served):
     assert asked.count("beggar/odds") == 2
 
 
-def test_long_work_shows_its_progress_and_can_be_stopped(page):
+def test_long_work_shows_its_progress_and_can_be_stopped(page, served):
     page.goto(f"bus/odds/?player=random&shuffle=empty&ranks=3&games={limits.MAX_BUS_GAMES}")
     page.wait_for_selector(".status progress[value]")
     click(page, "Stop")

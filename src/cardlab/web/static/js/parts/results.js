@@ -5,6 +5,7 @@ import { el, fill } from "./dom.js";
 import * as actions from "./explorer-state.js";
 import { commandFor, notesOf, panel } from "./figures.js";
 import { whole } from "./format.js";
+import { gamesIn } from "./samples.js";
 import { gameName } from "./settings.js";
 import { problemOf } from "./state.js";
 import { attempt } from "./tasks.js";
@@ -72,7 +73,12 @@ function sampler(ask, { games, seed }, onSample) {
  *   onProgress: (share: number) => void }} context
  */
 export function workOut(id, { rules, options, smaller }, context) {
-  const { game, page, apply, signal, onProgress } = context;
+  const { game, page, apply, signal } = context;
+  const total = smaller.reduce((sum, size) => sum + size, gamesIn(options.games));
+  // The stretch of the progress bar that belongs to the sample being played.
+  let [from, to] = [0, 1];
+  const onProgress = (/** @type {number} */ share) =>
+    context.onProgress(from + share * (to - from));
   /** @type {Map<string, Promise<Answer>>} */
   const asked = new Map();
   /** @type {Ask} What does not depend on the sample is worked out once. */
@@ -106,9 +112,11 @@ export function workOut(id, { rules, options, smaller }, context) {
     for (const size of smaller) {
       /** @type {Values | undefined} */
       let sample;
+      to = from + size / total;
       const coming = partsOf(words, { games: whole(size), seed }, (fixed) => (sample = fixed));
       const parts = await Promise.all(coming);
       signal.throwIfAborted();
+      [from, to] = [to, 1];
       if (!sample) break;
       ({ seed } = sample);
       apply(actions.smallerDone, id, sample, parts);

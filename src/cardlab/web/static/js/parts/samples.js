@@ -26,6 +26,9 @@ export function medianRange({ mean, counts }) {
   });
 }
 
+/** @param {string} [text] A number of games, as typed. */
+export const gamesIn = (text) => Number(text?.replace(/[,_\s]/g, ""));
+
 /**
  * The sizes of the samples to play before one of `games`, starting from the page's `usual` size.
  * Together they add less than a third to the work. There are none if `games` will be refused.
@@ -34,7 +37,7 @@ export function medianRange({ mean, counts }) {
  * @param {number} most
  */
 export function smallerSamples(games, usual, most) {
-  const [wanted, first] = [games, usual].map((text) => Number(text?.replace(/[,_\s]/g, "")));
+  const [wanted, first] = [games, usual].map(gamesIn);
   const sizes = [];
   for (let size = first; 4 * size <= wanted && wanted <= most; size *= 5) sizes.push(size);
   return sizes;
