@@ -6,6 +6,7 @@ each as `position << PLACE_SHIFT | penalty`.
 
 import itertools
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,8 @@ from cardlab.beggar.decks import CARDS
 from cardlab.beggar.rules import dealt
 
 Bytes = NDArray[np.uint8]
+# Deals as a caller gives them, in any type of integer.
+Rows = NDArray[np.integer[Any]]
 Numbers = NDArray[np.int64]
 Places = NDArray[np.uint16]
 # Cards, tricks and winners, with an entry for each game.

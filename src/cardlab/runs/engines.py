@@ -30,6 +30,8 @@ Job = TypeVar("Job")
 
 # Loading Numba and a cached kernel takes about this long, and compiling ten times as long.
 _LOADING_SECONDS = 1.0
+# Sending a chunk to a cluster takes about as long as playing one of the smallest size.
+_CLUSTER_CHUNK_FACTOR = 10
 
 
 @dataclass(frozen=True)
@@ -156,4 +158,5 @@ def _chunk_size(latest: PlayedChunk[Any], games_left: int, workers: Workers) -> 
     # The last chunks are shorter, so that the threads finish together.
     share = games_left // max(1, workers.threads())
     engine = latest.engine
-    return min(max(engine.smallest_chunk, min(round(in_time), share)), engine.largest_chunk)
+    smallest = engine.smallest_chunk * (_CLUSTER_CHUNK_FACTOR if workers.is_cluster else 1)
+    return min(max(smallest, min(round(in_time), share)), engine.largest_chunk)

@@ -55,6 +55,12 @@ def test_texts_may_differ_in_notation_deck_and_hands():
     assert "8,344" in str(result)
 
 
+def test_a_row_with_the_wrong_court_cards_is_named():
+    for wrong in ([0, 2, 2, 0], [0, 1, 15, 0]):
+        with pytest.raises(InputError, match=r"deals\[2\]"):
+            beggar.play_many([[0, 1, 2, 0], [1, 2, 0, 0], wrong, [0, 0, 0, 0]])
+
+
 def test_no_deals():
     for nothing in ([], np.empty((0, 52), int)):
         assert len(beggar.play_many(nothing).outcome) == 0

@@ -12,10 +12,10 @@ from cardlab.beggar.engines.vector import dealing
 from cardlab.beggar.engines.vector.choice import choose_kernel
 from cardlab.beggar.job import Job
 from cardlab.beggar.rows import (
-    Bytes,
     Numbers,
     Places,
     Results,
+    Rows,
     penalties,
     places_of,
 )
@@ -65,11 +65,11 @@ class BatchPlayer:
         if self._kernel_deals:
             return self._play(numbers, None)
         games, cards = len(numbers), self._unknown
-        places = self._room_for(games)
         if given := self.job.given_deals:
             rows = penalties("".join(given[numbers.start : numbers.stop]))
-            deals.from_rows(places, rows.reshape(games, cards.size))
-        elif self.job.seed is None:
+            return self.play_rows(rows.reshape(games, cards.size), numbers.start)
+        places = self._room_for(games)
+        if self.job.seed is None:
             first = arranged(cards, numbers.start if numbers else 0)
             deals.arrange(places, games, _places_in(first), cards.size)
         elif self._vector_kernel:
@@ -85,11 +85,11 @@ class BatchPlayer:
         self._shuffle(places, numbers)
         return self._play(numbers, places)
 
-    def play_rows(self, rows: Bytes) -> Batch:
-        """These deals, in place of the job's own. They must have its deck."""
+    def play_rows(self, rows: Rows, first: int) -> Batch:
+        """These deals, numbered from `first`. The batch ends before any that has another deck."""
         places = self._room_for(len(rows))
-        deals.from_rows(places, rows)
-        return self._play(range(len(rows)), places)
+        fitting = deals.from_rows(places, rows, np.array(self.job.deck.counts))
+        return self._play(range(first, first + fitting), places)
 
     def _deal_again(self, numbers: Numbers) -> Places:
         places = np.empty((self._courts, len(numbers)), np.uint16)

@@ -4,7 +4,7 @@ import numpy as np
 
 from cardlab.beggar.dealer import REDRAW_STRIDE
 from cardlab.beggar.engines.vector.lanes import SERIES, store_series
-from cardlab.beggar.rows import PLACE_PENALTY, PLACE_SHIFT, Bytes, Numbers, Places
+from cardlab.beggar.rows import PLACE_PENALTY, PLACE_SHIFT, Bytes, Numbers, Places, Rows
 from cardlab.runs.jit import helper, kernel
 from cardlab.runs.streams import GAMMA, Key, mix, start_stream
 
@@ -112,17 +112,31 @@ def _reverse(deal: Places, low: int, high: int) -> None:
 
 
 @kernel
-def from_rows(places: Places, rows: Bytes) -> None:
-    """Each row must have as many court cards as `places` has rows."""
-    found = np.empty(rows.shape[1] + 1, np.uint16)
+def from_rows(places: Places, rows: Rows, counts: Numbers) -> int:
+    """Returns the first row that has not `counts` of each penalty, or else the number of rows."""
+    found, fitting = np.empty(rows.shape[1] + 1, np.uint16), len(rows)
     for game in range(len(rows)):
         # Every card is written and only court cards are kept, since a branch would be mispredicted.
-        courts = np.uint64(0)
+        courts, bits = np.uint64(0), np.int64(0)
         for position in range(rows.shape[1]):
-            found[courts] = position << PLACE_SHIFT | rows[game, position]
-            courts += np.uint64(rows[game, position] != 0)
+            card = np.int64(rows[game, position])
+            found[courts] = position << PLACE_SHIFT | card
+            courts, bits = courts + np.uint64(card != 0), bits | card
+        if courts != len(places) or bits & ~PLACE_PENALTY:
+            fitting = game
+            break
         for court in range(len(places)):
             places[court, game] = found[court]
+    for penalty in range(1, len(counts)):
+        held = np.zeros(fitting, np.uint16)
+        for court in range(len(places)):
+            for game in range(fitting):
+                held[game] += np.uint16(places[court, game] & PLACE_PENALTY) == np.uint16(penalty)
+        for game in range(fitting):
+            if held[game] != counts[penalty]:
+                fitting = game
+                break
+    return fitting
 
 
 @kernel

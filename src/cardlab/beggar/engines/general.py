@@ -16,7 +16,7 @@ from cardlab.beggar.rules import MAX_PLAYERS, Rules
 from cardlab.beggar.tally import LOOP, UNDECIDED
 from cardlab.runs.jit import helper, kernel
 
-# The changes to play that this kernel knows, in the order of `Flags`.
+# The changes to play that this kernel knows. `Flags` says which are in force.
 _CHANGES = {"pile": "reversed", "ending": "empty"}
 Flags = tuple[bool, bool]
 
@@ -51,7 +51,7 @@ def is_loaded() -> bool:
 def play_deals(places: Places, sizes: tuple[int, ...], rules: Rules, max_cards: int) -> Results:
     """What `loops.fate` gives for each deal, whose hands have `sizes` cards."""
     results = new_results(places.shape[1])
-    is_reversed, last_card_loses = (rule in rules.changes_to_play for rule in _CHANGES)
+    is_reversed, last_card_loses = rules.pile == "reversed", rules.ending == "empty"
     _play_deals(
         np.empty(2, _STATE),
         (is_reversed, last_card_loses),
