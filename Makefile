@@ -27,7 +27,7 @@ site: .venv/installed
 	$(BIN)/cardlab site build/site
 
 slow-test: .venv/installed-dev
-	$(BIN)/pytest -m slow -n 2
+	$(BIN)/pytest -m "slow and not site" -n 2
 
 site-test: .venv/installed-dev
 	$(BIN)/pytest -m site -n 2 --dist loadfile $(SITE_TESTS)

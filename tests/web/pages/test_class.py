@@ -3,9 +3,12 @@
 import csv
 from pathlib import Path
 
+import pytest
 import segno
 from playwright.sync_api import expect
 from web.pages.steps import button, click, enter, error_beside, field, follow, press, settle, visit
+
+pytestmark = pytest.mark.slow
 
 HOSTILE_NAME = "=<img src=x> & Zoë"
 

@@ -17,6 +17,8 @@ from web.pages.steps import (
 
 from cardlab.api import limits
 
+pytestmark = pytest.mark.slow
+
 
 def results(page):
     return page.locator(".column:not(.pinned) .results")
