@@ -24,6 +24,8 @@ from cardlab import acey
 from cardlab.api import limits
 from cardlab.core.rules import sentences
 
+pytestmark = pytest.mark.slow
+
 
 def first_seed(rules, wanted):
     """The first seed whose first deal is as `wanted(game, events)`, with that game and events."""

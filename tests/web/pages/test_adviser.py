@@ -1,5 +1,6 @@
 """The adviser at a real table of Ride the Bus."""
 
+import pytest
 from playwright.sync_api import expect
 from web.pages.steps import (
     button,
@@ -15,6 +16,8 @@ from web.pages.steps import (
 )
 
 from cardlab import bus
+
+pytestmark = pytest.mark.slow
 
 
 def turn(page, guess, card):

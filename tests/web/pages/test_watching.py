@@ -2,10 +2,13 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 from web.pages.steps import button, choose, click, error_beside, field, query, settle, visit
 
 from cardlab import beggar
+
+pytestmark = pytest.mark.slow
 
 PASTE = "Paste a deal, in any notation"
 
