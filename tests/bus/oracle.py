@@ -68,15 +68,18 @@ class Oracle:
             elif hits:
                 yield from self.attempts(player, rest, (*table, card), each * hits)
 
-    def payouts(self, prizes, deck, table=()):
-        """The mean return of each move."""
+    def values(self, decks, table=(), prizes=(0, 0, 0, 0), misses=(0, 0, 0, 0)):
+        """Each move's mean prize, less the cost of a miss. The `decks` are equally likely."""
         if len(table) == 4:
             return {"cash-out": prizes[3]}
-        deck, cards = self.drawable(table, deck)
-        values = dict.fromkeys(OPTIONS[len(table)], 0)
-        for card in cards:
+        dealt = [self.drawable(table, deck) for deck in decks]
+        draws = [(card, deck - {card}) for deck, cards in dealt for card in cards]
+        values = dict.fromkeys(OPTIONS[len(table)], Fraction(0))
+        for card in {card for card, _ in draws}:
+            rests = [rest for drawn, rest in draws if drawn == card]
             if right := [guess for guess in values if self.wins(table, guess, card)]:
-                later = max(self.payouts(prizes, deck - {card}, (*table, card)).values())
-                values.update({guess: values[guess] + later for guess in right})
-        values = {guess: Fraction(value) / len(cards) for guess, value in values.items()}
-        return values | ({"cash-out": prizes[len(table) - 1]} if table else {})
+                later = max(self.values(rests, (*table, card), prizes, misses).values())
+            for guess in values:
+                values[guess] += len(rests) * (later if guess in right else -misses[len(table)])
+        values = {guess: value / len(draws) for guess, value in values.items()}
+        return values | ({"cash-out": prizes[len(table) - 1]} if table and any(prizes) else {})

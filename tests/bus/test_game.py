@@ -1,5 +1,4 @@
 import json
-from fractions import Fraction
 
 import pytest
 
@@ -55,20 +54,25 @@ def test_nothing_foretells_the_cards():
     assert games[0].to_json()["seed"] == "123456"
 
 
-def test_the_summary_places_the_ride():
-    game = bus.start(seed=3)
+@pytest.mark.parametrize("shuffle", ["attempt", "empty"])
+def test_the_summary_places_the_ride_among_those_of_its_own_rules(shuffle):
+    game = bus.start(seed=3, shuffle=shuffle)
     finished(game)
     summary = game.summary()
-    assert summary.luckier_than == 1 - bus.odds().cards.cdf(game.cards)
+    assert summary.odds.rules == game.rules
+    assert summary.luckier_than == summary.odds.cards.sf(game.cards)
+    assert ("±" in summary.verdict) == (shuffle == "empty")
     assert summary.poor_guesses == ()
 
 
-def test_a_poor_guess_is_priced():
-    games = (bus.start(seed=seed) for seed in range(500))
+def test_a_poor_guess_is_priced_in_drinks():
+    games = (bus.start(seed=seed, drinks="1,1,10,1") for seed in range(500))
     game = next(game for game in games if str(game.play("red")[0].card) == "2♥")
     game.play("Lower")
     (poor,) = game.summary().poor_guesses
-    assert (poor.turn, poor.best.guess, poor.cost) == (2, "higher", Fraction(44 - 4, 51))
+    higher, lower = bus.advise("2♥", drinks="1,1,10,1").options
+    assert (poor.turn, poor.best.guess, poor.cost) == (2, "higher", lower.drinks - higher.drinks)
+    assert poor.cost > 0
 
 
 def test_the_casino():

@@ -19,6 +19,15 @@ def test_classic():
     assert str(odds.at_least) == "1 in 879.9 million"
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("player", ["dumb", "smart"])
+def test_using_up_13_running_decks(player):
+    tail = bus.odds(player=player, shuffle="empty", at_least=676, seed=1).at_least
+    assert tail.chance.stderr < tail.chance / 100
+    if player == "dumb":
+        assert 1 / tail.chance == pytest.approx(852e6, rel=0.015)
+
+
 def test_the_working():
     working = bus.odds(explain=True).working
     assert [row.cases for row in working.by_gap] == [13] * 6 + [12, 10, 8, 6, 4, 2]

@@ -33,7 +33,9 @@ def test_every_rule_flag_arrives(cli, command):
 
 
 def test_warnings_leave_the_json_clean(cli):
-    outcome = cli("bus", "odds", "--shuffle", "empty", "--memory", "3", "--json")
+    outcome = cli(
+        "bus", "odds", "--shuffle=empty", "--memory=3", "--games=9", "--explain", "--json"
+    )
     assert outcome.err.count("warning:") == len(outcome.json["notes"]) == 2
 
 
@@ -58,7 +60,7 @@ def test_odds_says_when_it_simulates(cli):
         "53",
     ]
     odds, simulated = cli("bus", "odds", *flags), cli("bus", "simulate", *flags)
-    assert "simulated" in odds.err
+    assert "simulated odds" in odds.out
     tail = next(line for line in odds.out.splitlines() if line.startswith("53 cards or more"))
     assert "±" in tail
     assert tail in simulated.out

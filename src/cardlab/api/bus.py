@@ -12,7 +12,8 @@ from cardlab.api.refusals import RefusedError, check_limit, errors_at, stating_l
 from cardlab.api.requests import Computation, Request, Route
 from cardlab.api.rides import RIDES, Rides, read_rides
 from cardlab.bus import Game
-from cardlab.bus.players import PLAYER_LABELS, PLAYERS, counts_cards
+from cardlab.bus.commands.odds import usual_shuffle
+from cardlab.bus.players import PLAYER_LABELS, PLAYERS
 from cardlab.bus.rules import RULE_BOOK, Rules, read_rules
 from cardlab.core.cards import Card, read_cards
 from cardlab.core.rules import HouseRules
@@ -23,7 +24,7 @@ GAME = RULES.extended("BusGame", seed=SEED, rides=RIDES, moves=MOVES)
 ODDS = RULES.extended(
     "BusOdds",
     player=Field(TEXT, "A built-in player.", "dumb"),
-    games=Field(AMOUNT, "How many games to simulate, if the player's memory matters.", 100_000),
+    games=Field(AMOUNT, "How many games to simulate, if the deck is a running one.", 100_000),
     seed=SEED,
 )
 SIMULATION = ODDS.extended("BusSimulation", games=GAMES)
@@ -38,7 +39,7 @@ POSITION = RULES.extended(
 
 
 def summary(request: Request) -> Computation:
-    """Where a finished game stands in the exact distribution, and what its poor guesses cost."""
+    """Where a finished game stands among all games, and what its poor guesses cost."""
     opened = request.games.find(request.game_id, "bus")
     if not opened.game.outcome:
         raise RefusedError("This game is not over yet.", status=HTTPStatus.CONFLICT)
@@ -69,10 +70,11 @@ def advise(request: Request) -> Computation:
 
 
 def odds(request: Request) -> Computation:
-    """Exact odds with their working, as `cardlab bus odds --explain --json`."""
+    """The odds, with their working if they are exact, as `cardlab bus odds --explain --json`."""
     values = request.values
-    rules, player = _read_rules(values, "attempt"), values.one_of("player", PLAYERS)
-    if not counts_cards(player, rules):
+    player = values.one_of("player", PLAYERS)
+    rules = _read_rules(values, usual_shuffle(player))
+    if not rules.running:
         return Computation(partial(bus.odds, rules, player=player, explain=True))
     games = values.count("games", limits.MAX_BUS_GAMES)
     call = partial(bus.odds, rules, player=player, games=games, seed=values.seed(), threads=1)
@@ -101,9 +103,9 @@ def _summary(request: Json, moves: list[str]) -> Json:
     return game.summary().to_json()
 
 
-def _read_rules(values: Values, usual_shuffle: str = "empty") -> Rules:
+def _read_rules(values: Values, default_shuffle: str = "empty") -> Rules:
     with stating_limits({"decks": limits.MAX_DECKS, "drinks": limits.MAX_DRINKS}):
-        rules = read_rules(*preset_and_changes(values, RULE_BOOK), usual_shuffle)
+        rules = read_rules(*preset_and_changes(values, RULE_BOOK), default_shuffle)
     check_limit(rules.decks, limits.MAX_DECKS, "decks", "decks")
     check_limit(max(rules.drinks), limits.MAX_DRINKS, "for a miss", "drinks", is_value=False)
     return rules

@@ -7,9 +7,8 @@ from cardlab.bus.commands.odds import Odds, odds
 from cardlab.bus.commands.simulate import Simulation, simulate
 from cardlab.bus.commands.start import Game, start
 from cardlab.bus.commands.summary import Summary
-from cardlab.bus.players import Player
 from cardlab.bus.rules import Rules
-from cardlab.bus.view import View
+from cardlab.bus.view import Player, View
 
 __all__ = [
     "Advice",

@@ -1,20 +1,11 @@
-"""The built-in players, and the protocol for a user's own."""
+"""The built-in players."""
 
-from collections.abc import Iterable, Sequence
-from typing import Protocol
-
+from cardlab.bus.exact.best_play import best_play
 from cardlab.bus.rules import RANK_STAGES, SUIT, Rules
-from cardlab.bus.view import View, best_of, count_winners
+from cardlab.bus.view import Player, View, best_of, count_winners
 from cardlab.core.cards import SUITS, Card
-from cardlab.core.errors import InputError, listed, quoted
+from cardlab.core.errors import InputError
 from cardlab.core.values import choice
-
-
-class Player(Protocol):
-    """Any function of a `View` that returns a move, or several for chance to choose between."""
-
-    def __call__(self, view: View, /) -> str | Sequence[str]: ...
-
 
 # A built-in player's name, or a user's own.
 PlayerSource = str | Player
@@ -38,9 +29,14 @@ def observant(view: View) -> tuple[str, ...]:
 
 
 def smart(view: View) -> tuple[str, ...]:
-    """Remembers every card since the last shuffle, or as many as the rule `memory` allows."""
+    """The likeliest guess, from the cards since the shuffle, or as many as `memory` allows."""
     winners, _ = count_winners(view.rules, view.table, view.remembered().unseen_by_kind())
     return best_of(winners)
+
+
+def best(view: View) -> tuple[str, ...]:
+    """Remembers as `smart` does, and plays for the fewest drinks or the greatest payout."""
+    return best_play(view.rules)(view.remembered())
 
 
 def at_random(view: View) -> tuple[str, ...]:
@@ -51,12 +47,14 @@ PLAYERS: dict[str, Player] = {
     "dumb": dumb,
     "observant": observant,
     "smart": smart,
+    "best": best,
     "random": at_random,
 }
 PLAYER_LABELS = {
     "dumb": "Dumb: counts no cards",
     "observant": "Observant: minds the suits",
     "smart": "Smart: counts the cards",
+    "best": "Best: plays for the best mean result",
     "random": "Random: guesses anything",
 }
 
@@ -75,32 +73,21 @@ def is_built_in(player: Player) -> bool:
     return any(player is each for each in PLAYERS.values())
 
 
-def counts_cards(player: PlayerSource, rules: Rules) -> bool:
-    """Whether the cards of earlier attempts may change a player's moves."""
-    _, chooser = read_player(player)
-    return rules.running and (chooser is smart or not is_built_in(chooser))
-
-
-def moves_of(player: Player, view: View) -> tuple[str, ...]:
-    """Ask a player, and check the answer."""
-    answer, legal = player(view), view.moves
-    several = isinstance(answer, Iterable) and not isinstance(answer, str)
-    moves = tuple(answer) if several else (str(answer),)
-    if not moves or any(move not in legal for move in moves):
-        raise InputError(
-            f"The player must answer {listed(legal, 'or')} here, not {quoted(answer)}."
-        )
-    # A set's order changes from run to run, which would defeat the seed.
-    return tuple(sorted(moves, key=legal.index))
+def counts_cards(player: Player, rules: Rules) -> bool:
+    """Whether the cards of earlier attempts change a built-in player's moves."""
+    return rules.running and (player is smart or player is best)
 
 
 def memory_notes(player: Player, rules: Rules) -> list[str]:
     """A warning where the player and the rules on memory do not go together."""
-    if player is smart and not rules.running:
+    if player is smart and not rules.running and not rules.payouts:
         return [
             "Shuffling for each attempt, or more often, takes away smart's memory, so it does no "
             "better than observant. To let it count cards, set shuffle to empty."
         ]
-    if player is not smart and rules.memory is not None and rules.shuffle == "empty":
-        return ["The rule memory limits only the smart player, so it changes nothing here."]
+    if rules.memory is not None and rules.shuffle == "empty" and not counts_cards(player, rules):
+        return [
+            "The rule memory limits only the players smart and best on a running deck, so it "
+            "changes nothing here."
+        ]
     return []

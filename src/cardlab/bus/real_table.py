@@ -102,8 +102,7 @@ def _view_after(rules: Rules, earlier: tuple[Card, ...], table: tuple[Card, ...]
         view = View.of(rules, table[:stage], _with_suits(rules, gone))
         gone = (gone if view.seen else ()) + table[stage : stage + 1]
     bare = [card for card in gone if card.suit is None]
-    # From a full deck the last question's chance is the same whatever suits are showing.
-    if bare and (view.stage not in RANK_STAGES or (rules.payouts and len(gone) > len(table))):
+    if bare and view.stage not in RANK_STAGES:
         raise InputError(
             f"Suits matter here, so give every card's suit, as in {bare[0]}h for {bare[0]}♥."
         )

@@ -1,5 +1,6 @@
 """One ride: its state, how each card changes it, and the deck. Every game in Python uses it."""
 
+import copy
 import random
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -59,14 +60,24 @@ class Deck:
         # The cards still in the deck come first, and those seen since the shuffle last.
         self._pile = list(rules.pack) * rules.decks
 
-    def deal(self, view: View) -> list[Card]:
-        """Any ties that were redrawn, then the card that counts."""
+    def copy(self, draw: Draw) -> "Deck":
+        """The same cards, drawn from now on by `draw`."""
+        twin = copy.copy(self)
+        twin._draw, twin._pile = draw, self._pile[:]
+        return twin
+
+    def deal(self, view: View, missing: str = "") -> list[Card]:
+        """Any ties that were redrawn, then the card that counts.
+
+        Cards that make the guess `missing` right are put back too.
+        """
         pile, left, rules = self._pile, view.cards_left, view.rules
         turned = []
         while True:
             place = self._draw(left)
             turned.append(pile[place])
-            if not rules.redraws or rules.right_guesses(view.table, pile[place]) is not None:
+            right = rules.right_guesses(view.table, pile[place]) if rules.redraws or missing else ()
+            if right is not None and missing not in right:
                 pile[place], pile[left - 1] = pile[left - 1], pile[place]
                 return turned
 

@@ -292,7 +292,7 @@ class Rules(HouseRules):
         read=number_from(0, MAX_MEMORY),
         none="all",
         label="Cards remembered",
-        help="The smart player and the coach remember only the last N cards before this attempt.",
+        help="The coach, smart and best remember only the last N cards before this attempt.",
         brief=lambda rules: "" if rules.memory is None else f"memory {rules.memory:,}",
         sentence=_memory_in_words,
         no_effect=lambda rules: (

@@ -1,12 +1,13 @@
 """What a person at the table can know, and how each card and shuffle changes it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Self
+from typing import Protocol, Self
 
 from cardlab.bus.rules import CASH_OUT, GUESSES, QUESTIONS, RANK_STAGES, STAGES, Rules
 from cardlab.core.cards import SUITS, Card
+from cardlab.core.errors import InputError, listed, quoted
 
 _SUIT_PLACES: dict[str | None, int] = {suit: place for place, suit in enumerate(SUITS)}
 
@@ -103,6 +104,25 @@ class View:
         return self.rules.redraws and all(
             self.rules.right_guesses(self.table, card) is None for card, _ in self.unseen()
         )
+
+
+class Player(Protocol):
+    """Any function of a `View` that returns a move, or several for chance to choose between."""
+
+    def __call__(self, view: View, /) -> str | Sequence[str]: ...
+
+
+def moves_of(player: Player, view: View) -> tuple[str, ...]:
+    """Ask a player, and check the answer."""
+    answer, legal = player(view), view.moves
+    several = isinstance(answer, Iterable) and not isinstance(answer, str)
+    moves = tuple(answer) if several else (str(answer),)
+    if not moves or any(move not in legal for move in moves):
+        raise InputError(
+            f"The player must answer {listed(legal, 'or')} here, not {quoted(answer)}."
+        )
+    # A set's order changes from run to run, which would defeat the seed.
+    return tuple(sorted(moves, key=legal.index))
 
 
 def place_in_pack(rules: Rules, card: Card) -> int:

@@ -8,7 +8,7 @@ from cardlab import bus
 from cardlab.bus.players import PLAYERS
 from cardlab.bus.rules import RULE_BOOK
 from cardlab.cli import bus_play
-from cardlab.cli.options import CardsCommand, Coach, Games, Seed, command_group, examples, run_flags
+from cardlab.cli.options import CardsCommand, Coach, Seed, command_group, examples, run_flags
 from cardlab.cli.output import shows_result
 from cardlab.cli.rule_flags import rule_flags
 from cardlab.core.errors import listed
@@ -50,7 +50,7 @@ def odds(
 ) -> Result:
     """Exact odds, by default with a shuffle before each attempt.
 
-    Where the player's memory matters, they are simulated.
+    On a running deck, which is the default for the player smart, they are simulated.
     """
     return bus.odds(player=player, explain=explain, **keywords)
 
@@ -58,10 +58,18 @@ def odds(
 @app.command(epilog=examples("bus simulate --games 1e7 --player smart --plot smart.png"))
 @shows_result("plot", "csv")
 @rule_flags(RULE_BOOK)
-@run_flags(at_least=AtLeast)
-def simulate(games: Games = "1e6", player: Player = "dumb", **keywords: Any) -> Result:
+@run_flags(
+    at_least=AtLeast,
+    games=Annotated[
+        str | None,
+        typer.Option(
+            metavar="N", help="Games to play. Default: 1e6, or 1e4 for best if it counts."
+        ),
+    ],
+)
+def simulate(player: Player = "dumb", **keywords: Any) -> Result:
     """Play many games, by default on a deck that is shuffled when empty."""
-    return bus.simulate(games, player, **keywords)
+    return bus.simulate(player=player, **keywords)
 
 
 @app.command(
@@ -103,7 +111,7 @@ def advise(
     ] = None,
     **house_rules: Any,
 ) -> Result:
-    """The best move, and the exact chance of each option."""
+    """The best move, with the chance and the mean result of each option."""
     return bus.advise(table or (), seen=seen or (), **house_rules)
 
 

@@ -147,6 +147,13 @@ def sentences(rules: HouseRules) -> list[str]:
     return list(filter(None, told))
 
 
+def warn(*notes: str) -> tuple[str, ...]:
+    """Log each as a warning, and return them for a result's `notes`."""
+    for note in notes:
+        _log.warning(note)
+    return notes
+
+
 def warn_of_no_effect(setting: str, reason: str) -> str:
     """Log a warning that a rule or an argument was given in vain, and return its text."""
     warning = _no_effect(setting, reason)

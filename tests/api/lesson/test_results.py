@@ -25,7 +25,6 @@ BUS = {"unit": "point", "rides": 2}
 @pytest.fixture(autouse=True)
 def small_samples(monkeypatch):
     monkeypatch.setattr(acey_lesson, "_SIMULATED_DEALS", 2000)
-    monkeypatch.setattr(bus_lesson, "_SIMULATED_CARDS", 2000)
 
 
 def at_random(seed):
@@ -192,6 +191,14 @@ def test_the_bus_is_set_over_the_exact_distribution(lesson, finish, pool):
     assert sum(bar["count"] for bar in bars) == 8
     colour, *_, suit = results["tries"]
     assert (colour["expected"], suit["won"]) == (colour["made"] / 2, 8)
+
+
+def test_a_guess_that_is_less_likely_but_costs_less_is_no_poor_move(lesson, finish, pool):
+    made = lesson("bus", rides=2, drinks="0,1,10,0", shuffle="card", seed=1)
+    results = pool(finish(made)[0])["results"]
+    assert results["pupils"][0]["counts"]["Poor moves"] == 0
+    higher_or_lower = results["tries"][1]
+    assert higher_or_lower["expected"] < 0.65 * higher_or_lower["made"]
 
 
 def test_the_casino_is_ranked_by_what_it_paid(lesson, finish, pool):

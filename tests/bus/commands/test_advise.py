@@ -1,9 +1,7 @@
-import random
 from fractions import Fraction
 
 import numpy as np
 import pytest
-from bus.oracle import TIES, Oracle
 
 from cardlab import Card, InputError, bus
 from cardlab.core.cards import SUITS
@@ -68,20 +66,18 @@ def test_a_shuffle_after_each_card_allows_repeats():
     assert advice.equally_good == SUITS
 
 
-@pytest.mark.parametrize("ties", TIES)
-def test_payouts_from_a_partly_used_deck_against_brute_force(ties):
-    oracle, rules = Oracle(4, ties, "empty"), bus.Rules(ranks=4, ties=ties, payouts=(2, 3, 6, 20))
-    shuffler = random.Random(ties)
-    for used in (2, 8, 11, 13, 14, 15):
-        gone = shuffler.sample(sorted(oracle.full), used)
-        named = [Card(rules.ladder[height], SUITS[suit]) for height, suit, _ in gone]
-        for showing in (0, 1):
-            seen, table = named[: used - showing], named[used - showing :]
-            expected = oracle.payouts(
-                (2, 3, 6, 20), oracle.full - set(gone), tuple(gone[used - showing :])
-            )
-            advice = bus.advise(table, seen=seen, rules=rules)
-            assert {option.guess: option.payout for option in advice.options} == expected
+def test_each_option_has_its_mean_drinks():
+    advice = bus.advise(shuffle="attempt")
+    assert [option.drinks for option in advice.options] == [Fraction(11707, 788)] * 2
+    assert advice.to_json()["options"][0]["drinks"]["exact"] == "11707/788"
+    assert advice.notes == ()
+    assert "as on a full deck" in bus.advise("9", seen="2h").notes[0]
+
+
+def test_the_best_guess_may_be_the_less_likely_one():
+    advice = bus.advise("2", drinks="0,0,9,0")
+    assert (advice.best, chances(advice)["lower"]) == ("lower", Fraction(4, 51))
+    assert bus.chart(drinks="0,0,9,0").lines[2].move == "lower"
 
 
 def test_a_sure_payout_beats_an_equal_gamble():
@@ -101,7 +97,6 @@ def test_a_sure_payout_beats_an_equal_gamble():
         ("2 3 4 5", {}, "at most 3"),
         ("3d 9s 5", {}, "Suits matter"),
         ("", {"seen": "5"}, "Suits matter"),
-        ("9", {"seen": "5", "payouts": "2,3,4,20"}, "Suits matter"),
         ("6", {"ranks": 8}, "A 7 8 9 10 J Q K"),
         ("11", {}, "not a card"),
     ],

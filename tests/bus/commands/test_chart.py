@@ -8,6 +8,7 @@ from cardlab import Card, bus
     [
         {},
         {"ties": "redraw"},
+        {"drinks": "0,1,30,1"},
         {"ties": "lower,inside", "ranks": 6},
         {"rules": "schedule-1", "ranks": 8},
     ],

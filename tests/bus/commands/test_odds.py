@@ -27,29 +27,32 @@ def test_no_drinks_at_all():
     assert bus.odds(drinks="0,0,0,0").drinks.to_json()["pmf"] == [[0, 1.0]]
 
 
-def test_a_running_deck_is_never_called_exact(caplog):
-    shape = bus.odds(shuffle="empty").to_json()
-    assert shape["approximate"]
-    assert "exact" not in shape["win"] | shape["cards"]["mean"] | shape["stages"][1]
-    assert "simulate" in caplog.text
-
-
-def test_smart_is_told_that_it_has_no_memory(caplog):
-    assert bus.odds(player="smart").win == bus.odds(player="observant").win
-    assert len(caplog.records) == 1
-    assert "memory" in caplog.text
-
-
-def test_a_card_counter_on_a_running_deck_is_simulated():
-    odds = bus.odds(player="smart", shuffle="empty", games=1e5, seed=1, at_least=53, explain=True)
-    sampled = bus.simulate(1e5, "smart", seed=1, at_least=53)
+@pytest.mark.parametrize("player", ["dumb", "random", "smart"])
+def test_a_running_deck_is_simulated(player):
+    sampling = {"games": 1000, "seed": 1, "at_least": 9}
+    odds = bus.odds(player=player, shuffle="empty", explain=True, **sampling)
+    sampled = bus.simulate(player=player, **sampling)
     assert (odds.cards, odds.at_least) == (sampled.cards, sampled.at_least)
-    assert odds.cards.mean() == pytest.approx(26.11, abs=0.25)
     shape = odds.to_json()
-    assert (shape["approximate"], shape["games"], shape["seed"]) == (True, 100_000, "1")
+    assert (shape["approximate"], shape["games"], shape["seed"]) == (True, 1000, "1")
     assert shape["cards"]["mean"]["stderr"] > 0
-    assert "simulated" in shape["notes"][0]
     assert "working" not in shape
+
+
+def test_smart_keeps_its_memory_by_default(caplog):
+    odds = bus.odds(player="smart", seed=1)
+    assert (odds.cards.median(), odds.drinks.median()) == (22, 9)
+    assert bus.odds("schedule-1", player="smart").games is None
+    assert bus.odds(player="smart", payouts="2,3,4,20").games is None
+    assert not caplog.records
+    assert bus.odds(player="smart", shuffle="attempt").win == bus.odds(player="observant").win
+    assert "takes away smart's memory" in caplog.text
+
+
+def test_best_play_shows_its_working_unless_it_cashes_out():
+    odds = bus.odds(player="best", drinks="1,1,10,1", explain=True)
+    assert "1624799/49972" in odds.working.steps[-1]
+    assert "never cashes out" in bus.odds("schedule-1", player="best", explain=True).notes[0]
 
 
 def test_an_interrupt_keeps_the_simulated_odds():
@@ -120,7 +123,7 @@ def test_numpy_arguments():
     [
         lambda player: bus.odds(player=player, ranks=3, at_least=9),
         lambda player: bus.odds("schedule-1", ranks=3, explain=True),
-        lambda player: bus.odds(shuffle="empty"),
+        lambda player: bus.odds(shuffle="empty", games=9),
         lambda player: bus.simulate(5, player, at_least=9),
         lambda player: bus.compare([player, "dumb"], games=5),
         lambda player: bus.advise("3 9"),

@@ -31,7 +31,7 @@ def close(estimate, exact):
     ids=lambda rules: rules["ties"],
 )
 def test_simulation_agrees_with_the_exact_odds(rules, player):
-    exact = bus.odds(player=player, **rules)
+    exact = bus.odds(player=player, **{"shuffle": "attempt", **rules})
     sampled = bus.simulate(1e5, rules=exact.rules, player=player, seed=3, threads=1)
     assert all(map(close, (*sampled.stages, sampled.win), (*exact.stages, exact.win)))
     assert close(sampled.cards.mean(), exact.cards.mean())
@@ -53,14 +53,6 @@ def test_a_player_who_cashes_out_agrees_with_the_exact_odds():
     assert close(sampled.cards.mean(), exact.cards.mean())
 
 
-def test_at_least():
-    tail = bus.simulate(1e5, shuffle="attempt", at_least=53, seed=1).at_least
-    assert close(tail.chance, bus.odds(at_least=53).at_least.chance)
-    unseen = bus.simulate(100, at_least=5000, seed=1).to_json()["at_least"]
-    assert (unseen["chance"]["value"], unseen["log10"]) == (0, None)
-    assert "in no game played" in unseen["text"]
-
-
 def test_memory_runs_from_observant_to_smart():
     def cards(player, **rules):
         return bus.simulate(2e5, player, seed=1, **rules).cards
@@ -71,8 +63,16 @@ def test_memory_runs_from_observant_to_smart():
     assert means[0] == pytest.approx(cards("observant").mean(), rel=0.01)
 
 
+def test_best_play_beats_the_likeliest_guess_on_a_running_deck():
+    best, smart = (
+        bus.simulate(3000, player, ranks=7, drinks="0,0,5,0", seed=1).drinks.mean()
+        for player in ("best", "smart")
+    )
+    assert best + 4 * best.stderr < smart - 4 * smart.stderr
+
+
 def test_memory_is_said_to_do_nothing_for_other_players():
-    assert "only the smart player" in bus.simulate(1, memory=3).notes[0]
+    assert "only the players smart and best" in bus.simulate(1, memory=3).notes[0]
 
 
 @pytest.mark.parametrize("player", ["dumb", "smart"])

@@ -4,8 +4,7 @@ from bus.oracle import TIES
 from cardlab import InputError, bus
 from cardlab.bus.engines import compiled, plain, tables
 from cardlab.bus.engines.job import Job
-from cardlab.bus.exact.best_play import BestPlay
-from cardlab.bus.players import PLAYERS, dumb, smart
+from cardlab.bus.players import PLAYERS, best, dumb, smart
 from cardlab.bus.rules import SHUFFLES
 
 
@@ -31,7 +30,15 @@ def test_counting_through_shuffles_and_several_decks(ranks, decks, memory):
     check_against_the_plain_engine(rules, smart, 50)
 
 
-@pytest.mark.parametrize("player", [BestPlay(), dumb])
+@pytest.mark.parametrize("drinks", ["1,1,1,1", "1,1,10,1", "0,1,3,0", "0,0,0,0"])
+@pytest.mark.parametrize(
+    "deck", [{"ranks": 7}, {"ranks": 3, "ties": "redraw"}, {"ranks": 4, "decks": 3, "memory": 20}]
+)
+def test_best_play_on_a_running_deck(deck, drinks):
+    check_against_the_plain_engine(bus.Rules(shuffle="empty", drinks=drinks, **deck), best, 6)
+
+
+@pytest.mark.parametrize("player", [best, dumb])
 def test_the_casino(player):
     check_against_the_plain_engine(bus.start("schedule-1", ranks=9).rules, player, 300)
 

@@ -9,7 +9,7 @@ from cardlab.bus.players import PLAYERS
 
 @pytest.mark.parametrize("shuffle", ["attempt", "card"])
 @pytest.mark.parametrize("ties", TIES)
-@pytest.mark.parametrize("player", PLAYERS)
+@pytest.mark.parametrize("player", ["dumb", "observant", "smart", "random"])
 def test_against_brute_force(player, ties, shuffle):
     check_stages(player, ranks=4 if player == "dumb" else 3, ties=ties, shuffle=shuffle)
 
@@ -19,7 +19,8 @@ def test_smallest_and_doubled_decks_against_brute_force(ranks, decks):
     check_stages("smart", ranks=ranks, ties="higher-inside", decks=decks)
 
 
-def check_stages(player, **rules):
+def check_stages(player, **given):
+    rules = {"shuffle": "attempt", **given}
     oracle, ends = Oracle(**rules), [0.0] * 5
     for chance, right, _ in oracle.attempts(player, oracle.full, one=1.0):
         ends[right] += chance
@@ -34,7 +35,7 @@ def check_stages(player, **rules):
 )
 def test_following_every_card_equals_following_ranks(player, rules):
     own = bus.odds(player=lambda view: PLAYERS[player](view), **rules)
-    built_in = bus.odds(player=player, **rules)
+    built_in = bus.odds(own.rules, player=player)
     assert (own.stages, own.cards, own.drinks) == (built_in.stages, built_in.cards, built_in.drinks)
 
 

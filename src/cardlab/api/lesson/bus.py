@@ -1,6 +1,5 @@
 """Ride the Bus in a lesson. A pupil's score is the price of the misses, or else the payout."""
 
-import functools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -9,22 +8,19 @@ from typing import Self
 from cardlab import bus
 from cardlab.api.bus import PLAYABLE
 from cardlab.api.lesson import bars
-from cardlab.api.lesson.setup import SIMULATION_SEED, Played, Score, Setup, Tries, amount_text
+from cardlab.api.lesson.setup import Played, Score, Setup, Tries, amount_text
 from cardlab.api.rides import NEXT_RIDE, Rides, read_rides, seed_of_ride
+from cardlab.bus.commands.summary import dumb_odds
 from cardlab.bus.engines import plain
 from cardlab.bus.engines.job import Job
-from cardlab.bus.exact.best_play import from_a_full_deck
-from cardlab.bus.players import PLAYER_LABELS, PLAYERS, dumb
+from cardlab.bus.exact.best_play import best_play
+from cardlab.bus.players import PLAYER_LABELS, PLAYERS
 from cardlab.bus.ride import SeededDraw
-from cardlab.bus.rules import CASH_OUT, QUESTIONS, RULE_BOOK, times_the_stake
+from cardlab.bus.rules import CASH_OUT, QUESTIONS, RANK_STAGES, RULE_BOOK, times_the_stake
+from cardlab.core.cards import Card
 from cardlab.core.playable import Move
 from cardlab.core.values import Json, choice, counted
-from cardlab.results.distribution import Distribution
 from cardlab.results.estimate import number_text
-
-# The plain engine plays them, so that a browser gives the same figures as a server.
-_SIMULATED_CARDS = 100_000
-_BEST = "best"
 
 
 @dataclass(frozen=True)
@@ -57,11 +53,10 @@ class BusSetup(Setup[Rides]):
             view, events = game.view, game.play(move)
             if move == NEXT_RIDE:
                 continue
-            chances = view.chances()
-            poor_moves += _is_poor(view, str(move), chances)
+            poor_moves += _is_poor(view, str(move))
             if move != CASH_OUT:
                 is_right = any(event.kind == "right" for event in events)
-                tries[view.question].add(is_right, chances[str(move)])
+                tries[view.question].add(is_right, view.chances()[str(move)])
         outcomes = _outcomes(game)
         counts = {"Cards": sum(ride.cards for ride in game.rides), "Poor moves": poor_moves}
         return Played(sum(outcomes), counts, outcomes, tries)
@@ -107,12 +102,12 @@ class BusSetup(Setup[Rides]):
 
     @property
     def players(self) -> Mapping[str, str]:
-        best = {_BEST: "Best play: cashes out when that pays more"} if self.rules.payouts else {}
-        return best | PLAYER_LABELS
+        # On a running deck, best play would take too long over a whole class's cards.
+        names = [name for name in PLAYERS if name != "best" or not self.rules.running]
+        return {name: PLAYER_LABELS[name] for name in names}
 
     def built_in_score(self, player: str, seed: int) -> Score:
-        choose = from_a_full_deck(self.rules) if player == _BEST else PLAYERS[player]
-        job, draw_lots = Job(self.rules, choose, 0), SeededDraw(seed, f"lesson {player}")
+        job, draw_lots = Job(self.rules, PLAYERS[player], 0), SeededDraw(seed, f"lesson {player}")
         seeds = (seed_of_ride(seed, before) for before in range(self.length or 1))
         rides = [plain.play_table_ride(job, each, draw_lots) for each in seeds]
         if self.rules.payouts:
@@ -120,39 +115,37 @@ class BusSetup(Setup[Rides]):
         return sum(ride.drinks for ride in rides)
 
     def chart(self, outcomes: Sequence[Score]) -> Json:
-        exact, title = _exact_odds(self.rules), f"{self.score_name} in one ride"
+        odds, title = dumb_odds(self.rules), f"{self.score_name} in one ride"
         per_ride = self._with_unit(Fraction(sum(outcomes), len(outcomes)))
         mean = f"The class's mean for one ride is {per_ride}."
         if self.rules.payouts:
-            chances = dict.fromkeys(outcomes, Fraction(0)) | dict(exact.returns)
+            chances = dict.fromkeys(outcomes, Fraction(0)) | dict(odds.returns)
             payouts = [
                 bars.Bar(times_the_stake(Fraction(paid)), float(chance), outcomes.count(paid))
                 for paid, chance in sorted(chances.items())
             ]
-            note = f"{mean} Best play's exact mean is {number_text(exact.payout)}."
+            note = f"{mean} Best play's exact mean is {number_text(odds.payout)}."
             return bars.chart(title, payouts, "Best play, exact", note)
-        distribution, source = exact.drinks, "Dumb, exact"
-        exact_mean = f"exact mean is {number_text(exact.drinks.mean())}"
-        note = f"{mean} For Dumb, who counts no cards, the {exact_mean}."
-        if self.rules.running:
-            rides = max(2, int(_SIMULATED_CARDS / exact.cards.mean()))
-            distribution, source = _simulated_prices(self.rules, rides), "Dumb, simulated"
+        source = "Dumb, simulated" if odds.games else "Dumb, exact"
+        dumbs_mean = number_text(odds.drinks.mean())
+        note = f"{mean} For Dumb, who counts no cards, the exact mean is {dumbs_mean}."
+        if odds.games:
             note = (
-                f"{mean} In {counted(rides, 'simulated ride')} on other cards, the mean for Dumb, "
-                f"who counts no cards, is {number_text(distribution.mean())} (one standard error). "
-                f"With a full deck for each attempt, its {exact_mean}."
+                f"{mean} In {counted(odds.games, 'simulated ride')} on other cards, the mean for "
+                f"Dumb, who counts no cards, is {dumbs_mean} (one standard error)."
             )
-        return bars.chart(title, bars.in_ranges(distribution, outcomes, amount_text), source, note)
+        return bars.chart(title, bars.in_ranges(odds.drinks, outcomes, amount_text), source, note)
 
     @property
     def explanations(self) -> Json:
         poor = (
-            "returns less on average than another"
+            "one that returns less on average than another"
             if self.rules.payouts
-            else "is less likely to be right than another, even without counting cards"
+            else f"a guess at question 2 or 3 that costs more {self.rules.units} on average than "
+            "the other, whether or not the cards are counted"
         )
         return {
-            "pupils": f"A poor move is one that {poor}.",
+            "pupils": f"A poor move is {poor}.",
             "players": "They draw lots between equally good guesses, so they have luck too.",
             "tries": "Each guess had an exact chance of being right, given the cards already seen.",
         }
@@ -171,20 +164,11 @@ def _outcomes(game: Rides) -> tuple[Score, ...]:
     return tuple((ride.payout or 0) if game.rules.payouts else ride.drinks for ride in game.rides)
 
 
-def _is_poor(view: bus.View, move: str, chances: Mapping[str, Fraction]) -> bool:
+def _is_poor(view: bus.View, move: str) -> bool:
+    def is_worse(gone: Sequence[Card]) -> bool:
+        values = best_play(view.rules).values(view.table, gone)
+        return values[move] < max(values.values())
+
     if view.rules.payouts:
-        returns = from_a_full_deck(view.rules).payouts(view)
-        return returns[move] < max(returns.values())
-    return chances[move] < max(chances.values()) and move not in dumb(view)
-
-
-@functools.lru_cache(maxsize=8)
-def _exact_odds(rules: bus.Rules) -> bus.Odds:
-    return bus.odds(rules, shuffle="attempt" if rules.running else rules.shuffle, memory=None)
-
-
-@functools.lru_cache(maxsize=8)
-def _simulated_prices(rules: bus.Rules, rides: int) -> Distribution:
-    return Distribution.from_counts(
-        plain.play(Job(rules, dumb, SIMULATION_SEED), range(rides)).drinks
-    )
+        return is_worse(view.seen)
+    return view.stage in RANK_STAGES and is_worse(view.table) and is_worse(view.seen)

@@ -1,16 +1,17 @@
-"""`advise`: the exact chance of every option, from a full or a partly used deck."""
+"""`advise`: the best move and what every option is worth, from a full or a partly used deck."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from cardlab.bus.commands.figures import warn
-from cardlab.bus.exact.best_play import BestPlay, best_moves
+from cardlab.bus.exact.best_play import best_moves, best_play
 from cardlab.bus.real_table import RealTable
 from cardlab.bus.rules import CASH_OUT, Rules, RulesSource, read_rules, times_the_stake
 from cardlab.bus.view import View, cards_text
 from cardlab.core.cards import SUITS, Card, Cards, read_cards
 from cardlab.core.errors import listed
+from cardlab.core.rules import warn
 from cardlab.core.values import Json, counted
 from cardlab.display.report import Facts, Report, Table
 from cardlab.results.estimate import chance_text, number_json
@@ -27,33 +28,70 @@ _SHUFFLED_BACK = (
 
 @dataclass(frozen=True)
 class Option:
-    """`payout` is the mean return on a stake of 1, with best play afterwards."""
+    """A move, and what follows it on average under best play.
+
+    That is the `drinks` to the end of the ride or, with payouts, the `payout` on a stake of 1.
+    """
 
     guess: str
     chance: Fraction
     payout: Fraction | None = None
+    drinks: Fraction | None = None
+
+    @property
+    def mean(self) -> Fraction:
+        """The payout or the drinks, whichever the rules have."""
+        return self.payout or self.drinks or Fraction(0)
 
     @property
     def value(self) -> Fraction:
-        return self.chance if self.payout is None else self.payout
+        """The greater, the better."""
+        return self.mean if self.drinks is None else -self.mean
+
+    @property
+    def mean_text(self) -> str:
+        return f"{float(self.mean):,.3f}" + "×" * (self.drinks is None)
 
     def to_json(self) -> Json:
-        shape = {"guess": self.guess, "chance": number_json(self.chance)}
-        return shape if self.payout is None else {**shape, "payout": number_json(self.payout)}
+        key = "payout" if self.drinks is None else "drinks"
+        return {
+            "guess": self.guess,
+            "chance": number_json(self.chance),
+            key: number_json(self.mean),
+        }
 
 
-def options_at(view: View, best_play: BestPlay) -> tuple[Option, ...]:
-    chances = view.chances()
-    if not view.rules.payouts:
-        return tuple(Option(guess, chance) for guess, chance in chances.items())
-    chances[CASH_OUT] = Fraction(1)
-    payouts = best_play.payouts(view)
-    return tuple(Option(move, chances[move], payout) for move, payout in payouts.items())
+def mean_heading(rules: Rules) -> str:
+    return "Mean return" if rules.payouts else f"Mean {rules.units}"
+
+
+def options_at(view: View, gone: Sequence[Card] = ()) -> tuple[Option, ...]:
+    """`gone` is `view.seen` as it was reported, if some of those cards came without a suit."""
+    view = view.remembered()
+    remembered = gone[len(gone) - len(view.seen) :] if gone else view.seen
+    values = best_play(view.rules).values(view.table, remembered)
+    chances = view.chances() | {CASH_OUT: Fraction(1)}
+    if view.rules.payouts:
+        return tuple(Option(move, chances[move], payout=value) for move, value in values.items())
+    return tuple(Option(move, chances[move], drinks=-value) for move, value in values.items())
 
 
 def best_options(options: tuple[Option, ...]) -> tuple[Option, ...]:
     best = best_moves({option.guess: option.value for option in options})
     return tuple(option for option in options if option.guess in best)
+
+
+def best_option(options: tuple[Option, ...]) -> Option:
+    """Of equally good moves, the likeliest, so that a ride with free misses still ends soon."""
+    return max(best_options(options), key=lambda option: option.chance)
+
+
+def new_attempt_note(rules: Rules) -> str:
+    """What the mean drinks on a running deck rest on."""
+    return (
+        "The cards are counted exactly to the end of this attempt. A new attempt is valued as on "
+        f"a full deck, at {float(best_play(rules).new_attempt):,.3f} {rules.units}."
+    )
 
 
 def in_words(moves: tuple[str, ...]) -> str:
@@ -78,12 +116,12 @@ class Advice(Result):
 
     @property
     def equally_good(self) -> tuple[str, ...]:
-        """The likeliest guesses or, where there are payouts, the moves that return most."""
+        """The moves that cost the fewest drinks or, where there are payouts, return most."""
         return tuple(option.guess for option in best_options(self.options))
 
     @property
     def best(self) -> str:
-        return self.equally_good[0]
+        return best_option(self.options).guess
 
     @property
     def move(self) -> str:
@@ -104,27 +142,23 @@ class Advice(Result):
         }
 
     def columns(self) -> dict[str, list[Any]]:
-        table: dict[str, list[Any]] = {
+        return {
             "guess": [option.guess for option in self.options],
             "chance": [float(option.chance) for option in self.options],
+            "payout" if self.rules.payouts else "drinks": [float(o.mean) for o in self.options],
         }
-        if self.rules.payouts:
-            table["payout"] = [float(option.value) for option in self.options]
-        return table
 
     def options_table(self) -> Table:
-        pays = bool(self.rules.payouts)
         rows = [
             [
                 in_words((option.guess,)),
                 chance_text(option.chance),
-                *[times_the_stake(option.value)] * pays,
+                times_the_stake(option.mean) if self.rules.payouts else option.mean_text,
                 "best" if option.guess in self.equally_good else "",
             ]
             for option in self.options
         ]
-        headings = ["Option", "Chance", *["Mean return"] * pays, ""]
-        return Table(headings, rows, align="ll" + "r" * pays + "l")
+        return Table(["Option", "Chance", mean_heading(self.rules), ""], rows, align="llrl")
 
     @property
     def _title(self) -> str:
@@ -136,7 +170,8 @@ class Advice(Result):
             ("Deck", f"{counted(self.cards_left, 'card')} left"),
             ("Rules", str(self.rules)),
         ]
-        return Report(self._title, [self.options_table(), Facts(facts)])
+        method = [new_attempt_note(self.rules)] * self.rules.running
+        return Report(self._title, [self.options_table(), Facts(facts), *method])
 
     def _draw(self, figure: "Figure") -> None:
         from matplotlib.ticker import PercentFormatter
@@ -146,30 +181,31 @@ class Advice(Result):
         after = f", after {cards_text(self.table)}" if self.table else ""
         plots.titled(figure, f"Ride the Bus{after}. {self._title}\n{self.rules}")
         ax, best = figure.add_subplot(), self.equally_good
-        bars = ax.bar(
-            [in_words((option.guess,)) for option in self.options],
-            [float(option.value) for option in self.options],
-            color=[plots.GREEN if each.guess in best else plots.GREY for each in self.options],
-        )
+        colours = [plots.GREEN if each.guess in best else plots.GREY for each in self.options]
+        names = [in_words((option.guess,)) for option in self.options]
         if self.rules.payouts:
-            ax.bar_label(bars, [times_the_stake(option.value) for option in self.options])
+            bars = ax.bar(names, [float(option.mean) for option in self.options], color=colours)
+            ax.bar_label(bars, [times_the_stake(option.mean) for option in self.options])
             ax.set_ylabel("Mean return on a stake of 1")
         else:
+            names = [f"{it.guess}\n{it.mean_text} {self.rules.units} to go" for it in self.options]
+            bars = ax.bar(names, [float(option.chance) for option in self.options], color=colours)
             ax.bar_label(bars, fmt="{:.1%}")
             ax.set_ylabel("Chance")
             ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         ax.spines[["top", "right"]].set_visible(False)
 
 
-def advice_at(view: View, best_play: BestPlay, notes: tuple[str, ...] = ()) -> Advice:
-    options = options_at(view.remembered(), best_play)
-    return Advice(view.rules, view.table, view.question, view.cards_left, options, notes)
+def advice_at(view: View, gone: Sequence[Card] = (), notes: tuple[str, ...] = ()) -> Advice:
+    rules = view.rules
+    notes += (new_attempt_note(rules),) if rules.running else ()
+    return Advice(rules, view.table, view.question, view.cards_left, options_at(view, gone), notes)
 
 
 def advise(
     *table: Cards, seen: Cards = (), rules: RulesSource = None, **house_rules: object
 ) -> Advice:
-    """The best move at a real table, and the exact chance of each option.
+    """The best move at a real table: the one that costs the fewest drinks, or returns most.
 
     Args:
         *table: This attempt's cards in the order dealt, such as `"3♦ 9s"`.
@@ -178,7 +214,8 @@ def advise(
         **house_rules: Single rules to change; `help(bus.Rules)` lists them.
 
     Returns:
-        An `Advice`: the `best` move, and all the `options`, each with its `guess` and `chance`.
+        An `Advice`: the `best` move, and all the `options`. Each has its `guess`, its exact
+        `chance`, and the mean `drinks` or `payout` that follows it.
 
     Example:
         >>> from cardlab import bus
@@ -191,4 +228,5 @@ def advise(
         read_cards(() if seen is None else seen),
     )
     notes = warn(_SHUFFLED_BACK) if real.seen and real.rules.shuffle != "empty" else ()
-    return advice_at(real.view, BestPlay(), notes)
+    # From a full deck the odds are the same whatever suits the table shows.
+    return advice_at(real.view, real.gone if len(real.gone) > len(real.table) else (), notes)

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from cardlab.bus.commands.advise import Option, best_options, in_words, options_at
-from cardlab.bus.exact.best_play import BestPlay
+from cardlab.bus.commands.advise import Option, best_option, best_options, in_words, options_at
 from cardlab.bus.rules import (
     CASH_OUT,
     COLOUR,
@@ -60,6 +59,7 @@ class Line:
             "move": self.move,
             "chance": number_json(self.playing_on.chance),
             "payout": number_json(self.playing_on.payout),
+            "drinks": number_json(self.playing_on.drinks),
             "cash_out": number_json(self.cash_out),
         }
 
@@ -84,15 +84,16 @@ class Chart(Result):
             "move": [line.move for line in self.lines],
             "chance": [float(line.playing_on.chance) for line in self.lines],
         }
+        means = [float(line.playing_on.mean) for line in self.lines]
+        table["payout" if self.rules.payouts else "drinks"] = means
         if self.rules.payouts:
-            table["payout"] = [float(line.playing_on.value) for line in self.lines]
             table["cash_out"] = [line.cash_out and float(line.cash_out) for line in self.lines]
         return table
 
     def blocks(self) -> list[Block | None]:
         """The first and last questions in a line each, and the middle two side by side."""
         sides = [[self._cells(line) for line in self.at(stage)] for stage in CASE_HEADINGS]
-        figures = ["Chance", "Return"] if self.rules.payouts else ["Chance"]
+        figures = ["Chance", "Return" if self.rules.payouts else self.rules.units.capitalize()]
         left, right = ([heading, "Move", *figures] for heading in CASE_HEADINGS.values())
         rows = [
             [*by_rank, "", *by_gap]
@@ -102,6 +103,10 @@ class Chart(Result):
         legend = "The gap is the difference in rank: 1 for neighbours."
         if self.rules.payouts:
             legend += " Chance and mean return are for playing on."
+        else:
+            legend += f" The {self.rules.units} are the mean from there to the end of the ride."
+        if self.rules.running:
+            legend += " The chart is for a full deck. For a used one, ask 'advise'."
         title = f"2. {QUESTIONS[HIGHER_OR_LOWER]}, then 3. {QUESTIONS[INSIDE_OR_OUTSIDE].lower()}"
         return [
             self._sentence(COLOUR),
@@ -124,15 +129,16 @@ class Chart(Result):
         return Table(["Before question", "It pays", "Cash out"], rows, "When to cash out", "lrl")
 
     def _cells(self, line: Line) -> list[str]:
-        payout = line.playing_on.payout
-        cells = [line.case, line.move, f"{float(line.playing_on.chance):.1%}"]
-        return cells if payout is None else [*cells, f"{float(payout):,.3f}×"]
+        option = line.playing_on
+        return [line.case, line.move, f"{float(option.chance):.1%}", option.mean_text]
 
     def _sentence(self, stage: int) -> str:
         (line,) = self.at(stage)
         figures = f"{float(line.playing_on.chance):.1%}"
         if line.playing_on.payout is not None:
             figures += f", returning {times_the_stake(line.playing_on.payout)}"
+        else:
+            figures += f", {line.playing_on.mean_text} {self.rules.units}"
         playing_on = "playing on: " if CASH_OUT in line.best else ""
         return f"{stage + 1}. {QUESTIONS[stage]}: {line.move} ({playing_on}{figures})."
 
@@ -159,17 +165,16 @@ class Chart(Result):
             [float(line.playing_on.chance) for line in lines],
             color=[plots.GREY if line.best[1:] else colours[line.best[0]] for line in lines],
         )
-        ax.bar_label(bars, fmt="{:.0%}", padding=3)
-        for place, line in enumerate(lines):
-            ax.text(0.02, place, line.move, va="center", color="white", fontweight="bold")
+        labels = [f"{line.move}, {float(line.playing_on.chance):.0%}" for line in lines]
+        ax.bar_label(bars, labels, padding=3)
         ax.set(title=f"{stage + 1}. {QUESTIONS[stage]}", ylabel=CASE_HEADINGS[stage])
-        ax.set(xlim=(0, 1.1), xticks=[])
+        ax.set(xlim=(0, 1.4), xticks=[])
         ax.invert_yaxis()
         ax.spines[["top", "right", "bottom"]].set_visible(False)
 
 
 def chart(rules: RulesSource = None, **house_rules: object) -> Chart:
-    """The best move at every table, for a player who does not count earlier cards.
+    """The best move at every table, for an attempt that starts from a full deck.
 
     Args:
         rules: A preset's name, a TOML file or a `Rules`. By default each attempt has a full deck.
@@ -184,14 +189,13 @@ def chart(rules: RulesSource = None, **house_rules: object) -> Chart:
         ['lower']
     """
     house = read_rules(rules, house_rules, "attempt")
-    best_play = BestPlay()
     lines = []
     for case, view in _cases(house):
-        options = options_at(view, best_play)
+        options = options_at(view)
         guesses = tuple(option for option in options if option.guess != CASH_OUT)
         best = tuple(option.guess for option in best_options(options))
         cash_out = house.payout_after(view.stage) if CASH_OUT in view.moves else None
-        lines.append(Line(view.stage, case, best, best_options(guesses)[0], cash_out))
+        lines.append(Line(view.stage, case, best, best_option(guesses), cash_out))
     return Chart(house, tuple(lines))
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from cardlab.bus.commands.figures import Figures
 from cardlab.bus.commands.odds import odds
 from cardlab.bus.commands.simulate import simulate
-from cardlab.bus.players import PLAYERS, PlayerSource, is_built_in, read_player, smart
+from cardlab.bus.players import PlayerSource, is_built_in, read_player, smart
 from cardlab.bus.rules import RULE_BOOK, Rules, RulesSource, read_rules
 from cardlab.core.rules import warn_of_no_effect
 from cardlab.core.values import Count
@@ -84,11 +84,11 @@ def compare(
 ) -> Comparison:
     """Every combination of the players and rules given: exact where possible, else simulated.
 
-    The deck is by default a running one if `games` is given or a player could count cards.
+    The deck is by default a running one if `games` is given, or a player is smart or your own.
 
     Args:
-        player: One or a list. By default all four built-in players or, where rules are compared,
-            dumb; but smart if `memory` is set.
+        player: One or a list. By default dumb, observant, smart and random or, where rules are
+            compared, dumb; but smart if `memory` is set.
         rules: One or a list of presets' names, TOML files or `Rules`.
         games: Simulate this many games of each, even where the odds are exact.
         seed: Repeats the simulations. With a seed, your own players are always simulated.
@@ -147,4 +147,4 @@ def _split_at_commas(player: Any) -> list[Any]:
 def _default_players(tables: list[Rules]) -> list[str]:
     if any(rules.memory is not None for rules in tables):
         return ["smart"]
-    return ["dumb"] if len(tables) > 1 else list(PLAYERS)
+    return ["dumb"] if len(tables) > 1 else ["dumb", "observant", "smart", "random"]

@@ -1,8 +1,8 @@
-"""The figures that `odds` and `simulate` both give, and the warnings that go with them."""
+"""The figures that `odds` and `simulate` both give."""
 
-import logging
 import math
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Self
 
 from cardlab.bus.rules import QUESTIONS, Rules
@@ -22,20 +22,13 @@ if TYPE_CHECKING:
 
 
 MAX_AT_LEAST = 10**18
+MAX_SAMPLED_AT_LEAST = 5_000
 
 _LARGE_NUMBERS = {6: "million", 9: "billion", 12: "trillion"}
-_log = logging.getLogger("cardlab")
 
 
-def warn(*notes: str) -> tuple[str, ...]:
-    """Log each as a warning, and return them for a result's `notes`."""
-    for note in notes:
-        _log.warning(note)
-    return notes
-
-
-def read_at_least(at_least: Count | None) -> int | None:
-    return None if at_least is None else whole_number(at_least, "at-least", 0, MAX_AT_LEAST)
+def read_at_least(at_least: Count | None, most: int = MAX_AT_LEAST) -> int | None:
+    return None if at_least is None else whole_number(at_least, "at-least", 0, most)
 
 
 @dataclass(frozen=True)
@@ -45,26 +38,42 @@ class Tail:
     cards: int
     chance: Number
     log10: float | None
+    # The standard error as a share of the chance, or None if that is exact.
+    _relative_error: float | None = None
 
     @classmethod
     def of(cls, lengths: Distribution, cards: int) -> Self:
         chance = lengths.sf(cards - 1)
-        return cls(cards, chance, math.log10(chance) if chance else None)
+        if not chance:
+            return cls(cards, chance, None)
+        error = chance.stderr / chance if isinstance(chance, Estimate) else None
+        return cls(cards, chance, math.log10(chance), error)
+
+    @classmethod
+    def sampled(cls, cards: int, chance: Fraction, relative_error: float) -> Self:
+        log10 = math.log10(chance.numerator) - math.log10(chance.denominator)
+        estimate = Estimate(float(chance), float(chance) * relative_error)
+        return cls(cards, estimate, log10, relative_error)
 
     def __str__(self) -> str:
-        if isinstance(self.chance, Estimate):
-            return chance_text(self.chance) + ("" if self.chance else " (in no game played)")
         if self.log10 is None:
-            return "never"
+            is_sampled = isinstance(self.chance, Estimate)
+            return f"{chance_text(self.chance)} (in no game played)" if is_sampled else "never"
         if self.log10 > -3:
             return chance_text(self.chance)
-        digits = -self.log10
+        digits, error = -self.log10, self._relative_error
+
+        def factor(power: int, decimals: int) -> str:
+            value = 10 ** (digits - power)
+            return repr(Estimate(value, value * error)) if error else f"{value:,.{decimals}f}"
+
         if digits < 6:
-            return f"1 in {10**digits:,.0f}"
+            return f"1 in {factor(0, 0)}"
         if name := _LARGE_NUMBERS.get(power := 3 * int(digits // 3)):
-            return f"1 in {10 ** (digits - power):.1f} {name}"
+            return f"1 in {factor(power, 1)} {name}"
         if digits < 1e9:  # beyond this, rounding error reaches the leading digits
-            return f"1 in {10 ** (digits % 1):.2f} × 10^{int(digits):,}"
+            leading = factor(int(digits), 2)
+            return f"1 in {f'({leading})' if error else leading} × 10^{int(digits):,}"
         return f"1 in 10^({digits:.6g})"
 
     def to_json(self) -> Json:

@@ -1,4 +1,4 @@
-"""`odds`: exact chances, and the whole distributions of cards and drinks."""
+"""`odds`: the chances, exact where they can be, and the whole distributions of cards and drinks."""
 
 import dataclasses
 import functools
@@ -9,20 +9,20 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from cardlab.bus.commands.chart import Chart, chart
-from cardlab.bus.commands.figures import Figures, Tail, read_at_least, warn
+from cardlab.bus.commands.figures import Figures, Tail, read_at_least
 from cardlab.bus.commands.simulate import Simulation, simulate
 from cardlab.bus.commands.working import Working, work_out
-from cardlab.bus.exact.attempt import Attempt, ChangedAnswerError, follow, follow_every_card, total
-from cardlab.bus.exact.best_play import from_a_full_deck
+from cardlab.bus.exact.attempt import Attempt, follow, follow_every_card, total
 from cardlab.bus.exact.renewal import Renewal
-from cardlab.bus.players import PlayerSource, counts_cards, is_built_in, memory_notes, read_player
+from cardlab.bus.players import PlayerSource, best, is_built_in, memory_notes, read_player, smart
 from cardlab.bus.rules import MAX_RIDE_CARDS, Rules, RulesSource, read_rules, times_the_stake
+from cardlab.core.answers import CHANGED_ANSWER_NOTE, ChangedAnswerError
 from cardlab.core.errors import InputError, Interrupted
-from cardlab.core.rules import warn_of_no_effect
+from cardlab.core.rules import warn, warn_of_no_effect
 from cardlab.core.values import Count, Json
 from cardlab.display.report import Report, Table
 from cardlab.results.distribution import Distribution, histogram
-from cardlab.results.estimate import Number, chance_text, number_json
+from cardlab.results.estimate import chance_text, number_json
 from cardlab.runs.chunks import read_games, read_threads
 from cardlab.runs.progress import Progress
 from cardlab.runs.seeds import read_seed
@@ -30,19 +30,13 @@ from cardlab.runs.seeds import read_seed
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_ONLY_CLOSE = (
-    "On a running deck attempts are not independent, so these figures, which assume a full deck "
-    "for each attempt, are only close. Use simulate for the running deck."
-)
-_COUNTS_CARDS = (
-    "On a running deck this player can use the cards of earlier attempts, which no exact method "
-    "here covers. These figures are simulated, and each shows its standard error."
-)
+_RUNNING_DECK = "On a running deck one attempt affects the next, so these figures are simulated."
 _CHANGES_ITS_ANSWER = (
-    "This player gave different answers at one table, so these figures are simulated. For exact "
-    "odds, return all the moves that chance should choose between."
+    f"{CHANGED_ANSWER_NOTE} For exact odds, return all the moves that chance should choose between."
 )
-_NO_WORKING = "The working is shown only for the exact odds of a built-in player."
+_NO_WORKING = (
+    "The working is shown only for the exact odds of a built-in player who never cashes out."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,7 +54,8 @@ class Odds(Figures):
 
     @property
     def approximate(self) -> bool:
-        return self.rules.running or self.games is not None
+        """Whether the figures are simulated."""
+        return self.games is not None
 
     def to_json(self) -> Json:
         shape = {**super().to_json(), "approximate": self.approximate}
@@ -87,30 +82,14 @@ class Odds(Figures):
             blocks.append(histogram(self.cards))
         if self.working:
             blocks += self.working.blocks()
-        kind = "simulated" if self.games else "approximate" if self.approximate else "exact"
-        return Report(f"Ride the Bus: {kind} odds", blocks)
+        blocks.append(_RUNNING_DECK if self.rules.running else None)
+        return Report(f"Ride the Bus: {'simulated' if self.games else 'exact'} odds", blocks)
 
     def _draw(self, figure: "Figure") -> None:
         if self.policy:
             self.policy.plot(figure)
         else:
             super()._draw(figure)
-
-
-class _Approximate(Distribution):
-    """A full deck's distribution standing in for a running deck's: it offers no fractions."""
-
-    def mean(self) -> float:
-        return float(super().mean())
-
-    def var(self) -> float:
-        return float(super().var())
-
-    def _with_error(self, chance: Number) -> float:
-        return float(chance)
-
-    def __repr__(self) -> str:
-        return super().__repr__().replace("exact", "approximate")
 
 
 def odds(
@@ -125,11 +104,12 @@ def odds(
     progress: Progress = False,
     **house_rules: object,
 ) -> Odds:
-    """Exact odds. Where the player's memory matters they are simulated, and a note says so.
+    """Exact odds or, on a running deck, simulated ones with their errors.
 
     Args:
-        rules: A preset's name, a TOML file or a `Rules`. By default each attempt has a full deck.
-        player: dumb, observant, smart, random, or your own function of a `View`.
+        rules: A preset's name, a TOML file or a `Rules`. By default each attempt has a full deck,
+            but the player smart gets a running one.
+        player: dumb, observant, smart, best, random, or your own function of a `View`.
         explain: Add the working.
         at_least: Also give the chance of a ride of this many cards or more.
         games: As for `simulate`, if the odds must be simulated.
@@ -148,7 +128,7 @@ def odds(
         >>> odds.win, odds.cards.median()
         (Fraction(197, 3315), 25)
     """
-    house = read_rules(rules, house_rules, "attempt")
+    house = read_rules(rules, house_rules, usual_shuffle(player))
     length = read_at_least(at_least)
     run = functools.partial(
         simulate,
@@ -160,8 +140,8 @@ def odds(
         threads=read_threads(threads),
         progress=progress,
     )
-    if counts_cards(player, house):
-        return _simulated(run, warn(_COUNTS_CARDS, *[_NO_WORKING] * explain))
+    if house.running:
+        return _simulated(run, warn(*[_NO_WORKING] * explain))
     try:
         exact = _exact(house, player, length, explain)
     except ChangedAnswerError:
@@ -173,6 +153,11 @@ def odds(
         if value is not None
     ]
     return dataclasses.replace(exact, notes=(*exact.notes, *unused))
+
+
+def usual_shuffle(player: PlayerSource) -> str:
+    """Smart differs from observant only by its memory, which needs a running deck."""
+    return "empty" if read_player(player)[1] is smart else "attempt"
 
 
 def _simulated(run: Callable[[], Simulation], notes: tuple[str, ...]) -> Odds:
@@ -192,21 +177,20 @@ def _exact(rules: Rules, player: PlayerSource, at_least: int | None, explain: bo
     built_in = is_built_in(chooser)
     attempt = follow(rules, chooser) if built_in else follow_every_card(rules, chooser)
     cards, drinks = _laws(rules, attempt)
-    notes = [_ONLY_CLOSE] * rules.running + [_NO_WORKING] * (explain and not built_in)
-    number, distribution = (float, _Approximate) if rules.running else (Fraction, Distribution)
-    lengths = distribution(cards, "cards")
+    has_working = built_in and not (chooser is best and rules.payouts)
+    lengths = Distribution(cards, "cards")
     answer = Odds(
         rules=rules,
         player=name,
-        stages=tuple(None if chance is None else number(chance) for chance in attempt.stages),
-        win=number(attempt.win),
+        stages=tuple(attempt.stages),
+        win=attempt.win,
         cards=lengths,
-        drinks=distribution(drinks, rules.units),
+        drinks=Distribution(drinks, rules.units),
         payout=None,
         player_payout=_mean_payout(rules, attempt) if rules.payouts else None,
         at_least=None if at_least is None else _tail(lengths, cards, at_least),
-        notes=warn(*notes, *memory_notes(chooser, rules)),
-        working=work_out(rules, attempt, drinks.mean) if explain and built_in else None,
+        notes=warn(*[_NO_WORKING] * (explain and not has_working), *memory_notes(chooser, rules)),
+        working=work_out(rules, attempt, drinks.mean) if explain and has_working else None,
     )
     return _with_best_play(answer)
 
@@ -215,7 +199,7 @@ def _with_best_play(answer: Odds) -> Odds:
     rules = answer.rules
     if not rules.payouts:
         return answer
-    attempt = follow(rules, from_a_full_deck(rules))
+    attempt = follow(rules, best)
     chances: dict[Fraction, Fraction] = defaultdict(Fraction)
     for right_answers, chance in enumerate(attempt.banked):
         chances[rules.payout_after(right_answers)] += chance

@@ -6,13 +6,15 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self, cast
 
-from cardlab.bus.commands.figures import Figures, Tail, read_at_least, warn
-from cardlab.bus.engines.choice import choose_engine
+from cardlab.bus.commands.figures import MAX_SAMPLED_AT_LEAST, Figures, Tail, read_at_least
+from cardlab.bus.engines.choice import choose_engine, choose_long_ride_engine
 from cardlab.bus.engines.job import Job
+from cardlab.bus.engines.long_rides import LongRides
 from cardlab.bus.engines.tally import Tally
-from cardlab.bus.exact.best_play import from_a_full_deck
-from cardlab.bus.players import PlayerSource, is_built_in, memory_notes, read_player
+from cardlab.bus.players import PlayerSource, best, is_built_in, memory_notes, read_player
 from cardlab.bus.rules import Rules, RulesSource, read_rules
+from cardlab.core.errors import Interrupted
+from cardlab.core.rules import warn
 from cardlab.core.values import Count, Json
 from cardlab.display.report import Report
 from cardlab.results.distribution import Distribution, histogram
@@ -23,8 +25,10 @@ from cardlab.runs.progress import Progress
 from cardlab.runs.seeds import read_seed
 
 DEFAULT_GAMES = 1_000_000
-# For what runs at Python's speed.
-_DEFAULT_PYTHON_GAMES = 10_000
+# For a user's player or without Numba, and for best play on a running deck: a hundredth for each.
+_FEWER_GAMES = 100
+
+_TOO_RARE = "So long a ride is too rare to estimate from this many games. Play more of them."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,8 +63,8 @@ class _Tallies(NamedTuple):
     best: Tally | None
 
     def merge(self, other: Self) -> Self:
-        best = self.best.merge(other.best) if self.best and other.best else None
-        return type(self)(self.own.merge(other.own), best)
+        both = self.best.merge(other.best) if self.best and other.best else None
+        return type(self)(self.own.merge(other.own), both)
 
 
 def simulate(
@@ -77,11 +81,12 @@ def simulate(
     """Play many games, and give each figure with its standard error.
 
     Args:
-        games: By default a million, or 10,000 for your own player.
-        player: dumb, observant, smart, random, or your own function of a `View`, which runs in
-            Python on one thread.
+        games: By default a million, or 10,000 for your own player and for best on a running deck.
+        player: dumb, observant, smart, best, random, or your own function of a `View`, which runs
+            in Python on one thread.
         rules: A preset's name, a TOML file or a `Rules`. The default shuffle is "empty".
-        at_least: Also give the chance of a ride of this many cards or more.
+        at_least: Also give the chance of a ride of this many cards or more, from a sample of its
+            own that reaches rare rides too.
         seed: Repeats a run. By default one is drawn, and kept in the result.
         threads: By default, one for each core. The result does not depend on it.
         progress: True for a progress bar, or a function to call with the games done and in all.
@@ -99,21 +104,43 @@ def simulate(
     name, chooser = read_player(player)
     job = Job(house, chooser, read_seed(seed), is_built_in(chooser))
     if games is None:
-        games = DEFAULT_GAMES if job.built_in and has_compiler() else _DEFAULT_PYTHON_GAMES
-    games, threads, length = read_games(games), read_threads(threads), read_at_least(at_least)
+        slow = [not (job.built_in and has_compiler()), job.solves_each_attempt]
+        games = DEFAULT_GAMES // _FEWER_GAMES ** sum(slow)
+    games, threads = read_games(games), read_threads(threads)
+    length = read_at_least(at_least, MAX_SAMPLED_AT_LEAST)
     notes = warn(*memory_notes(chooser, house))
     run = _run(job, games, threads, progress)
-    return run.deliver(_simulation(job, run, name, length, notes))
+    result = run.deliver(_simulation(job, run, name, length, notes))
+    if length is None or house.payouts:
+        return result
+    return _with_long_rides(result, LongRides(job, length - 1, games), threads, progress)
+
+
+def _with_long_rides(
+    result: Simulation, sample: LongRides, threads: int, progress: Progress
+) -> Simulation:
+    """The result's own `at_least` stays if this sample is too small, or is interrupted."""
+    try:
+        run = choose_long_ride_engine(sample).run(sample, sample.groups, threads, progress)
+    except KeyboardInterrupt:
+        raise Interrupted(result) from None
+    chances = run.tally
+    if run.interrupted:
+        raise Interrupted(result)
+    if not chances.is_trusted:
+        return dataclasses.replace(result, notes=result.notes + warn(_TOO_RARE))
+    tail = Tail.sampled(sample.cards + 1, chances.total / run.games, chances.relative_error)
+    return dataclasses.replace(result, at_least=tail)
 
 
 def _run(job: Job, games: int, threads: int, progress: Progress) -> Run[_Tallies]:
-    best_job = Job(job.rules, from_a_full_deck(job.rules), job.seed) if job.rules.payouts else None
+    best_job = Job(job.rules, best, job.seed) if job.rules.payouts else None
     engine = choose_engine(job, games)
 
     def play_both(own_job: Job, numbers: range) -> _Tallies:
         own = engine.play(own_job, numbers)
-        best = choose_engine(best_job, games).play(best_job, numbers) if best_job else None
-        return _Tallies(own, best)
+        other = choose_engine(best_job, games).play(best_job, numbers) if best_job else None
+        return _Tallies(own, other)
 
     both: Engine[Job, _Tallies] = dataclasses.replace(cast(Any, engine), play=play_both)
     return both.run(job, games, threads, progress)
@@ -122,7 +149,7 @@ def _run(job: Job, games: int, threads: int, progress: Progress) -> Run[_Tallies
 def _simulation(
     job: Job, run: Run[_Tallies], player: str, at_least: int | None, notes: tuple[str, ...]
 ) -> Simulation:
-    own, best = run.tally
+    own, under_best_play = run.tally
     cards, win = Distribution.from_counts(own.cards, "cards"), own.wins.estimate(run.games)
     assert win is not None  # every game makes an attempt
     return Simulation(
@@ -132,8 +159,8 @@ def _simulation(
         win=win,
         cards=cards,
         drinks=Distribution.from_counts(own.drinks, job.rules.units),
-        payout=_mean_payout(job.rules, best.banked) if best else None,
-        player_payout=_mean_payout(job.rules, own.banked) if best else None,
+        payout=_mean_payout(job.rules, under_best_play.banked) if under_best_play else None,
+        player_payout=_mean_payout(job.rules, own.banked) if job.rules.payouts else None,
         at_least=None if at_least is None else Tail.of(cards, at_least),
         notes=notes,
         games=run.games,

@@ -7,8 +7,7 @@ import copy
 from fractions import Fraction
 
 from cardlab.bus.commands.advise import Advice, advice_at
-from cardlab.bus.commands.summary import Summary, exact_odds, poor_guesses
-from cardlab.bus.exact.best_play import from_a_full_deck
+from cardlab.bus.commands.summary import Summary, dumb_odds, poor_guesses
 from cardlab.bus.ride import TABLE_SEED_PURPOSE, Deck, Event, Ride, SeededDraw
 from cardlab.bus.rules import CASH_OUT, Rules, RulesSource, read_rules
 from cardlab.bus.view import View
@@ -65,9 +64,9 @@ class Game:
         return self.rules.payout_after(self._ride.banked) if paid else None
 
     def hint(self) -> Advice:
-        """The best `move`, and every option with its chance, counting the cards."""
+        """The best `move`, and each option's chance and mean result, counting the cards."""
         self._check_not_over()
-        return advice_at(self.view, from_a_full_deck(self.rules))
+        return advice_at(self.view)
 
     def play(self, move: Move) -> tuple[Event, ...]:
         """Make one of `moves`, and return what happened. An illegal move changes nothing."""
@@ -82,9 +81,9 @@ class Game:
         return self._last_events
 
     def summary(self) -> Summary:
-        """Where the game stands in the exact distribution, and what each poor guess cost."""
-        rules, poor, exact = self.rules, tuple(poor_guesses(self._history)), exact_odds(self.rules)
-        return Summary(rules, self.outcome, self.cards, self.drinks, self.payout, poor, exact)
+        """Where the game stands among all games, and what each poor guess cost."""
+        rules, poor, odds = self.rules, tuple(poor_guesses(self._history)), dumb_odds(self.rules)
+        return Summary(rules, self.outcome, self.cards, self.drinks, self.payout, poor, odds)
 
     def to_json(self) -> Json:
         """What the player may see. The seed foretells the cards, so it waits for the end."""

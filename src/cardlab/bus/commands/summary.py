@@ -6,17 +6,19 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
-from cardlab.bus.commands.advise import Option, advice_at, best_options, in_words
+from cardlab.bus.commands.advise import Option, best_option, in_words, mean_heading, options_at
 from cardlab.bus.commands.odds import Odds, odds
 from cardlab.bus.exact.attempt import total
-from cardlab.bus.exact.best_play import from_a_full_deck
 from cardlab.bus.rules import Rules, times_the_stake
 from cardlab.bus.view import View, cards_text
 from cardlab.core.cards import Card
 from cardlab.core.values import Json, counted
 from cardlab.display.report import Block, Facts, Report, Table
-from cardlab.results.estimate import Number, number_json
+from cardlab.results.estimate import Estimate, Number, chance_text, number_json
 from cardlab.results.result import Result
+
+# Few enough for plain Python, with one seed, so that a browser gives the same figures at once.
+_SIMULATED_RIDES, _SEED = 2000, 1
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class PoorGuess:
 
     @property
     def cost(self) -> Fraction:
-        """The chance that was given away or, where there are payouts, the mean return."""
+        """The mean drinks that it added or, with payouts, the mean return that it lost."""
         return self.best.value - self.made.value
 
     def to_json(self) -> Json:
@@ -45,7 +47,7 @@ class PoorGuess:
 
 @dataclass(frozen=True)
 class Summary(Result):
-    """`odds` holds the dumb player's exact odds, from a full deck for each attempt."""
+    """`odds` holds the dumb player's odds under the same rules."""
 
     rules: Rules
     outcome: str | None
@@ -70,21 +72,24 @@ class Summary(Result):
 
     @property
     def verdict(self) -> str:
-        """Where the game stands in the exact distribution, in words."""
-        luck, exact = self.luckier_than, self.odds
+        """Where the game stands among all games, in words."""
+        luck, odds = self.luckier_than, self.odds
         if self.rules.payouts:
-            mean = f"Best play returns {times_the_stake(Fraction(exact.payout or 0))} on average"
+            mean = f"Best play returns {times_the_stake(Fraction(odds.payout or 0))} on average"
             return (
                 f"{mean}, and pays less than you won in {float(luck):.1%} of games."
                 if luck
                 else f"{mean}."
             )
+        sample = f" of {odds.games:,} simulated ones" if odds.games else ""
         median = (
-            f"The median ride takes {counted(exact.cards.median(), 'card')} and "
-            f"{self.rules.in_units(exact.drinks.median())}, for a player who counts no cards"
-            f"{' and has a full deck for each attempt' if self.rules.running else ''}."
+            f"The median ride{sample} takes {counted(odds.cards.median(), 'card')} and "
+            f"{self.rules.in_units(odds.drinks.median())}, for a player who counts no cards."
         )
-        return median if luck is None else f"{float(luck):.1%} of rides last longer. {median}"
+        if luck is None:
+            return median
+        share = chance_text(luck) if isinstance(luck, Estimate) else f"{float(luck):.1%}"
+        return f"{share} of rides last longer. {median}"
 
     def to_json(self) -> Json:
         return {
@@ -117,10 +122,11 @@ class Summary(Result):
             return ["Every move was the best one."] if self.cards else []
 
         def amount(value: Fraction) -> str:
-            return f"{float(value):,.3f}×" if self.rules.payouts else f"{float(value):.1%}"
+            digits = f"{float(value):,.3f}" if value >= 0.0005 else "under 0.001"
+            return digits + "×" * bool(self.rules.payouts)
 
         def priced(option: Option) -> str:
-            return f"{in_words((option.guess,))} {amount(option.value)}"
+            return f"{in_words((option.guess,))} {option.mean_text}"
 
         rows = [
             [
@@ -132,27 +138,28 @@ class Summary(Result):
             ]
             for it in self.poor_guesses
         ]
-        if self.rules.payouts:
-            title, loss = "Poor moves, by mean return", f"{amount(self.cost)} the stake"
-        else:
-            title = f"Poor guesses, by chance{' with the cards counted' * self.rules.running}"
-            loss = f"{float(self.cost):,.2f} right answers"
+        title = f"Poor moves, by {mean_heading(self.rules).lower()}"
+        title += " with the cards counted" * self.rules.running
+        unit = "the stake" if self.rules.payouts else self.rules.units
+        loss = f"On average, that costs {amount(self.cost)} {unit}"
+        loss += ", if each new attempt is valued as on a full deck" * self.rules.running
         return [
             Table(["Turn", "Table", "You chose", "Best", "Cost"], rows, title, "rlrrr"),
-            f"On average, that gives away {loss}.",
+            f"{loss}.",
         ]
 
 
 def poor_guesses(history: Iterable[tuple[View, str]]) -> Iterator[PoorGuess]:
     """`history` has each move, with the view in which it was made."""
     for turn, (view, move) in enumerate(history, 1):
-        options = advice_at(view, from_a_full_deck(view.rules)).options
+        options = options_at(view)
         made = next(option for option in options if option.guess == move)
-        if (guess := PoorGuess(turn, view.table, made, best_options(options)[0])).cost:
+        if (guess := PoorGuess(turn, view.table, made, best_option(options))).cost:
             yield guess
 
 
 @functools.lru_cache(maxsize=16)
-def exact_odds(rules: Rules) -> Odds:
-    shuffle = "attempt" if rules.running else rules.shuffle
-    return odds(dataclasses.replace(rules, shuffle=shuffle, memory=None))
+def dumb_odds(rules: Rules) -> Odds:
+    """What a game is measured against: exact or, on a running deck, a small sample."""
+    rules = dataclasses.replace(rules, memory=None)
+    return odds(rules, games=_SIMULATED_RIDES, seed=_SEED) if rules.running else odds(rules)

@@ -1,38 +1,44 @@
-"""The compiled engine. It knows no house rule and no player: `tables.py` hands it both.
+"""The compiled engine. It knows no house rule: `tables.py` hands it those, and the players.
 
 It makes the same draws in the same order as `plain.py`, so tests compare them game by game.
 Whether a guess is right cannot be predicted, so a turn uses arithmetic where it might branch.
 """
 
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cardlab.bus.engines.compiled_players import Unseen, best_guesses, count_bits, likeliest_guesses
 from cardlab.bus.engines.job import SEED_PURPOSE, Job, ride_too_long
-from cardlab.bus.engines.tables import BANKED, LOTS, REDRAW, Tables, tabulate
+from cardlab.bus.engines.tables import BANKED, LOTS, REDRAW, MissCosts, Tables, miss_costs, tabulate
 from cardlab.bus.engines.tally import Ratio, Tally
 from cardlab.bus.players import dumb
-from cardlab.bus.rules import STAGES, Rules
+from cardlab.bus.rules import STAGES, SUIT, Rules
 from cardlab.runs.jit import helper, kernel
 from cardlab.runs.streams import Key, draw_below, mix, start_stream, stream_key
 
-# The unseen cards, a bit a card. Word p holds binary digit p of each card's number of copies.
-Unseen = NDArray[np.uint64]
 Bytes = NDArray[np.uint8]
 Integers = NDArray[np.int64]
+# Where a ride stands: the cards left in the pile, where in it those that are forgotten begin, the
+# stage, the set of suits on the table, the situation, and the cards dealt of each suit.
+Position = tuple[int, int, int, int, int, int]
+# Rides in progress, with a row for each: their piles, unseen cards and positions.
+Rides = tuple[Bytes, Unseen, Integers]
 
 _ONE = np.uint64(1)
-# A game's four counts of misses share a word, which stays in a register.
-_MISS_BITS = 16
+# Four counts, of misses or of suits, share a word, which stays in a register.
+_COUNT_BITS = 16
+_START = (0, 0, 0, 0, 0, 0)
 _UNFINISHED = -1
 
 
 def play(job: Job, numbers: range) -> Tally:
     # A row a game: its misses at each stage, then the right answers that it ended with.
     endings = np.full((len(numbers), BANKED + 1), _UNFINISHED, np.int16)
-    tables = tabulate(job)
-    _play_rides(stream_key(job.seed, SEED_PURPOSE), numbers.start, tables, endings)
+    key = stream_key(job.seed, SEED_PURPOSE)
+    _play_rides(key, numbers.start, tabulate(job), miss_costs(job), endings)
     if (endings[:, BANKED] == _UNFINISHED).any():
         raise ride_too_long()
     totals = np.empty((2, len(numbers)), np.int64)
@@ -41,6 +47,22 @@ def play(job: Job, numbers: range) -> Tally:
     cards, drinks = map(_counts, totals)
     *stages, wins = map(Ratio._make, sums.tolist())
     return Tally(cards, drinks, _counts(endings[:, BANKED]), tuple(stages), wins)
+
+
+def play_on(
+    job: Job, rides: Rides | None, copied: Sequence[int], first_stream: int, cards: int
+) -> tuple[Rides, Sequence[float]]:
+    """The `PlayOn` of long_rides.py."""
+    tables, places, weights = tabulate(job), np.array(copied), np.empty(len(copied))
+    piles, unseen, positions = rides or (
+        np.array([tables.deck]),
+        np.array([tables.all_unseen]),
+        np.array([_START]),
+    )
+    key = stream_key(job.seed, SEED_PURPOSE)
+    rides = piles[places], unseen[places], positions[places]
+    _play_on(key, first_stream, tables, miss_costs(job), rides, cards, weights)
+    return rides, weights.tolist()
 
 
 def warm_up() -> None:
@@ -52,31 +74,6 @@ def _counts(outcomes: NDArray[np.integer]) -> Counter[int]:
     counts = np.bincount(outcomes)
     (present,) = counts.nonzero()
     return Counter(dict(zip(present.tolist(), counts[present].tolist(), strict=True)))
-
-
-@helper
-def _count_bits(word: np.uint64) -> int:
-    """LLVM knows this idiom, and makes it one instruction."""
-    word -= (word >> _ONE) & np.uint64(0x5555555555555555)
-    pairs = np.uint64(0x3333333333333333)
-    word = (word & pairs) + ((word >> np.uint64(2)) & pairs)
-    word = (word + (word >> np.uint64(4))) & np.uint64(0x0F0F0F0F0F0F0F0F)
-    word *= np.uint64(0x0101010101010101)
-    return np.int64(word >> np.uint64(56))  # type: ignore[return-value]
-
-
-@helper
-def _likeliest(winners: NDArray[np.uint64], unseen: Unseen, digits: int) -> int:
-    """The set of guesses that the most unseen cards make right."""
-    a = b = c = d = 0
-    for digit in range(digits - 1, -1, -1):
-        cards = unseen[digit]
-        a = 2 * a + _count_bits(cards & winners[0])
-        b = 2 * b + _count_bits(cards & winners[1])
-        c = 2 * c + _count_bits(cards & winners[2])
-        d = 2 * d + _count_bits(cards & winners[3])
-    most = max(max(a, b), max(c, d))
-    return (a == most) + 2 * (b == most) + 4 * (c == most) + 8 * (d == most)
 
 
 @helper
@@ -109,62 +106,120 @@ def _lot(state: np.uint64) -> np.uint64:
     return (mix(state) & np.uint64(0xFFFF)) * np.uint64(LOTS) >> np.uint64(16)
 
 
+@helper
+def _ride(
+    state: np.uint64,
+    tables: Tables,
+    costs: MissCosts | None,
+    pile: Bytes,
+    unseen: Unseen,
+    scratch: Unseen,
+    position: Position,
+    cards: int,
+    must_miss: bool,
+) -> tuple[Position, int, bool, float]:
+    """Turn up to `cards` cards. Returns the position, the misses, whether it ended, and a weight.
+
+    With `must_miss` the last question is always missed, and the weight is the chance of that.
+    """
+    # The pile holds the deck, then from `left` the cards seen, the latest first.
+    left, forgotten, stage, suits, situation, dealt = position
+    digits, lot, misses, weight, has_ended = len(tables.all_unseen), _lot(state), 0, 1.0, True
+    for _ in range(cards):
+        here = tables.situations[np.uint8(situation)]
+        due = left == 0 or tables.shuffles_at >> stage & 1
+        if due or (tables.redraws and _only_redraws(here.right, pile, left)):
+            left, forgotten, dealt = len(pile), len(pile), 0
+            for digit in range(digits):
+                unseen[digit] = tables.all_unseen[digit]
+
+        guesses = here.guesses
+        if tables.counts_cards:
+            while forgotten > left + stage + tables.memory:
+                forgotten -= 1
+                _restore(unseen, digits, pile[np.uint64(forgotten)])
+            if costs is None:
+                guesses &= likeliest_guesses(here.winners, unseen, digits)
+            else:
+                guesses &= best_guesses(tables, costs, here, stage, unseen, scratch)
+        elif guesses == 0:  # cash out
+            break
+        guess = np.int64(tables.picks[lot] >> (4 * guesses) & 0b1111)
+
+        barred = guess * (must_miss and stage == SUIT)
+        if barred:
+            gone = dealt >> (_COUNT_BITS * count_bits(np.uint64(barred - 1))) & 0xFFFF
+            weight *= (left - len(pile) // 4 + gone) / left
+            if weight == 0:
+                break
+        while True:
+            state, place = draw_below(state, left)
+            card = pile[place]
+            if not here.right[card] & (REDRAW | barred):
+                break
+        lot = _lot(state)
+        left -= 1
+        pile[place], pile[np.uint64(left)] = pile[np.uint64(left)], card
+        _remove(unseen, digits, card)
+        dealt += 1 << (_COUNT_BITS * (card & 3))
+
+        suits |= 1 << (card & 3)
+        onward = here.follows[card] + suits * (stage == 2)
+        passed = int(here.right[card] & guess != 0)
+        misses += (1 - passed) << (_COUNT_BITS * stage)
+        stage, suits, situation = (stage + 1) * passed, suits * passed, onward * passed
+        if tables.ends_at >> stage & 1:
+            break
+    else:
+        has_ended = False
+    return (left, forgotten, stage, suits, situation, dealt), misses, has_ended, weight
+
+
 @kernel
-def _play_rides(key: Key, first_game: int, tables: Tables, endings: NDArray[np.int16]) -> None:
+def _play_rides(
+    key: Key, first_game: int, tables: Tables, costs: MissCosts | None, endings: NDArray[np.int16]
+) -> None:
     """Fill a row of `endings` for each game: the misses at each stage, and the answers banked.
 
     It stops at a ride that reaches `tables.most_cards`, and leaves the later rows untouched.
     """
     deck, digits = tables.deck, len(tables.all_unseen)
     pile, unseen = np.empty_like(deck), np.empty(digits, np.uint64)
+    scratch = np.empty(SUIT * digits, np.uint64)
     for game in range(len(endings)):
         state = start_stream(key, first_game + game)
-        lot = _lot(state)
         for place in range(len(deck)):
             pile[place] = deck[place]
-        # The pile holds the deck, then from `left` the cards seen, the latest first.
-        left = forgotten = stage = suits = misses = 0
-        here = tables.situations[0]
-        for _ in range(tables.most_cards):
-            due = left == 0 or tables.shuffles_at >> stage & 1
-            if due or (tables.redraws and _only_redraws(here.right, pile, left)):
-                left = forgotten = len(deck)
-                for digit in range(digits):
-                    unseen[digit] = tables.all_unseen[digit]
-
-            guesses = here.guesses
-            if tables.counts_cards:
-                while forgotten > left + stage + tables.memory:
-                    forgotten -= 1
-                    _restore(unseen, digits, pile[np.uint64(forgotten)])
-                guesses &= _likeliest(here.winners, unseen, digits)
-            elif guesses == 0:  # cash out
-                break
-            guess = tables.picks[lot] >> (4 * guesses) & 0b1111
-
-            while True:
-                state, place = draw_below(state, left)
-                card = pile[place]
-                if here.right[card] != REDRAW:
-                    break
-            lot = _lot(state)
-            left -= 1
-            pile[place], pile[np.uint64(left)] = pile[np.uint64(left)], card
-            _remove(unseen, digits, card)
-
-            suits |= 1 << (card & 3)
-            onward = np.uint8(here.follows[card] + suits * (stage == 2))
-            passed = int(here.right[card] & guess != 0)
-            misses += (1 - passed) << (_MISS_BITS * stage)
-            stage, suits = (stage + 1) * passed, suits * passed
-            here = tables.situations[onward * passed]
-            if tables.ends_at >> stage & 1:
-                break
-        else:
+        position, misses, has_ended, _ = _ride(
+            state, tables, costs, pile, unseen, scratch, _START, tables.most_cards, False
+        )
+        if not has_ended:
             return
         for missed_at in range(BANKED):
-            endings[game, missed_at] = misses >> (_MISS_BITS * missed_at)
-        endings[game, BANKED] = stage
+            endings[game, missed_at] = misses >> (_COUNT_BITS * missed_at)
+        endings[game, BANKED] = position[2]
+
+
+@kernel
+def _play_on(
+    key: Key,
+    first_stream: int,
+    tables: Tables,
+    costs: MissCosts | None,
+    rides: Rides,
+    cards: int,
+    weights: NDArray[np.float64],
+) -> None:
+    piles, unseen, positions = rides
+    scratch = np.empty(SUIT * len(tables.all_unseen), np.uint64)
+    for ride in range(len(weights)):
+        state, at = start_stream(key, first_stream + ride), positions[ride]
+        before = at[0], at[1], at[2], at[3], at[4], at[5]
+        after, _, _, weights[ride] = _ride(
+            state, tables, costs, piles[ride], unseen[ride], scratch, before, cards, True
+        )
+        for part in range(len(at)):
+            at[part] = after[part]
 
 
 @kernel

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from cardlab.bus.players import Player
+from cardlab.bus.players import best
 from cardlab.bus.rules import MAX_RIDE_CARDS, Rules
+from cardlab.bus.view import Player
 from cardlab.core.errors import InputError
 
 # Names the built-in players' random streams. Users store seeds, so it must never change.
@@ -12,12 +13,17 @@ SEED_PURPOSE = "bus"
 
 @dataclass(frozen=True)
 class Job:
-    """`built_in` is true of the named players and of best play, which any engine can play."""
+    """`built_in` is true of the named players, which any engine can play."""
 
     rules: Rules
     player: Player
     seed: int
     built_in: bool = True
+
+    @property
+    def solves_each_attempt(self) -> bool:
+        """Best play on a running deck does, and is hundreds of times slower than the others."""
+        return self.player is best and self.rules.running
 
 
 def ride_too_long() -> InputError:

@@ -6,10 +6,10 @@ from collections.abc import Callable, Hashable, Sequence
 
 from cardlab.bus.engines.job import SEED_PURPOSE, Job, ride_too_long
 from cardlab.bus.engines.tally import Ratio, Tally
-from cardlab.bus.players import moves_of, smart
+from cardlab.bus.players import counts_cards
 from cardlab.bus.ride import TABLE_SEED_PURPOSE, Deck, Draw, Ride, SeededDraw
 from cardlab.bus.rules import CASH_OUT, STAGES, SUIT
-from cardlab.bus.view import View
+from cardlab.bus.view import View, moves_of
 from cardlab.runs.seeds import GAMMA, mixed, stream_start
 
 # Gives the moves that chance is to choose between.
@@ -44,6 +44,31 @@ def play_table_ride(job: Job, seed: int, draw_lots: Draw) -> Ride:
     return _play_ride(View.of(job.rules), _chooser(job), draw, draw_lots)
 
 
+def play_on(
+    job: Job,
+    rides: Sequence[tuple[View, Deck]] | None,
+    copied: Sequence[int],
+    first_stream: int,
+    cards: int,
+) -> tuple[Sequence[tuple[View, Deck]], Sequence[float]]:
+    """The `PlayOn` of long_rides.py."""
+    rules, choose, played, weights = job.rules, _chooser(job), [], []
+    for number, place in enumerate(copied, first_stream):
+        draw, draw_lots = _draws(job, number)
+        view, deck = rides[place] if rides else (View.of(rules), Deck(rules, draw))
+        deck, weight = deck.copy(draw), 1.0
+        for _ in range(cards):
+            moves = choose(view)
+            guess = moves[draw_lots(len(moves))]
+            if view.stage == SUIT and not (weight := weight * float(1 - view.chances()[guess])):
+                break
+            card = deck.deal(view, missing=guess if view.stage == SUIT else "")[-1]
+            view = view.after(card, right=guess in (rules.right_guesses(view.table, card) or ()))
+        played.append((view, deck))
+        weights.append(weight)
+    return played, weights
+
+
 def _draws(job: Job, game: int) -> tuple[Draw, Draw]:
     """What draws the cards, and what picks among a player's moves. Seeds depend on both."""
     if job.built_in:
@@ -56,8 +81,8 @@ def _draws(job: Job, game: int) -> tuple[Draw, Draw]:
 def _chooser(job: Job) -> Chooser:
     if not job.built_in:
         return functools.partial(moves_of, job.player)
-    if job.player is smart and job.rules.running:
-        return smart
+    if counts_cards(job.player, job.rules):
+        return job.player
     return _with_saved_answers(job)
 
 

@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardlab.bus.engines.job import Job
-from cardlab.bus.players import smart
+from cardlab.bus.exact.best_play import best_play
+from cardlab.bus.players import counts_cards
 from cardlab.bus.rules import MAX_RANKS, MAX_RIDE_CARDS, STAGES, SUIT, Rules
 from cardlab.bus.view import View
 from cardlab.core.cards import SUITS, Card
@@ -29,16 +30,20 @@ LOTS = 12
 # The column of a game's endings that follows its misses at each stage.
 BANKED = len(STAGES)
 
+# By question: the mean drinks from a miss to the end of the ride.
+MissCosts = tuple[float, ...]
 
-_CARDS = MAX_RANKS * len(SUITS)
+CARDS = MAX_RANKS * len(SUITS)
 _SITUATION = np.dtype(
     [
         # By guess: the cards that make it right, a bit for each.
         ("winners", np.uint64, len(SUITS)),
+        # The cards that are not redrawn.
+        ("drawable", np.uint64),
         # By card: the guesses that it makes right, or REDRAW.
-        ("right", np.uint8, _CARDS),
+        ("right", np.uint8, CARDS),
         # By card: the situation after a right guess, less the set of suits for the last question.
-        ("follows", np.uint8, _CARDS),
+        ("follows", np.uint8, CARDS),
         # The guesses that the player chooses between; none means cash out.
         ("guesses", np.uint8),
     ],
@@ -54,7 +59,7 @@ class Tables(NamedTuple):
     ends_at: int
     shuffles_at: int
     most_cards: int
-    # A counting player keeps only the likeliest of a situation's guesses.
+    # A counting player keeps only the likeliest of a situation's guesses, or the best.
     counts_cards: bool
     memory: int
     # By lot: the guess that it picks from each set of guesses, in four bits for each set.
@@ -66,7 +71,7 @@ class Tables(NamedTuple):
 @functools.lru_cache(maxsize=16)
 def tabulate(job: Job) -> Tables:
     rules, player = job.rules, job.player
-    counts_cards, cards = player is smart and rules.running, len(rules.pack)
+    is_counting, cards = counts_cards(player, rules), len(rules.pack)
     bits = np.uint64(1) << np.arange(cards, dtype=np.uint64)
     situations = np.zeros(_AFTER_THREE + _MASKS, _SITUATION)
     for number, view in _situations(rules):
@@ -74,8 +79,9 @@ def tabulate(job: Job) -> Tables:
         right = np.array([REDRAW if it is None else _mask(view, it) for it in verdicts], np.uint8)
         situations["right"][number, :cards] = right
         situations["winners"][number] = [(right >> guess & 1) @ bits for guess in range(len(SUITS))]
-        situations["guesses"][number] = _mask(view, view.guesses if counts_cards else player(view))
-    follows, heights = situations["follows"], np.arange(_CARDS) // len(SUITS)
+        situations["drawable"][number] = (right != REDRAW) @ bits
+        situations["guesses"][number] = _mask(view, view.guesses if is_counting else player(view))
+    follows, heights = situations["follows"], np.arange(CARDS) // len(SUITS)
     follows[0] = _AFTER_ONE + heights
     follows[_AFTER_ONE:_AFTER_TWO] = _AFTER_TWO + MAX_RANKS * np.c_[:MAX_RANKS] + heights
     follows[_AFTER_TWO:_AFTER_THREE] = _AFTER_THREE
@@ -87,11 +93,16 @@ def tabulate(job: Job) -> Tables:
         ends_at=0b10001 if rules.payouts else 0b10000,
         shuffles_at={"attempt": 0b0001, "empty": 0b0000, "card": 0b1111}[str(rules.shuffle)],
         most_cards=MAX_RIDE_CARDS,
-        counts_cards=counts_cards,
+        counts_cards=is_counting,
         memory=rules.size if rules.memory is None else rules.memory,
         picks=_picks(),
         all_unseen=tuple(np.array(digits, np.uint64) * bits.sum()),
     )
+
+
+def miss_costs(job: Job) -> MissCosts | None:
+    """None unless the player needs them. The kernel is then compiled without best play."""
+    return tuple(map(float, best_play(job.rules).miss_costs)) if job.solves_each_attempt else None
 
 
 def _situations(rules: Rules) -> Iterator[tuple[int, View]]:

@@ -5,17 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from cardlab.bus.exact.best_play import branches
-from cardlab.bus.players import Player, moves_of
 from cardlab.bus.rules import CASH_OUT, STAGES, SUIT, Rules
-from cardlab.bus.view import View, count_winners
-
-# How often a user's player is asked at each table, by stage, to see that its answer is fixed.
-_TIMES_ASKED = (32, 4, 2, 2)
-
-
-class ChangedAnswerError(Exception):
-    """A player gave two answers at one table, so its odds cannot be worked out."""
+from cardlab.bus.view import Player, View, count_winners, moves_of
+from cardlab.core.answers import fixed_answers
+from cardlab.core.cards import Card
 
 
 @dataclass(frozen=True)
@@ -92,24 +85,33 @@ def _views_after(spots: list[Spot]) -> list[tuple[View, Fraction]]:
     examples: dict[tuple[int, ...], View] = {}
     reached: dict[tuple[int, ...], Fraction] = defaultdict(Fraction)
     for spot in spots:
-        for card, right, chance in branches(spot.view):
-            if hits := sum(guess in right for guess in spot.moves):
-                table = (*spot.view.table, card)
-                ranks = () if len(table) == SUIT else tuple(each.rank for each in table)
+        view, drawable = spot.view, 0
+        ways: Counter[tuple[int, ...]] = Counter()
+        for card, copies in view.unseen():
+            right = view.rules.right_guesses(view.table, card)
+            drawable += copies * (right is not None)
+            if hits := sum(guess in (right or ()) for guess in spot.moves):
+                ranks = _ranks_that_matter((*view.table, card))
+                ways[ranks] += copies * hits
                 if ranks not in examples:
-                    examples[ranks] = spot.view.after(card)
-                reached[ranks] += spot.reached * chance * hits / len(spot.moves)
+                    examples[ranks] = view.after(card)
+        for ranks, count in ways.items():
+            reached[ranks] += spot.reached * Fraction(count, drawable * len(spot.moves))
     return [(view, reached[ranks]) for ranks, view in examples.items()]
 
 
+def _ranks_that_matter(table: tuple[Card, ...]) -> tuple[int, ...]:
+    return () if len(table) == SUIT else tuple(card.rank for card in table)
+
+
 def follow_every_card(rules: Rules, player: Player) -> Attempt:
-    """Follow any player, at each of up to 135,000 tables."""
+    """Follow any player, at each of up to 135,000 tables. This may raise `ChangedAnswerError`."""
     # Numerators are summed by denominator, which is far quicker than adding fractions.
     asked: list[Counter[int]] = [Counter() for _ in STAGES]
     passed: list[Counter[int]] = [Counter() for _ in STAGES]
 
     def visit(view: View, ways: int, out_of: int) -> None:
-        stage, moves = view.stage, _fixed_moves(player, view)
+        stage, moves = view.stage, ask(player, view)
         guesses = [move for move in moves if move != CASH_OUT]
         winners, drawable = count_winners(rules, view.table, view.unseen_by_kind())
         out_of *= len(moves) * drawable
@@ -120,15 +122,9 @@ def follow_every_card(rules: Rules, player: Player) -> Attempt:
             if hits := sum(guess in right for guess in guesses):
                 visit(view.after(card), ways * hits * copies, out_of)
 
-    visit(View.of(rules), 1, 1)
+    with fixed_answers(moves_of) as ask:
+        visit(View.of(rules), 1, 1)
     return Attempt(tuple(map(_summed, asked)), tuple(map(_summed, passed)))
-
-
-def _fixed_moves(player: Player, view: View) -> tuple[str, ...]:
-    moves, *others = {moves_of(player, view) for _ in range(_TIMES_ASKED[view.stage])}
-    if others:
-        raise ChangedAnswerError
-    return moves
 
 
 def _summed(numerators: Counter[int]) -> Fraction:

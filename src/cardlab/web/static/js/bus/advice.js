@@ -1,7 +1,8 @@
 // Ride the Bus's advice, in words and as meters.
 
+import { el } from "../parts/dom.js";
 import { meters } from "../parts/figures.js";
-import { percent, times, titled, whole } from "../parts/format.js";
+import { decimal, percent, times, titled, whole } from "../parts/format.js";
 
 /** @import { RuleBook, Values } from "../parts/choices.js" */
 /** @import { Answer } from "../parts/state.js" */
@@ -31,14 +32,20 @@ export function bestInWords({ equally_good: best, options }) {
   return titled(best.join(" or "));
 }
 
-/** @param {Answer} advice */
-export const optionMeters = ({ options, equally_good: best }) =>
+/** @param {Answer} advice Its `unit` is the word for the price of a miss. */
+export const optionMeters = ({ options, equally_good: best, unit }) =>
   meters(
-    options.map((/** @type {Answer} */ { guess, chance, payout }) => ({
+    options.map((/** @type {Answer} */ { guess, chance, payout, drinks }) => ({
       name: titled(guess),
       share: chance.value,
       text: percent(chance.value),
-      note: payout ? `returns ${times(payout.value)}` : chance.exact.includes("/") && chance.exact,
+      note: payout
+        ? `returns ${times(payout.value)}`
+        : `${decimal(drinks.value, 3)} ${unit.many} to go`,
       best: best.length < options.length && best.includes(guess) && "best",
     })),
   );
+
+/** How the options were valued, and any warnings. */
+export const methodNotes = (/** @type {Answer} */ { notes }) =>
+  notes.map((/** @type {string} */ note) => el("p.small", note));

@@ -15,7 +15,7 @@ import { gameName, ruleBook, settingsForm } from "../parts/settings.js";
 import { createStore, problemOf } from "../parts/state.js";
 import { attempt } from "../parts/tasks.js";
 import { request } from "../parts/transport.js";
-import { bestInWords, optionMeters, RIDE_RULES, usualShuffle } from "./advice.js";
+import { bestInWords, methodNotes, optionMeters, RIDE_RULES, usualShuffle } from "./advice.js";
 import * as actions from "./adviser-state.js";
 import { picker } from "./picker.js";
 import { route } from "./route.js";
@@ -218,7 +218,8 @@ export async function show(frame, visit) {
     stops.show({ cards: showing, stage: showing.length, payouts });
     fill(dealer, speech(adviser, advice));
     const waiting = el("p.small", "They follow once you have said what you guessed.");
-    fill(options, isAsking ? waiting : optionMeters(advice), notesOf(words, advice));
+    const valued = [optionMeters({ ...advice, unit: words.unit }), methodNotes(advice)];
+    fill(options, isAsking ? waiting : valued, notesOf(words));
     fill(stated, el("p.rules", el("b", `${gameName(words)}. `), words.sentences.join(" ")));
     cashOut.hidden = !payouts;
     cashOut.classList.toggle("primary", advice.best === actions.CASH_OUT);

@@ -13,6 +13,7 @@ import {
   times,
   titled,
 } from "../parts/format.js";
+import { hasCompiler } from "../parts/transport.js";
 import { RIDE_RULES, usualShuffle } from "./advice.js";
 import { QUESTIONS } from "./route.js";
 
@@ -115,31 +116,28 @@ const medians = ({ odds, words: { unit } }) =>
 function draw(answers) {
   const {
     odds,
-    casino,
     words: { unit },
   } = answers;
   return [
     tiles(...headlines(answers)),
-    odds.seed && !odds.notes.length && el("p.small", WHY_SIMULATED),
+    odds.seed && el("p.small", WHY_SIMULATED),
     odds.seed && sampleNote(odds),
     stagesPanel(odds),
-    casino
-      ? casinoPanel(casino)
+    odds.rules.payouts
+      ? casinoPanel(odds)
       : el(
           "div.pair",
           distributionPanel("Cards in a ride", odds.cards, "cards"),
           distributionPanel(`${capitalised(unit.many)} in a ride`, odds.drinks, unit.many),
         ),
-    !odds.seed && odds.working && workingPanel(odds.working),
+    odds.working && workingPanel(odds.working),
   ];
 }
 
-async function answersTo({ words, options: { player }, sample }) {
-  const first = await sample("bus/odds", { player });
-  const isOnlyClose = first.approximate && !first.seed;
-  const odds = isOnlyClose ? await sample("bus/simulate", { player }) : first;
-  return { odds, words, ...(odds.rules.payouts && { casino: first }) };
-}
+const answersTo = async ({ words, options: { player }, sample }) => ({
+  odds: await sample("bus/odds", { player }),
+  words,
+});
 
 const form = (book) => ({
   options: [
@@ -149,8 +147,12 @@ const form = (book) => ({
   unfolded: book.rules.map(({ name }) => name),
   applies: RIDE_RULES,
   fold: "Simulating a running deck",
-  // A player who counts cards needs a deck that runs on.
-  usual: (values) => usualShuffle(book, values, values.player === "smart" ? "empty" : "attempt"),
+  usual: (values) => ({
+    // Smart differs from Observant only on a deck that runs on.
+    ...usualShuffle(book, values, values.player === "smart" ? "empty" : "attempt"),
+    // There, Best solves every attempt afresh, which is slow.
+    ...(values.player === "best" && { games: hasCompiler() ? "10,000" : "30" }),
+  }),
 });
 
 export const show = (frame, visit) =>

@@ -7,7 +7,14 @@ import { capitalised, counted, times, titled, whole } from "../parts/format.js";
 import { seat } from "../parts/seat.js";
 import { latestOnly } from "../parts/tasks.js";
 import { request } from "../parts/transport.js";
-import { bestInWords, inUnits, optionMeters, RIDE_RULES, usualShuffle } from "./advice.js";
+import {
+  bestInWords,
+  inUnits,
+  methodNotes,
+  optionMeters,
+  RIDE_RULES,
+  usualShuffle,
+} from "./advice.js";
 import { CASH_OUT } from "./adviser-state.js";
 import { route } from "./route.js";
 import { summaryPanel } from "./summary.js";
@@ -51,12 +58,13 @@ function scores(game, unit) {
   ];
 }
 
-function coaching({ coach, game }) {
+function coaching({ coach, game, unit }) {
   if (!coach) return el("p.small", "Nothing is left to decide.");
   const seen = game.seen.map((name) => el(`span.${colourOf(name)}`, name));
   return [
     el("p.verdict", `${bestInWords(coach)}.`),
-    optionMeters(coach),
+    optionMeters({ ...coach, unit }),
+    methodNotes(coach),
     seen.length > 0 && el("p.small", "Seen since the shuffle"),
     el("p.seen", seen),
   ];
@@ -84,13 +92,14 @@ export function show(frame, visit) {
   const game = seat("bus", visit, { table, form, draw });
   const summarise = latestOnly(
     visit,
-    async (signal, { id, game: { outcome } }) => {
+    async (signal, { id, unit, game: { outcome } }) => {
       fill(afterwards);
       coach.element.hidden = Boolean(outcome);
       if (!outcome) return;
       afterwards.setAttribute("aria-busy", "true");
       const summary = request(`bus/games/${id}/summary`, undefined, { signal });
-      fill(afterwards, summaryPanel(await summary.finally(() => (afterwards.ariaBusy = "false"))));
+      const answer = await summary.finally(() => (afterwards.ariaBusy = "false"));
+      fill(afterwards, summaryPanel(answer, unit));
     },
     (refusal) => fill(afterwards, el("p.notice", refusal.message)),
   );

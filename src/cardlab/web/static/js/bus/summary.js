@@ -1,4 +1,4 @@
-// The end of a ride: its place in the exact distribution, and the guesses that cost something.
+// The end of a ride: its place among all rides, and the guesses that cost something.
 
 import { el } from "../parts/dom.js";
 import { histogram, meters, panel, table } from "../parts/figures.js";
@@ -15,13 +15,15 @@ function payouts({ odds, payout }) {
   );
 }
 
-function poorGuesses({ poor_guesses: poor, rules, cost }) {
+function poorGuesses({ poor_guesses: poor, rules, cost }, unit) {
   if (!poor.length) return el("p", "Every move was the best one.");
-  const priced = ({ guess, chance, payout }) =>
-    `${titled(guess)} ${payout ? times(payout.value) : percent(chance.value)}`;
+  const priced = ({ guess, drinks, payout }) =>
+    `${titled(guess)} ${payout ? times(payout.value) : decimal(drinks.value, 3)}`;
   const loss = rules.payouts
     ? `${times(cost.value)} the stake`
-    : `${decimal(cost.value, 2)} right answers`;
+    : `${decimal(cost.value, 3)} ${unit.many}`;
+  const figure = rules.payouts ? "mean return" : `mean ${unit.many} to go`;
+  const isRunning = !rules.payouts && rules.shuffle === "empty";
   const rows = poor.map(({ turn, table: cards, made, best }) => [
     whole(turn),
     cards.join(" "),
@@ -31,18 +33,17 @@ function poorGuesses({ poor_guesses: poor, rules, cost }) {
   return el(
     "details",
     el("summary", `The coach would change ${whole(poor.length)} of your moves, worth ${loss}`),
-    table("Moves that could have been better", ["Turn", "Table", "You chose", "Best"], rows, {
-      wrap: true,
-    }),
+    table(`Poor moves, by ${figure}`, ["Turn", "Table", "You chose", "Best"], rows, { wrap: true }),
+    isRunning && el("p.small", "The cards are counted, and a new attempt is valued as on a full deck."),
   );
 }
 
-export const summaryPanel = (summary) =>
+export const summaryPanel = (summary, unit) =>
   panel(
     summary.rules.payouts ? "Your game among all games" : "Your ride among all rides",
     el("p", summary.verdict),
     summary.rules.payouts
       ? payouts(summary)
       : histogram(summary.odds.cards, "cards", summary.cards),
-    poorGuesses(summary),
+    poorGuesses(summary, unit),
   );
