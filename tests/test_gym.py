@@ -111,3 +111,40 @@ def test_before_a_reset_it_asks_for_one(name):
     for use in (env.render, env.action_masks, lambda: env.step(0)):
         with pytest.raises(gymnasium.error.ResetNeeded):
             use()
+
+
+def test_following_the_plan_earns_its_chance_as_the_mean_goal_reward():
+    table = {"bankroll": 4, "goal": 9}
+    env = gymnasium.make("cardlab/AceyDucey-v0", reward="goal", deals=6, **table).unwrapped
+    returns = []
+    for seed in range(400):
+        game, rewards = acey.start(seed=seed, deals=6, **table), []
+        env.reset(seed=seed)
+        rewards.append(env.step(env.actions.index("deal"))[1])
+        while game.moves:
+            game.play("deal")
+            view = game.view
+            bet = acey.advise(view.cards, deals=view.deals_left, bankroll=view.bankroll, goal=9).bet
+            game.play(bet)
+            rewards.append(env.step(math.ceil(bet * env.bet_steps / view.largest_bet))[1])
+        assert rewards == [0] * (len(rewards) - 1) + [game.outcome == "goal"]
+        returns.append(rewards[-1])
+    assert statistics.fmean(returns) == pytest.approx(acey.plan(6, **table).chance, abs=0.08)
+
+
+def test_another_seats_goal_earns_nothing():
+    table = {"rules": "pot", "bankroll": 5, "goal": 8, "player": "bold"}
+    env = gymnasium.make("cardlab/AceyDucey-v0", reward="goal", **table)
+    env.reset(seed=1)
+    while not (step := env.step(0))[2]:
+        pass
+    assert (max(step[0]["bankrolls"]) >= 8, step[1]) == (True, 0)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [({"reward": "gaol"}, "money or goal"), ({"reward": "goal", "rules": "basic"}, "needs a goal")],
+)
+def test_a_reward_that_cannot_be_given_is_refused(options, message):
+    with pytest.raises(InputError, match=message):
+        gymnasium.make("cardlab/AceyDucey-v0", **options)

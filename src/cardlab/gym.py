@@ -25,7 +25,7 @@ from cardlab.bus.rules import RulesSource as BusRulesSource
 from cardlab.core.cards import KING, SUITS, Card
 from cardlab.core.errors import InputError, quoted
 from cardlab.core.playable import Event, Move, Playable
-from cardlab.core.values import Count, whole_number
+from cardlab.core.values import Count, choice, whole_number
 
 __all__ = ["AceyDucey", "RideTheBus"]
 
@@ -240,12 +240,14 @@ class RideTheBus(_Environment[bus.Game]):
 
 
 class AceyDucey(_Environment[acey.Game]):
-    """The reward is the change in your bankroll. Only the first deal takes an action.
+    """You bet from the first seat. Only the first deal takes an action.
 
     Args:
         rules: A preset's name, a TOML file or an `acey.Rules`.
         deals: The most in an episode, for all seats together.
         bet_steps: A bet is 0, 1, ... or this many parts in this many of the largest legal bet.
+        reward: "money" is the change in your bankroll. "goal" is 1 when you reach the goal, and
+            otherwise 0.
         player: The bot, or a betting function, that takes the other seats at a pot.
         render_mode: "ansi" makes `render` return text, and "human" prints it after each step.
         **house_rules: Changes to `rules`.
@@ -262,6 +264,7 @@ class AceyDucey(_Environment[acey.Game]):
         *,
         deals: Count = 100,
         bet_steps: Count = 20,
+        reward: str = "money",
         player: PlayersSource | None = None,
         render_mode: str | None = None,
         **house_rules: Any,
@@ -272,9 +275,12 @@ class AceyDucey(_Environment[acey.Game]):
             raise InputError("Under these rules the game is over before the first deal.")
         if game.view.people[1:].count(True) or not game.view.people[0]:
             raise InputError("The agent takes the first seat, and bots must take the others.")
-        self.rules, self._deals, self._player = game.rules, deals, player
-        self._bet_steps = whole_number(bet_steps, "bet_steps", 1, MAX_BET_STEPS)
-        bets = (f"bet {parts}/{self._bet_steps}" for parts in range(self._bet_steps + 1))
+        self.rules, self.deals, self._player = game.rules, game.view.deals_left, player
+        self._rewards_goal = choice(reward, "reward", ("money", "goal")) == "goal"
+        if self._rewards_goal and self.rules.goal is None:
+            raise InputError(f"The reward 'goal' needs a goal, and {self.rules.name} has none.")
+        self.bet_steps = whole_number(bet_steps, "bet_steps", 1, MAX_BET_STEPS)
+        bets = (f"bet {parts}/{self.bet_steps}" for parts in range(self.bet_steps + 1))
         self._actions = (*bets, "deal", *ACE_CALLS, *PAIR_CALLS)
         self.action_space = spaces.Discrete(len(self._actions))
         self.observation_space = spaces.Dict(
@@ -328,10 +334,10 @@ class AceyDucey(_Environment[acey.Game]):
         }
 
     def _start(self, seed: int) -> acey.Game:
-        return acey.start(self.rules, seed=seed, deals=self._deals, player=self._player)
+        return acey.start(self.rules, seed=seed, deals=self.deals, player=self._player)
 
     def _legal_moves(self) -> Mapping[int, Move]:
-        view, steps = self._game.view, self._bet_steps
+        view, steps = self._game.view, self.bet_steps
         if view.stage == "raise":
             return {0: 0, steps: view.largest_bet}
         if view.stage == "bet":
@@ -343,7 +349,10 @@ class AceyDucey(_Environment[acey.Game]):
         self._events += self._game.play(move)
         while "deal" in self._game.moves:
             self._events += self._game.play("deal")
-        return float(self._game.view.bankrolls[0] - before)
+        view = self._game.view
+        if self._rewards_goal:
+            return float(self._game.outcome == "goal" and view.seat == 0)
+        return float(view.bankrolls[0] - before)
 
     def _table_lines(self) -> list[str]:
         view = self._game.view

@@ -46,5 +46,5 @@ def test_any_number_of_deals_up_to_the_stored_one():
     for request, read in zip(REQUESTS, json.loads(printed), strict=True):
         expected = [computed(*request, deals) for deals in READABLE.values()]
         for shorter in expected[:-1]:
-            shorter.pop("policy", None)
+            shorter.pop("policy" if "policy" in shorter else "mean_deals")
         assert read == expected + [None] * len(LEFT_TO_PYTHON)

@@ -206,7 +206,9 @@ class Game:
         if view.stage == "pair":
             return bot.call(view, str(hand.pair_call))
         offer = offer_of(hand, view.unseen)
-        return bot.bet(self.rules, view.bankroll, hand.between, offer, view.pot, view)
+        return bot.bet(
+            self.rules, view.bankroll, hand.between, offer, view.pot, view, view.deals_left
+        )
 
     def _apply(self, move: Move) -> list[Event]:
         match self._stage:

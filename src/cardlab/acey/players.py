@@ -68,6 +68,7 @@ class Player:
         offer: Offer,
         pot: int | None = None,
         view: View | None = None,
+        deals_left: int | None = None,
     ) -> int:
         """A legal bet, or with an ante a legal raise; 0 passes."""
         if offer.edge <= 0 and self.is_choosy:
@@ -77,7 +78,6 @@ class Player:
             return 0
         if self.function is None:
             return rules.ante or min(max(1, self._wanted(rules.goal, bankroll, offer)), largest)
-        deals_left = view.deals_left if view else None
         situation = Situation(bankroll, rules.goal, largest, between, offer, deals_left, pot, view)
         return self._checked(self.function(situation), rules, largest)
 

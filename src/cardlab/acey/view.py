@@ -151,7 +151,7 @@ class Situation(OnOffer):
         goal: Dollars that end the game, or None.
         largest_bet: The most that may be bet. With an ante, the only raise.
         between: Ranks between the two cards; None for a pair.
-        deals_left: Counting this deal. None in `outlook`, whose chain has no clock.
+        deals_left: Counting this deal, or None where there is no limit.
         pot: Its dollars, or None against the bank.
     """
 

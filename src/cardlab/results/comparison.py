@@ -228,7 +228,9 @@ GameComparison = TypeVar("GameComparison", bound=Comparison[Any])
 
 
 def compared(
-    kind: type[GameComparison], cases: Sequence[Case[Any]], answer: Callable[[Case[Any]], Result]
+    kind: Callable[..., GameComparison],
+    cases: Sequence[Case[Any]],
+    answer: Callable[[Case[Any]], Result],
 ) -> GameComparison:
     """Answer each case. Ctrl-C raises `Interrupted` with those that were begun."""
     results: list[Result] = []

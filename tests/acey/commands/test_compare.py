@@ -25,6 +25,34 @@ def test_what_has_no_outlook_is_simulated():
     assert mine.bankroll.counts == {100: 1000}
 
 
+@pytest.mark.parametrize(
+    ("rules", "deals"),
+    [(["deck", "bank"], None), (["deck", "shoe"], 10_000), (["deck", "pot"], 100)],
+)
+def test_every_row_has_the_same_limit_on_deals(rules, deals, monkeypatch):
+    monkeypatch.setattr(compare_module, "DEFAULT_GAMES", 20)
+    comparison = acey.compare("flat", rules, bankroll=10, goal=30)
+    assert [row.deals for row in comparison.results] == comparison.columns()["deals"] == [deals] * 2
+
+
+def test_an_ante_adds_the_house_edge_and_certain_ruin_has_no_false_digits():
+    comparison = acey.compare(rules="red-dog", decks=[1, 8], bankroll=5, goal=2000)
+    rows = [line.split()[-3:] for line in str(comparison).splitlines() if line.startswith("decks")]
+    assert rows == [["100%", "3.155%", "2.672%"], ["100%", "2.751%", "2.335%"]]
+    assert comparison.to_json()["results"][0]["house_edge"]["exact"] == "523/16575"
+    assert "house_edge" not in acey.compare("kelly", **SMALL).columns()
+
+
+def test_a_shoes_house_edge_is_sampled(monkeypatch):
+    monkeypatch.setattr(compare_module, "_MOST_COMPILED_DEALS", 5_000_000)
+    table = acey.compare(rules="red-dog", shuffle="empty", decks=[1, 100], games=2, seed=1, deals=2)
+    (one, many), (_, error) = (table.columns()[key] for key in ("house_edge", "house_edge_stderr"))
+    # Counting is worth much in one deck, and little in a hundred.
+    assert one < acey.odds(rules="red-dog").house_edge - 0.02
+    assert many == pytest.approx(acey.odds(rules="red-dog", decks=100).house_edge, abs=4 * error)
+    assert acey.odds(rules="red-dog", shuffle="empty").house_edge is None
+
+
 def test_rules_are_swept_and_labelled_by_what_differs():
     comparison = acey.compare(["kelly", "bold"], decks=[1, 8], games=20, seed=1, **SMALL)
     assert comparison.labels == [

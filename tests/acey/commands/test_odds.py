@@ -33,6 +33,12 @@ def test_the_house_edge_of_red_dog(decks, edge):
     assert acey.odds(rules="red-dog", decks=decks).house_edge == Fraction(edge)
 
 
+@pytest.mark.parametrize(("decks", "percent"), [(1, 2.672), (8, 2.335)])
+def test_red_dogs_edge_per_dollar_staked(decks, percent):
+    assert round(100 * float(acey.odds(rules="red-dog", decks=decks).element_of_risk), 3) == percent
+    assert acey.odds().to_json()["element_of_risk"] is None
+
+
 def test_the_table_agrees_with_dealing_every_three_cards():
     deck = [rank for rank in range(13) for _ in range(4)]
     deals = [(a, b, c) for a, b, c in itertools.permutations(deck, 3) if a != b]

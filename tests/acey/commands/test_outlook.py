@@ -1,4 +1,9 @@
+import itertools
+import pickle
+import random
+
 import pytest
+from matplotlib.figure import Figure
 
 from cardlab import InputError, acey
 from cardlab.acey.commands import outlook as outlook_module
@@ -10,6 +15,7 @@ def test_kelly_breaks_the_bank():
     assert (round(unlimited.chance, 6), unlimited.error) == (0.994753, 0)
     assert unlimited.chance + unlimited.ruin == pytest.approx(1, abs=1e-11)
     assert round(acey.outlook(deals=300).chance, 6) == 0.536831
+    assert round(unlimited.mean_deals, 1) == 341.8
 
 
 @pytest.mark.parametrize(("player", "odds_against"), [("always", 28 / 11), ("flat", 14 / 25)])
@@ -31,6 +37,7 @@ def test_elimination_sweeps_and_a_long_run_of_deals_agree(preset, player, monkey
     swept = acey.outlook(player, **options)
     for other in (dealt, swept):
         assert (other.chance, other.ruin) == pytest.approx((eliminated.chance, eliminated.ruin))
+        assert other.mean_deals == pytest.approx(eliminated.mean_deals)
 
 
 def test_sweeps_that_are_cut_short_state_their_error(monkeypatch):
@@ -47,7 +54,7 @@ def test_a_function_that_stops_betting_is_neither_rich_nor_ruined():
         return 1 if situation.bankroll < 3 else 0
 
     outlook = acey.outlook(quits_at_three, bankroll=2, goal=10)
-    assert outlook.chance == 0
+    assert (outlook.chance, outlook.mean_deals) == (0, None)
     assert outlook.ruin == pytest.approx(1 - (1 - (28 / 11) ** 2) / (1 - (28 / 11) ** 3))
 
 
@@ -69,7 +76,90 @@ def test_games_that_outgrow_the_chain_are_covered_by_the_error(monkeypatch):
 @pytest.mark.parametrize("deals", [None, 5])
 def test_a_bankroll_that_covers_no_bet_is_already_ruined(deals):
     outlook = acey.outlook(rules="in-between", bankroll=1, goal=2, post=3, deals=deals)
-    assert (outlook.chance, outlook.ruin) == (0, 1)
+    assert (outlook.chance, outlook.ruin, outlook.mean_deals) == (0, 1, 0)
+
+
+def test_the_mean_length_follows_the_gamblers_ruin_formula():
+    outlook, gain_per_deal = acey.outlook("always", bankroll=5, goal=9), (11 - 28) / 39
+    assert outlook.mean_deals == pytest.approx((9 * outlook.chance - 5) / gain_per_deal)
+
+
+@pytest.mark.parametrize(
+    "options", [{"goal": 300}, {"goal": 300, "deals": 40}, {"goal": None, "deals": 40}]
+)
+def test_the_mean_length_agrees_with_simulation(options):
+    mean = acey.simulate(2000, "bold", seed=1, **options).length.mean()
+    assert acey.outlook("bold", **options).mean_deals == pytest.approx(mean, abs=4 * mean.stderr)
+
+
+@pytest.mark.parametrize("rules", ["bank", "in-between", "red-dog"])
+def test_a_function_is_told_the_deals_left(rules):
+    table = {"rules": rules, "bankroll": 10, "goal": 25, "deals": 10}
+    best, told = acey.plan(**table), set()
+
+    def following(situation):
+        try:
+            told.add(situation.deals_left)
+        except Exception:
+            return 0
+        return best.best_bet(situation)
+
+    outlook = acey.outlook(following, **table)
+    assert outlook.chance == pytest.approx(best.chance)
+    assert told == set(range(1, 11))
+
+
+@pytest.mark.parametrize("goal", [40, None])
+def test_asking_on_every_deal_gives_what_one_chain_does(goal):
+    def half(situation):
+        return situation.largest_bet // 2 if situation.ev > 0 else 1
+
+    table = {"bankroll": 6, "goal": goal, "deals": 9}
+    once = acey.outlook(half, **table)
+    each_deal = acey.outlook(lambda it: half(it) * (it.deals_left > 0), **table)
+    assert each_deal.mean_deals == pytest.approx(once.mean_deals)
+    for name, curve in once.columns().items():
+        assert each_deal.columns()[name] == pytest.approx(curve)
+
+
+@pytest.mark.parametrize("deals", [None, 30])
+def test_a_random_function_is_simulated(deals, caplog):
+    dice, table = random.Random(1), {"bankroll": 5, "goal": 8, "deals": deals}
+
+    def dollar_or_pass(situation):
+        assert (situation.deals_left is None) == (deals is None)
+        return dice.choice([0, 1])
+
+    outlook = acey.outlook(dollar_or_pass, games=300, seed=1, **table)
+    assert (outlook.games, outlook.deals, outlook.to_json()["seed"]) == (300, deals, "1")
+    assert "different answers" in caplog.text
+    assert "not sampled" not in str(outlook)
+    assert pickle.loads(pickle.dumps(outlook)) == outlook
+    outlook.plot(Figure())
+    if deals is None:
+        always = acey.outlook("always", **table)
+        assert outlook.chance == pytest.approx(always.chance, abs=4 * outlook.chance.stderr)
+        mean = outlook.mean_deals
+        assert mean == pytest.approx(2 * always.mean_deals, abs=4 * mean.stderr)
+
+
+def test_a_function_that_remembers_its_last_bet_is_simulated():
+    last = {"bankroll": 0, "bet": 1}
+
+    def doubles_after_a_loss(situation):
+        if situation.bankroll != last["bankroll"]:
+            last["bet"] = 2 * last["bet"] if situation.bankroll < last["bankroll"] else 1
+        last["bankroll"] = situation.bankroll
+        return min(last["bet"], situation.largest_bet)
+
+    assert acey.outlook(doubles_after_a_loss, goal=120, games=5).games == 5
+
+
+def test_a_simulated_game_that_does_not_end_is_refused(monkeypatch):
+    monkeypatch.setattr(outlook_module, "MAX_UNLIMITED_DEALS", 50)
+    bets = itertools.chain([1], itertools.repeat(0))
+    with pytest.raises(InputError, match="still going after 50 deals"):
+        acey.outlook(lambda situation: next(bets))
 
 
 def test_progress_rises_to_the_end():
@@ -86,6 +176,7 @@ def test_progress_rises_to_the_end():
         ({"rules": "pot"}, "pot game cannot be computed"),
         ({"player": lambda situation: len(situation.cards)}, "no cards to show"),
         ({"player": type("Caller", (), {"__call__": id, "call_ace": id})()}, "follow the calls"),
+        ({"player": lambda it: min(1, it.deals_left), "deals": 10**6}, "limit is 2,000,000"),
         ({"rules": "basic"}, "needs a goal"),
         ({"goal": 10**6}, r"limit of \$100,000"),
         ({"deals": 10**7}, "from 1 to 1,000,000"),

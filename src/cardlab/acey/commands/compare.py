@@ -2,17 +2,26 @@
 
 import contextlib
 import dataclasses
+import functools
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, cast
 
 from cardlab.acey.accounts import read_limit
+from cardlab.acey.commands.odds import odds
 from cardlab.acey.commands.outlook import Outlook, can_compute, outlook
 from cardlab.acey.commands.plan import Plan, plan, read_goal_and_deals
-from cardlab.acey.commands.simulate import DEFAULT_DEALS, DEFAULT_GAMES, Simulation, simulate
-from cardlab.acey.commands.wording import bankroll_to_goal
+from cardlab.acey.commands.simulate import (
+    DEFAULT_DEALS,
+    DEFAULT_GAMES,
+    DEFAULT_PYTHON_GAMES,
+    Simulation,
+    simulate,
+)
+from cardlab.acey.commands.wording import bankroll_to_goal, trusted_digits
 from cardlab.acey.exact.choice import NeedsCompilerError
+from cardlab.acey.money import MAX_BANKROLL, dollars
 from cardlab.acey.players import (
     PLAN,
     PLAYERS,
@@ -26,12 +35,12 @@ from cardlab.acey.rules import RULE_BOOK, Rules, RulesSource, read_open_rules
 from cardlab.acey.view import Situation
 from cardlab.core.errors import InputError, RuleError
 from cardlab.core.rules import warn_of_no_effect
-from cardlab.core.values import Count, counted, spelt_plainly
+from cardlab.core.values import Count, Json, counted, spelt_plainly
 from cardlab.display.report import round_step
 from cardlab.results import comparison
 from cardlab.results.comparison import Measure, compared
 from cardlab.results.distribution import Distribution
-from cardlab.results.estimate import chance_text
+from cardlab.results.estimate import Estimate, Number, chance_text, number_json
 from cardlab.results.sweep import Case, Settings, listed_rules, rule_sets, sweep, values_of
 from cardlab.runs.chunks import read_games, read_threads
 from cardlab.runs.engines import has_compiler
@@ -42,13 +51,13 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-# For what runs at Python's speed.
-_DEFAULT_PYTHON_GAMES = 1000
 # A default sample is cut down until it has no more deals than this: a second or two's work.
 _MOST_COMPILED_DEALS, _MOST_PYTHON_DEALS = 50_000_000, 1_000_000
 _TRIAL_GAMES = 10
 
 Row = Outlook | Plan | Simulation
+# The house edge as a share of the ante, and of all the money staked.
+Edges = tuple[Number | None, Number | None]
 
 
 @dataclass(frozen=True)
@@ -57,18 +66,36 @@ class Comparison(comparison.Comparison[Row]):
 
     title = "Acey Ducey: comparison"
 
+    _edges: Mapping[Rules, Edges] = field(default_factory=dict, repr=False, compare=False)
+
+    def to_json(self) -> Json:
+        shape = super().to_json()
+        for row, result in zip(shape["results"], self.results, strict=True):
+            row |= {each.key: number_json(each.value) for each in self._edge_measures(result)}
+        return shape
+
     def columns(self) -> dict[str, list[Any]]:
         table = super().columns()
         table.setdefault("player", list(map(_players_in_words, self.results)))
-        return table
+        return table | {"deals": [result.deals for result in self.results]}
+
+    def _edge_measures(self, result: Row) -> list[Measure]:
+        """None unless some row has an ante."""
+        edge, risk = self._edges.get(result.rules, (None, None))
+        return [
+            Measure("house_edge", "House edge", edge, chance_text, plotted=True),
+            Measure("element_of_risk", "Per dollar staked", risk, chance_text),
+        ] * bool(self._edges)
 
     def _measures(self, result: Row) -> Sequence[Measure]:
+        chance, ruin = trusted_digits(result.chance), trusted_digits(_ruin(result))
         held = pot = games = None
         if isinstance(result, Simulation):
             held, pot, games = result.bankroll, result.largest_pot, result.games
         return [
-            Measure("chance", "Reaches the goal", result.chance, chance_text, plotted=True),
-            Measure("ruin", "Ruin", _ruin(result), chance_text, plotted=True),
+            Measure("chance", "Reaches the goal", chance, chance_text, plotted=True),
+            Measure("ruin", "Ruin", ruin, chance_text, plotted=True),
+            *self._edge_measures(result),
             Measure("mean_bankroll", "Mean bankroll", held.mean() if held else None),
             Measure("median_bankroll", "Median", held.median() if held else None),
             Measure(
@@ -89,6 +116,8 @@ class Comparison(comparison.Comparison[Row]):
         facts = [("Rules", f"{result.rules}; {bankroll_to_goal(result.rules)}")]
         if len(set(map(_players_in_words, self.results))) == 1:
             facts.append(("Player", _players_in_words(result)))
+        if result.rules.ante:
+            facts.append(("House edge", "the mean loss per ante, with the best raises"))
         if isinstance(result, Plan):
             ruin = ("Plan", "the best possible chance of the goal; simulate it to see its ruin")
             return [*facts, ("Computed", f"with {limit}"), ruin]
@@ -97,6 +126,8 @@ class Comparison(comparison.Comparison[Row]):
             return [*facts, ("Computed", f"with {limit}{low}")]
         if result.seats:
             facts.append(("Pot", "ruin is anyone's, and the bankroll is the first seat's"))
+        if result.at_ceiling:
+            facts.append(("Ceiling", f"a game with no goal stops at {dollars(MAX_BANKROLL)}"))
         games = "games" if self._samples_differ else counted(result.games, "game")
         sample = f"where ± shows an error: {games} of {limit}, from seed {result.seed}"
         return [*facts, ("Simulated", sample)]
@@ -164,7 +195,8 @@ def compare(
             at a pot each of those then sits first, against Kelly. The name "plan" stands for
             the best possible play within `deals`.
         rules: Presets' names, TOML files or `Rules`.
-        deals: The deals allowed. By default, as in `outlook` and `simulate`.
+        deals: The deals allowed. By default all rows share one limit: none if all can be computed,
+            100 if there is a pot, and otherwise 10,000.
         stake: The bet of any "flat" player. By default $1.
         games: Simulate everything, with this many games, which also gives the final bankrolls.
             By default only what cannot be computed is simulated, for a second or two each.
@@ -197,24 +229,57 @@ def compare(
     count = None if games is None else read_games(games)
     sampling: dict[str, Any] = {"seed": read_seed(seed), "threads": read_threads(threads)}
 
-    def answer(case: Case[Rules]) -> Row:
-        arguments = {"rules": case.rules, "stake": stakes[case.label], **case.arguments}
-        if _is_plan(arguments["player"]):
-            best = plan(arguments["deals"], rules=case.rules, progress=progress)
+    edges: dict[Rules, Edges] = {}
+
+    def is_computed(case: Case[Rules]) -> bool:
+        is_built_in = not any(map(callable, split_players(case.arguments["player"])))
+        limit = read_limit(case.arguments["deals"], case.rules)
+        return count is None and is_built_in and can_compute(case.rules, limit)
+
+    def answer(case: Case[Rules], default_limit: int | None) -> Row:
+        limit = case.arguments["deals"]
+        limit = default_limit if limit is None else read_limit(limit, case.rules)
+        player = case.arguments["player"]
+        arguments: dict[str, Any] = {"rules": case.rules, "deals": limit}
+        arguments["stake"] = stakes[case.label]
+        if case.rules.ante and case.rules not in edges:
+            edges[case.rules] = _house_edges(case.rules, sampling)
+        if _is_plan(player):
+            best = plan(case.arguments["deals"], rules=case.rules, progress=progress)
             if count is None:
                 return best
-            arguments["player"] = _following(best)
-        is_built_in = not any(map(callable, split_players(arguments["player"])))
-        limit = read_limit(arguments["deals"], case.rules)
-        if count is None and is_built_in and can_compute(case.rules, limit):
-            with contextlib.suppress(NeedsCompilerError):
-                return outlook(progress=progress, **arguments)
-        size = count or (_sample_size(arguments, limit) if is_built_in else _DEFAULT_PYTHON_GAMES)
-        return simulate(size, progress=progress, **sampling, **arguments)
+            player = _following(best)
+        elif is_computed(case) and can_compute(case.rules, limit):
+            try:
+                return outlook(player, progress=progress, **arguments)
+            except NeedsCompilerError:
+                if limit is None:
+                    raise
+        size = count or _sample_size(player, arguments)
+        return simulate(size, player, progress=progress, **sampling, **arguments)
 
-    table = compared(Comparison, cases, answer)
-    _warn_of_unused_settings(table.results, cases[0].settings, seed)
-    return table
+    def table_with(default_limit: int | None) -> Comparison:
+        kind = functools.partial(Comparison, _edges=edges)
+        table = compared(kind, cases, functools.partial(answer, default_limit=default_limit))
+        _warn_of_unused_settings(table.results, cases[0].settings, seed)
+        return table
+
+    # A simulated game needs a limit. Then every row takes it, or they could not be compared.
+    unlimited = [case for case in cases if case.arguments["deals"] is None]
+    if all(map(is_computed, unlimited)):
+        with contextlib.suppress(NeedsCompilerError):
+            return table_with(None)
+    return table_with(min(read_limit(None, case.rules) or DEFAULT_DEALS for case in unlimited))
+
+
+def _house_edges(rules: Rules, sampling: Mapping[str, Any]) -> Edges:
+    """In a shoe the best raises count the cards, so the edge per ante is sampled."""
+    if (table := odds(rules=rules)).house_edge is not None:
+        return table.house_edge, table.element_of_risk
+    rich = dataclasses.replace(rules, ante=1, max_bet=None, bankroll=10**6, goal=None)
+    games = (_MOST_COMPILED_DEALS if has_compiler() else _MOST_PYTHON_DEALS) // DEFAULT_DEALS
+    held = cast(Estimate, simulate(games, rules=rich, **sampling).bankroll.mean())
+    return Estimate((rich.bankroll - held) / DEFAULT_DEALS, held.stderr / DEFAULT_DEALS), None
 
 
 def _warn_of_unused_settings(results: Sequence[Row], varied: Settings, seed: Count | None) -> None:
@@ -229,14 +294,16 @@ def _warn_of_unused_settings(results: Sequence[Row], varied: Settings, seed: Cou
         warn_of_no_effect("seed", "these results are computed, not simulated")
 
 
-def _sample_size(arguments: Mapping[str, Any], limit: int | None) -> int:
+def _sample_size(player: PlayersSource, arguments: Mapping[str, Any]) -> int:
     """Fewer games where they are long. The trial has its own seed, so the size never varies."""
+    if any(map(callable, split_players(player))):
+        return DEFAULT_PYTHON_GAMES
     games, most_deals = DEFAULT_GAMES, _MOST_COMPILED_DEALS
     if not has_compiler():
-        games, most_deals = _DEFAULT_PYTHON_GAMES, _MOST_PYTHON_DEALS
-    if games * (limit or DEFAULT_DEALS) <= most_deals:
+        games, most_deals = DEFAULT_PYTHON_GAMES, _MOST_PYTHON_DEALS
+    if games * arguments["deals"] <= most_deals:
         return games
-    typical = simulate(_TRIAL_GAMES, seed=0, **arguments).length.mean()
+    typical = simulate(_TRIAL_GAMES, player, seed=0, **arguments).length.mean()
     return min(games, round_step(max(_TRIAL_GAMES, most_deals / max(typical, 1) / 2)))
 
 

@@ -65,8 +65,11 @@ class TableOdds(Result):
     # The chance of winning for a player who bets on every deal.
     win: Fraction
     favourable: Fraction
-    # Antes lost per deal under the best raising; None where there is no ante.
+    # Antes lost per deal under the best raising; None with no ante, and in a shoe, where the best
+    # raises count the cards.
     house_edge: Fraction | None
+    # The same loss as a share of all the money staked, raises included.
+    element_of_risk: Fraction | None
     working: Working | None = dataclasses.field(default=None, repr=False, compare=False)
 
     def to_json(self) -> Json:
@@ -78,6 +81,7 @@ class TableOdds(Result):
             "win": number_json(self.win),
             "favourable": number_json(self.favourable),
             "house_edge": number_json(self.house_edge),
+            "element_of_risk": number_json(self.element_of_risk),
             **working,
         }
 
@@ -116,13 +120,15 @@ class TableOdds(Result):
         ]
         if self.house_edge is not None:
             facts.append(("House edge, per ante", chance_text(self.house_edge)))
+            facts.append(("Per dollar staked, raises included", chance_text(self.element_of_risk)))
+        elif self.rules.ante:
+            facts.append(("House edge", "depends on counting the shoe; 'compare' samples it"))
         note = "Value is the expected gain per dollar staked"
         note += "." if self.rules.ante else "; Kelly is a share of the bankroll."
-        if self.rules.shuffle == "empty":
-            note += " These are the odds just after a shuffle."
+        deal = " on a shoe's first deal," if self.rules.shuffle == "empty" else ""
         working = self.working.blocks() if self.working else []
         return Report(
-            "Acey Ducey, odds by the ranks between the two cards",
+            f"Acey Ducey, odds{deal} by the ranks between the two cards",
             [Table(headings, rows), Facts(facts), f"{note} Rules {self.rules}.", *working],
         )
 
@@ -184,13 +190,16 @@ def odds(
         raise InputError("Seen cards and calls apply to one deal: name its two cards as well.")
     rows = spreads(house)
     winnings = sum(row.share * row.offer.ev * row.offer.antes_worth_staking for row in rows)
+    staked = sum(row.share * row.offer.antes_worth_staking for row in rows)
+    has_edge = bool(house.ante) and house.shuffle != "empty"
     return TableOdds(
         house,
         rows,
         win=Fraction(sum(row.share * row.offer.win for row in rows)),
         favourable=Fraction(sum(row.share for row in rows if row.offer.edge > 0)),
-        house_edge=Fraction(-winnings) if house.ante else None,
-        working=work_out_table(house, rows) if explain else None,
+        house_edge=Fraction(-winnings) if has_edge else None,
+        element_of_risk=Fraction(-winnings) / staked if has_edge else None,
+        working=work_out_table(house, rows, has_edge=has_edge) if explain else None,
     )
 
 

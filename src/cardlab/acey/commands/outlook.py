@@ -1,28 +1,44 @@
-"""`outlook`: a player's chances of the goal and of ruin, computed rather than sampled."""
+"""`outlook`: a player's chances of the goal and of ruin, and how long a game lasts."""
 
+import contextlib
+import dataclasses
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn, cast
 
+from cardlab.acey.accounts import MAX_DEALS
+from cardlab.acey.commands.simulate import DEFAULT_PYTHON_GAMES, Simulation, simulate
 from cardlab.acey.commands.wording import (
     ROUNDING,
     bankroll_to_goal,
     computed_chance,
     require_no_pot,
 )
-from cardlab.acey.exact.chain import build_chain, endings_by_deal, final_fates
+from cardlab.acey.exact.chain import (
+    Bettor,
+    Standing,
+    build_chain,
+    final_results,
+    standings,
+    standings_by_deals_left,
+)
 from cardlab.acey.exact.loops import GOAL, RUIN
-from cardlab.acey.exact.offers import spreads
+from cardlab.acey.exact.offers import Offer, spreads
 from cardlab.acey.money import dollars
 from cardlab.acey.players import KELLY, Player, PlayerSource, read_player
 from cardlab.acey.rules import Rules, RulesSource, read_open_rules
-from cardlab.core.errors import InputError
+from cardlab.acey.view import Situation
+from cardlab.core.answers import CHANGED_ANSWER_NOTE, ChangedAnswerError, fixed_answers
+from cardlab.core.errors import InputError, Interrupted
+from cardlab.core.rules import warn, warn_of_no_effect
 from cardlab.core.values import Count, Json, counted, whole_number
 from cardlab.display.report import Facts, Report
-from cardlab.results.estimate import chance_text, number_json
+from cardlab.results.estimate import Estimate, chance_text, number_json, number_text
 from cardlab.results.result import Result
+from cardlab.runs.chunks import read_games
 from cardlab.runs.progress import Listener, Progress, watching
+from cardlab.runs.seeds import read_seed
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -31,32 +47,44 @@ MAX_OUTLOOK_BANKROLL = 100_000
 MAX_OUTLOOK_DEALS = 1_000_000
 # Deals × goal, which the time follows.
 MAX_OUTLOOK_WORK = 5 * 10**9
+# In a game that is simulated with no limit on its deals.
+MAX_UNLIMITED_DEALS = 100_000
 
 _CURVE_POINTS = 500
 
 
 @dataclass(frozen=True)
 class Outlook(Result):
-    """`chance` is that of the goal, and None without one. `deals` is None for unlimited play."""
+    """`chance` is that of the goal, and None without one. `deals` is None for unlimited play.
+
+    `mean_deals` is the mean length of a game, and None if it may never end. `games` and `seed`
+    are None unless the figures had to be simulated.
+    """
 
     rules: Rules
     player: Player
     deals: int | None
     chance: float | None
     ruin: float
+    mean_deals: float | None
     # The most that either chance may be too low by, apart from rounding. It is usually 0.
     error: float
     _curves: dict[str, list[Any]] = field(repr=False, compare=False)
+    games: int | None = None
+    seed: int | None = None
 
     def to_json(self) -> Json:
+        sample = {"games": self.games, "seed": str(self.seed)} if self.games else {}
         return {
             "rules": self.rules.to_json(),
             **self.player.to_json(),
             "deals": self.deals,
             "chance": number_json(self.chance),
             "ruin": number_json(self.ruin),
+            "mean_deals": number_json(self.mean_deals),
             "error": self.error,
             "curves": self.columns(),
+            **sample,
         }
 
     def columns(self) -> dict[str, list[Any]]:
@@ -64,22 +92,39 @@ class Outlook(Result):
         return {heading: list(cells) for heading, cells in self._curves.items()}
 
     def _report(self) -> Report:
-        facts = [] if self.chance is None else [("Reaches the goal", computed_chance(self.chance))]
-        facts.append(("Ruined", computed_chance(self.ruin)))
-        neither = 1 - (self.chance or 0) - self.ruin
+        text = chance_text if self.games else computed_chance
+        facts = [] if self.chance is None else [("Reaches the goal", text(self.chance))]
+        facts.append(("Ruined", text(self.ruin)))
+        neither = 0 if self.games else 1 - (self.chance or 0) - self.ruin
         if self.deals is not None and neither > ROUNDING:
             facts.append(("Still playing", computed_chance(neither)))
         elif neither - self.error > ROUNDING:
             facts.append(("Stops betting for good", computed_chance(neither - self.error)))
-        accuracy = "Computed from the Markov chain, not sampled"
+        if self.mean_deals is not None:
+            facts.append(("Mean deals in a game", number_text(self.mean_deals)))
+        return Report(self._title, [Facts(facts), f"{self._method}. Rules {self.rules}."])
+
+    @property
+    def _method(self) -> str:
+        if self.games:
+            return f"Simulated: {counted(self.games, 'game')}, from seed {self.seed}"
+        method = "Computed from the Markov chain, not sampled"
         if self.error:
-            accuracy += f"; a chance may be too low by up to {chance_text(self.error)}"
-        return Report(self._title, [Facts(facts), f"{accuracy}. Rules {self.rules}."])
+            method += f"; a chance may be too low by up to {chance_text(self.error)}"
+        if self.error and self.deals:
+            method += f", and the mean too high by up to {number_text(self.error * self.deals)}"
+        return method
 
     def _draw(self, figure: "Figure") -> None:
         from cardlab.acey.commands import drawing
+        from cardlab.display import plots
 
-        drawing.draw_curves(figure, f"{self._title}\n{self.rules}", self._curves)
+        title = f"{self._title}\n{self.rules}"
+        if self.games:
+            plots.titled(figure, title)
+            drawing.draw_fates(figure, [str(self.player)], [(self.chance or 0, self.ruin)])
+        else:
+            drawing.draw_curves(figure, title, self._curves)
 
     @property
     def _title(self) -> str:
@@ -93,22 +138,26 @@ def outlook(
     deals: Count | None = None,
     stake: Count | None = None,
     rules: RulesSource = None,
+    games: Count | None = None,
+    seed: Count | None = None,
     progress: Progress = False,
     **house_rules: object,
 ) -> Outlook:
-    """A player's chances of the goal and of ruin, computed without sampling.
+    """A player's chances of the goal and of ruin, computed without sampling where they can be.
 
     Args:
-        player: A built-in player's name, or a betting function. That is asked once about each
-            bankroll and spread, so its bet must depend on nothing else.
+        player: A built-in player's name, or a betting function. A function that gives different
+            answers to the same question is simulated.
         deals: The deals allowed. By default there is no limit.
         stake: The bet of the player "flat". By default $1.
         rules: A preset's name, a TOML file or a `Rules`.
+        games: How many to play, if the player must be simulated. By default 1,000.
+        seed: Repeats the cards of that simulation.
         progress: True for a progress bar, or a function to call with the work done and in all.
         **house_rules: Single rules to change, as in `goal=1000`.
 
     Returns:
-        An `Outlook`, with the `chance` of the goal and that of `ruin`.
+        An `Outlook`, with the `chance` of the goal, that of `ruin`, and the `mean_deals` in a game.
 
     Example:
         >>> from cardlab import acey
@@ -120,10 +169,20 @@ def outlook(
     if bettor.makes_calls:
         raise InputError(f"An outlook cannot follow the calls of {bettor}. Simulate it instead.")
     ceiling, limit = _extent(house, deals)
-    with watching(progress, "Computing") as tell:
-        if limit is None:
-            return _unlimited(house, bettor, ceiling, tell)
-        return _limited(house, bettor, ceiling, limit, tell)
+    count, drawn = read_games(DEFAULT_PYTHON_GAMES if games is None else games), read_seed(seed)
+    try:
+        with watching(progress, "Computing") as tell:
+            if limit is None:
+                computed = _unlimited(house, bettor, ceiling, tell)
+            else:
+                computed = _limited(house, bettor, ceiling, limit, tell)
+    except ChangedAnswerError:
+        warn(CHANGED_ANSWER_NOTE)
+        return _simulated(house, bettor, limit, count, drawn, progress)
+    for name, value in {"games": games, "seed": seed}.items():
+        if value is not None:
+            warn_of_no_effect(name, "this outlook is computed, not simulated")
+    return computed
 
 
 def can_compute(rules: Rules, deals: int | None) -> bool:
@@ -163,40 +222,113 @@ def _ceiling(rules: Rules, *, limited: bool) -> int:
     return rules.goal or MAX_OUTLOOK_BANKROLL
 
 
+@contextlib.contextmanager
+def _bets_of(player: Player, rules: Rules) -> Iterator[Bettor]:
+    """A user's function is also checked for giving fixed answers."""
+
+    def bet(bankroll: int, between: int | None, offer: Offer, deals_left: int | None) -> int:
+        return player.bet(rules, bankroll, between, offer, deals_left=deals_left)
+
+    with fixed_answers(bet) if player.function else contextlib.nullcontext(bet) as checked:
+        yield checked
+
+
 def _unlimited(rules: Rules, player: Player, goal: int, tell: Listener) -> Outlook:
-    chain = build_chain(rules, partial(player.bet, rules), goal, None, _part(tell, 0))
-    fates = final_fates(chain, _part(tell, 1))
+    with _bets_of(player, rules) as bet:
+        chain = build_chain(rules, bet, goal, None, _part(tell, 0))
+    results = final_results(chain, _part(tell, 1))
     # Evenly spaced on a logarithmic scale, since the first few dollars matter most.
     ladder = {round(goal ** (point / _CURVE_POINTS)) for point in range(_CURVE_POINTS + 1)}
     bankrolls = sorted(ladder | {rules.bankroll})
     curves = {
         "bankroll": bankrolls,
-        "chance": [fates[GOAL][bankroll] for bankroll in bankrolls],
-        "ruin": [fates[RUIN][bankroll] for bankroll in bankrolls],
+        "chance": [results[GOAL][bankroll] for bankroll in bankrolls],
+        "ruin": [results[RUIN][bankroll] for bankroll in bankrolls],
     }
-    fate = [chances[rules.bankroll] for chances in fates]
-    missing = 1 - sum(fate)
+    chance, ruin, stall, deals = (each[rules.bankroll] for each in results)
+    missing = 1 - chance - ruin - stall
     error = missing if missing > ROUNDING else 0.0
-    return Outlook(rules, player.without_function(), None, fate[GOAL], fate[RUIN], error, curves)
+    mean_deals = None if stall or error else deals
+    return Outlook(rules, player.without_function(), None, chance, ruin, mean_deals, error, curves)
 
 
 def _limited(rules: Rules, player: Player, ceiling: int, deals: int, tell: Listener) -> Outlook:
-    chain = build_chain(rules, partial(player.bet, rules), ceiling, deals, _part(tell, 0))
     marks = sorted({deals * point // _CURVE_POINTS for point in range(_CURVE_POINTS + 1)})
-    topped, ruined = map(list, zip(*endings_by_deal(chain, marks, _part(tell, 1)), strict=True))
-    if rules.goal is not None:
-        curves = {"deals": marks, "chance": topped, "ruin": ruined}
-        return Outlook(rules, player.without_function(), deals, topped[-1], ruined[-1], 0.0, curves)
-    error = topped[-1] * _ruin_from_ceiling(rules, player, ceiling)
-    return Outlook(
-        rules,
-        player.without_function(),
-        deals,
-        None,
-        ruined[-1],
-        error,
-        {"deals": marks, "ruin": ruined},
-    )
+    found = _standings(rules, player, ceiling, marks, tell)
+    topped, ruined, played = map(list, zip(*found, strict=True))
+    chance, error, curves = topped[-1], 0.0, {"deals": marks, "chance": topped, "ruin": ruined}
+    if rules.goal is None:
+        chance, error = None, curves.pop("chance")[-1] * _ruin_from_ceiling(rules, player, ceiling)
+    named = player.without_function()
+    return Outlook(rules, named, deals, chance, ruined[-1], played[-1], error, curves)
+
+
+class _NeedsDealsLeft(BaseException):
+    """It is no `Exception`, so that it passes through a function's own `except`."""
+
+
+class _AtAnyDeal(Situation):
+    """Stands for the same cards and bankroll at every deal, until the deals left are asked for."""
+
+    @property
+    def deals_left(self) -> NoReturn:
+        raise _NeedsDealsLeft
+
+    @deals_left.setter
+    def deals_left(self, value: int | None) -> None:
+        """`__init__` sets every field."""
+
+
+def _standings(
+    rules: Rules, player: Player, ceiling: int, marks: list[int], tell: Listener
+) -> list[Standing]:
+    """Most players ignore the deals left. One chain then serves every deal, which is far faster."""
+    at_any_deal = player
+    if function := player.function:
+        at_any_deal = dataclasses.replace(
+            player, function=lambda s: function(_AtAnyDeal(**vars(s)))
+        )
+    try:
+        with _bets_of(at_any_deal, rules) as bet:
+            chain = build_chain(rules, bet, ceiling, marks[-1], _part(tell, 0))
+    except _NeedsDealsLeft:
+        with _bets_of(player, rules) as bet:
+            return standings_by_deals_left(rules, bet, ceiling, marks, tell)
+    return standings(chain, marks, _part(tell, 1))
+
+
+def _simulated(
+    rules: Rules, player: Player, deals: int | None, games: int, seed: int, progress: Progress
+) -> Outlook:
+    function = player.function
+    assert function is not None
+
+    def with_no_limit(situation: Situation) -> int:
+        if situation.view.deals >= MAX_UNLIMITED_DEALS:
+            raise InputError(
+                f"A simulated game of {player} was still going after {MAX_UNLIMITED_DEALS:,} "
+                "deals, so unlimited play has no answer. Set deals."
+            )
+        return function(dataclasses.replace(situation, deals_left=None))
+
+    def as_outlook(sample: Simulation) -> Outlook:
+        row: dict[str, list[Any]] = {"deals": [deals]} if deals else {"bankroll": [rules.bankroll]}
+        for name, figure in {"chance": sample.chance, "ruin": sample.ruin}.items():
+            if figure is not None:
+                row |= {name: [float(figure)], f"{name}_stderr": [figure.stderr]}
+        figures = sample.chance, sample.ruin, cast(Estimate, sample.length.mean())
+        return Outlook(
+            rules, player.without_function(), deals, *figures, 0, row, sample.games, seed
+        )
+
+    with_no_limit.__name__ = player.name
+    bettor, limit = (function, deals) if deals else (with_no_limit, MAX_DEALS)
+    try:
+        return as_outlook(
+            simulate(games, bettor, deals=limit, rules=rules, seed=seed, progress=progress)
+        )
+    except Interrupted as interruption:
+        raise Interrupted(as_outlook(interruption.partial)) from None
 
 
 def _ruin_from_ceiling(rules: Rules, player: Player, ceiling: int) -> float:

@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 DEFAULT_GAMES = 100_000
+# For `outlook` and `compare`, where the games run at Python's speed.
+DEFAULT_PYTHON_GAMES = 1000
 DEFAULT_DEALS = 10_000
 
 _POINTS_PER_PATH = 200

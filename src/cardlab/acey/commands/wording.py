@@ -4,10 +4,11 @@ from cardlab.acey.money import dollars
 from cardlab.acey.rules import Rules
 from cardlab.core.errors import RuleError
 from cardlab.core.values import counted
-from cardlab.results.estimate import chance_text
+from cardlab.results.estimate import Estimate, chance_text
 
 # Chances computed in floating point are trusted to this, and no closer.
-ROUNDING = 1e-9
+_DECIMALS = 9
+ROUNDING = 10**-_DECIMALS
 
 
 def bankroll_to_goal(rules: Rules) -> str:
@@ -25,11 +26,19 @@ def out_of_reach(rules: Rules, deals: int) -> str:
     )
 
 
+def trusted_digits(chance: float | None) -> float | None:
+    """A computed chance near 1 ends in digits that are only rounding error, so they are cut."""
+    if chance is None or chance < 0.5 or isinstance(chance, Estimate):
+        return chance
+    return round(chance, _DECIMALS)
+
+
 def computed_chance(chance: float) -> str:
     """'11.02% (0.110224)'."""
     if chance > 1 - ROUNDING:
         return "100%, to within rounding"
-    return chance_text(chance) + (f" ({chance:.6f})" if 1e-4 < chance < 1 - 1e-6 else "")
+    text = chance_text(trusted_digits(chance))
+    return text + (f" ({chance:.6f})" if 1e-4 < chance < 1 - 1e-6 else "")
 
 
 def require_no_pot(rules: Rules, solved: str) -> None:

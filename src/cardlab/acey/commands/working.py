@@ -99,7 +99,7 @@ def _stake_step(offer: Offer, rules: Rules) -> Step:
     )
 
 
-def work_out_table(rules: Rules, spreads: Sequence[Spread]) -> Working:
+def work_out_table(rules: Rules, spreads: Sequence[Spread], *, has_edge: bool) -> Working:
     deals, thirds = sum(row.ways for row in spreads), spreads[0].offer.cards
     winners = sum(row.ways * row.offer.wins for row in spreads)
     favourable = sum(row.ways for row in spreads if row.offer.edge > 0)
@@ -124,7 +124,7 @@ def work_out_table(rules: Rules, spreads: Sequence[Spread]) -> Working:
             equals(f"{favourable} ÷ {deals}", Fraction(favourable, deals)),
         ),
     ]
-    if rules.ante:
+    if has_edge:
         steps.append(
             Step(
                 "4. Add up ways times gain, doubling it where a raise is worth making. The house "

@@ -6,17 +6,21 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import cast
+from typing import NamedTuple, cast
 
 from cardlab.acey.exact.choice import check_time, choose_loops
-from cardlab.acey.exact.loops import FATES, GOAL, RUIN, STALL, Floats
-from cardlab.acey.exact.offers import Offer, spreads
+from cardlab.acey.exact.loops import DEALS, GOAL, ROW, RUIN, STALL, Floats
+from cardlab.acey.exact.offers import Offer, Spread, spreads
 from cardlab.acey.rules import Rules
+from cardlab.core.errors import InputError
 from cardlab.runs.chunks import spans
 from cardlab.runs.progress import Listener
 
-# Gives the bet for a bankroll, the ranks between the cards, and their offer.
-Bettor = Callable[[int, int | None, Offer], int]
+# Gives the bet for a bankroll, the ranks between the cards, their offer, and the deals left.
+Bettor = Callable[[int, int | None, Offer, int | None], int]
+
+# Deals × bankrolls, for a player who must be asked again on every deal.
+MAX_OUTLOOK_POSITIONS = 2_000_000
 
 _LARGEST_BAND_CELLS = 20_000_000
 _LARGEST_ELIMINATION = 4 * 10**9
@@ -50,14 +54,19 @@ class Chain:
             yield [target - bankroll for target in self.targets[start:stop]]
 
 
+class Standing(NamedTuple):
+    """After some deals: the chances of the top bankroll and of ruin, and the mean deals played."""
+
+    top: float
+    ruin: float
+    played: float
+
+
 def build_chain(
     rules: Rules, bet: Bettor, ceiling: int, deals: int | None, tell: Listener
 ) -> Chain:
     """The chain up to `ceiling`, or up to the most that `deals` deals can win if that is less."""
-    offers = [
-        (row, [(won, float(row.share * n / row.offer.cards)) for won, n in row.offer.results()])
-        for row in spreads(rules)
-    ]
+    offers = _offers(rules)
     starts, targets, chances = array("q", [0]), array("q"), array("d")
     # After `dealt` deals nobody holds more than `frontier`, nor more than `highest` after the next.
     dealt, frontier, highest = 0, rules.bankroll, rules.bankroll
@@ -66,14 +75,9 @@ def build_chain(
             dealt, frontier = dealt + 1, highest
             if bankroll > frontier:
                 break
-        moves: dict[int, float] = defaultdict(float)
-        if bankroll < rules.least_bankroll or dealt == deals:
-            moves[bankroll] = 1.0
-        else:
-            for row, results in offers:
-                stake = rules.ante + bet(bankroll, row.between, row.offer)
-                for won, chance in results:
-                    moves[min(bankroll + won * stake, ceiling)] += chance
+        moves = {bankroll: 1.0}
+        if bankroll >= rules.least_bankroll and dealt != deals:
+            moves = _moves(rules, offers, bet, bankroll, None, ceiling)
         highest = max(highest, *moves)
         targets.extend(moves)
         chances.extend(moves.values())
@@ -86,63 +90,116 @@ def build_chain(
     return Chain(rules, starts, targets, chances)
 
 
-def endings_by_deal(chain: Chain, marks: list[int], tell: Listener) -> list[tuple[float, float]]:
-    """The chances of the top bankroll and of ruin, after each of the rising numbers of deals."""
+def _offers(rules: Rules) -> list[tuple[Spread, list[tuple[int, float]]]]:
+    """Each spread, with each number of stakes that it may win and the chance of both."""
+    return [
+        (row, [(won, float(row.share * n / row.offer.cards)) for won, n in row.offer.results()])
+        for row in spreads(rules)
+    ]
+
+
+def _moves(
+    rules: Rules,
+    offers: Sequence[tuple[Spread, list[tuple[int, float]]]],
+    bet: Bettor,
+    bankroll: int,
+    deals_left: int | None,
+    ceiling: int,
+) -> dict[int, float]:
+    """The chance of each bankroll after one deal."""
+    moves: dict[int, float] = defaultdict(float)
+    for row, results in offers:
+        stake = rules.ante + bet(bankroll, row.between, row.offer, deals_left)
+        for won, chance in results:
+            moves[min(bankroll + won * stake, ceiling)] += chance
+    return moves
+
+
+def standings(chain: Chain, marks: list[int], tell: Listener) -> list[Standing]:
+    """How the games stand after each of the rising numbers of deals."""
     loops = choose_loops(len(chain.targets) * marks[-1] * _STEP_SECONDS)
     held, after = _zeros(chain.top + 1), _zeros(chain.top + 1)
     held[chain.rules.bankroll] = 1.0
-    endings = []
+    least, goal = chain.rules.least_bankroll, chain.rules.goal or chain.top + 1
+    found, played = [], 0.0
     for dealt, mark in itertools.pairwise([0, *marks]):
-        loops.deal(chain.starts, chain.targets, chain.chances, held, after, mark - dealt)
-        ruined = math.fsum(held[: min(chain.rules.least_bankroll, chain.top)])
-        endings.append((min(1.0, held[-1]), min(1.0, ruined)))
+        moves = chain.starts, chain.targets, chain.chances
+        played += loops.deal(*moves, held, after, mark - dealt, least, goal)
+        ruined = math.fsum(held[: min(least, chain.top)])
+        found.append(Standing(min(1.0, held[-1]), min(1.0, ruined), played))
         tell(mark, marks[-1])
-    return endings
+    return found
 
 
-def final_fates(chain: Chain, tell: Listener) -> list[list[float]]:
-    """For each of `GOAL`, `RUIN` and `STALL`, its chance from each bankroll, in unlimited play.
+def standings_by_deals_left(
+    rules: Rules, bet: Bettor, ceiling: int, marks: list[int], tell: Listener
+) -> list[Standing]:
+    """The same for bets that depend on the deals left, so that each deal has its own chain."""
+    offers, deals, least = _offers(rules), marks[-1], rules.least_bankroll
+    held, found, played = {rules.bankroll: 1.0}, [], 0.0
+    for left in range(deals, -1, -1):
+        ruined = math.fsum(chance for bankroll, chance in held.items() if bankroll < least)
+        found.append(Standing(min(1.0, held.get(ceiling, 0.0)), min(1.0, ruined), played))
+        if len(held) * left > MAX_OUTLOOK_POSITIONS:
+            raise InputError(
+                "That is too large to compute: a player who looks at deals_left is asked about "
+                f"every bankroll on every deal, and the limit is {MAX_OUTLOOK_POSITIONS:,} of "
+                "those. Simulate it instead."
+            )
+        before, held = held if left else {}, defaultdict(float)
+        for bankroll, chance in before.items():
+            played += chance * (rules.outcome(bankroll) is None)
+            moves = {bankroll: 1.0}
+            if least <= bankroll < ceiling:
+                moves = _moves(rules, offers, bet, bankroll, left, ceiling)
+            for target, share in moves.items():
+                held[target] += chance * share
+        tell(deals - left, deals)
+    return [found[mark] for mark in marks]
+
+
+def final_results(chain: Chain, tell: Listener) -> list[Sequence[float]]:
+    """`GOAL`, `RUIN`, `STALL` and `DEALS`, each by the starting bankroll, in unlimited play.
 
     Small bets wander for so long that iteration would crawl, but their matrix is a narrow band
     that can be solved outright. Large bets make a wide one, and settle in a few sweeps.
     """
-    fates, down, up = _zeros(FATES * (chain.top + 1)), 0, 0
+    results, down, up = _zeros(ROW * (chain.top + 1)), 0, 0
     for bankroll, rises in enumerate(chain.rises()):
         down, up = max(down, -min(rises)), max(up, *rises)
-        if bankroll == chain.top:
-            fates[FATES * bankroll + GOAL] = 1.0
-        elif not any(rises):
-            is_ruined = bankroll < chain.rules.least_bankroll
-            fates[FATES * bankroll + (RUIN if is_ruined else STALL)] = 1.0
+        ending = RUIN if bankroll < chain.rules.least_bankroll else STALL
+        column = GOAL if bankroll == chain.top else DEALS if any(rises) else ending
+        results[ROW * bankroll + column] = 1.0
     if (
         chain.top * (down + up) <= _LARGEST_BAND_CELLS
         and chain.top * down * up <= _LARGEST_ELIMINATION
     ):
-        _solve_band(chain, down, up, fates, tell)
+        _solve_band(chain, down, up, results, tell)
     else:
-        _sweep_until_settled(chain, fates, tell)
-    return [[min(1.0, chance) for chance in fates[fate::FATES]] for fate in range(FATES)]
+        _sweep_until_settled(chain, results, tell)
+    fates = [[min(1.0, chance) for chance in results[fate::ROW]] for fate in (GOAL, RUIN, STALL)]
+    return [*fates, results[DEALS::ROW]]
 
 
-def _solve_band(chain: Chain, down: int, up: int, fates: Floats, tell: Listener) -> None:
+def _solve_band(chain: Chain, down: int, up: int, results: Floats, tell: Listener) -> None:
     """No move loses more than `down` dollars, or wins more than `up`."""
-    size, width, steps = chain.top + 1, down + 1 + up, (down + FATES) * (up + FATES)
+    size, width, steps = chain.top + 1, down + 1 + up, (down + ROW) * (up + ROW)
     loops = choose_loops(size * steps * _STEP_SECONDS)
     band, chances = _zeros(size * width), iter(chain.chances)
     for bankroll, rises in enumerate(chain.rises()):
         for rise in rises:
             band[width * bankroll + down + rise] = next(chances)
     for part in spans(0, size, _STEPS_PER_CALL // steps + 1):
-        loops.eliminate(band, down, up, fates, part.start, part.stop)
+        loops.eliminate(band, down, up, results, part.start, part.stop)
         tell(part.stop, size)
-    loops.substitute(band, down, up, fates)
+    loops.substitute(band, down, up, results)
 
 
-def _sweep_until_settled(chain: Chain, fates: Floats, tell: Listener) -> None:
+def _sweep_until_settled(chain: Chain, results: Floats, tell: Listener) -> None:
     """Whatever the fates still lack of adding up to 1 bounds their error."""
     loops = choose_loops(_MOST_MOVES_SWEPT * _STEP_SECONDS)
     for _ in range(_MOST_MOVES_SWEPT // len(chain.targets)):
-        missing = loops.sweep(chain.starts, chain.targets, chain.chances, fates)
+        missing = loops.sweep(chain.starts, chain.targets, chain.chances, results)
         if missing <= _SETTLED:
             return
         tell(int(100 * math.log(missing) / math.log(_SETTLED)), 100)

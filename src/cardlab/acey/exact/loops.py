@@ -14,7 +14,9 @@ Terms = tuple[float, float, float, int, int, int]
 
 # The ways for a game to end. A player stalls at a bankroll where it never bets again.
 FATES = 3
-GOAL, RUIN, STALL = range(FATES)
+# Each bankroll has a row of results: the chance of each fate, then the mean deals until the end.
+ROW = FATES + 1
+GOAL, RUIN, STALL, DEALS = range(ROW)
 
 # Smaller chances are dropped, since processors crawl through subnormal numbers.
 _NEGLIGIBLE = 1e-280
@@ -66,8 +68,8 @@ def add_pushes(now: Floats, later: Floats, least: int, share: float) -> None:
         now[bankroll] = min(1.0, now[bankroll] + share * later[bankroll])
 
 
-# The Markov chain's. `Chain` explains `starts`, `targets` and `chances`. The chance that
-# bankroll b ends in a fate is `fates[FATES * b + fate]`.
+# The Markov chain's. `Chain` explains `starts`, `targets` and `chances`. The row of results for
+# bankroll b begins at `results[ROW * b]`.
 
 
 def deal(
@@ -77,63 +79,75 @@ def deal(
     held: Floats,
     after: Floats,
     deals: int,
-) -> None:
-    """Move on `held`, the chance of each bankroll, by some deals. `after` is zeros to work in."""
+    least: int,
+    goal: int,
+) -> float:
+    """Move on `held`, the chance of each bankroll, by some deals. `after` is zeros to work in.
+
+    Returns the mean number of those deals that are played: from `least` dollars up to the `goal`.
+    """
+    played = 0.0
     for _ in range(deals):
+        playing = 0.0
         for bankroll in range(len(held)):
             chance = held[bankroll]
             if chance > _NEGLIGIBLE:
+                playing += chance if least <= bankroll < goal else 0.0
                 for move in range(starts[bankroll], starts[bankroll + 1]):
                     after[targets[move]] += chance * chances[move]
+        played += playing
         for bankroll in range(len(held)):
             held[bankroll], after[bankroll] = after[bankroll], 0.0
+    return played
 
 
-def sweep(starts: Sequence[int], targets: Sequence[int], chances: Floats, fates: Floats) -> float:
-    """A Gauss-Seidel pass down the bankrolls and one back up. Fates only rise, to the truth.
+def sweep(starts: Sequence[int], targets: Sequence[int], chances: Floats, results: Floats) -> float:
+    """A Gauss-Seidel pass down the bankrolls and one back up. Results only rise, to the truth.
 
     Returns the most that any bankroll's fates still lack of adding up to 1.
     """
     size, missing = len(starts) - 1, 0.0
     for step in range(2 * size):
         bankroll = size - 1 - step if step < size else step - size
-        leaving = goal = ruin = stall = 0.0
+        leaving = goal = ruin = stall = deals = 0.0
         for move in range(starts[bankroll], starts[bankroll + 1]):
             target = targets[move]
             if target != bankroll:
                 leaving += chances[move]
-                goal += chances[move] * fates[FATES * target + GOAL]
-                ruin += chances[move] * fates[FATES * target + RUIN]
-                stall += chances[move] * fates[FATES * target + STALL]
+                goal += chances[move] * results[ROW * target + GOAL]
+                ruin += chances[move] * results[ROW * target + RUIN]
+                stall += chances[move] * results[ROW * target + STALL]
+                deals += chances[move] * results[ROW * target + DEALS]
         if leaving:
-            fates[FATES * bankroll + GOAL] = goal / leaving
-            fates[FATES * bankroll + RUIN] = ruin / leaving
-            fates[FATES * bankroll + STALL] = stall / leaving
+            results[ROW * bankroll + GOAL] = goal / leaving
+            results[ROW * bankroll + RUIN] = ruin / leaving
+            results[ROW * bankroll + STALL] = stall / leaving
+            results[ROW * bankroll + DEALS] = (1 + deals) / leaving
             if step >= size:
                 missing = max(missing, 1 - (goal + ruin + stall) / leaving)
     return missing
 
 
-def eliminate(band: Floats, down: int, up: int, fates: Floats, start: int, stop: int) -> None:
+def eliminate(band: Floats, down: int, up: int, results: Floats, start: int, stop: int) -> None:
     """Take bankrolls `start` to `stop` out of the chain, rerouting the moves that lead to them.
 
     Each bankroll has a row of `band`: its chances of moving by -`down` to `up` dollars. This is
     the elimination of Grassmann, Taksar and Heyman: it never subtracts, so even tiny chances keep
     their digits.
     """
-    width, size = down + 1 + up, len(fates) // FATES
+    width, size = down + 1 + up, len(results) // ROW
     for bankroll in range(start, stop):
         upwards = band[width * bankroll + down + 1 : width * (bankroll + 1)]
-        fate = fates[FATES * bankroll : FATES * (bankroll + 1)]
+        row = results[ROW * bankroll : ROW * (bankroll + 1)]
         leaving = 0.0
         for chance in upwards:
             leaving += chance
-        for chance in fate:
-            leaving += chance
+        for i in range(FATES):
+            leaving += row[i]
         for i in range(up):
             upwards[i] /= leaving
-        for i in range(FATES):
-            fate[i] /= leaving
+        for i in range(ROW):
+            row[i] /= leaving
         for drop in range(1, min(down + 1, size - bankroll)):
             place = width * (bankroll + drop) + down - drop
             arriving = band[place]
@@ -141,15 +155,15 @@ def eliminate(band: Floats, down: int, up: int, fates: Floats, start: int, stop:
                 rerouted = band[place + 1 :]
                 for i in range(up):
                     rerouted[i] += arriving * upwards[i]
-                for i in range(FATES):
-                    fates[FATES * (bankroll + drop) + i] += arriving * fate[i]
+                for i in range(ROW):
+                    results[ROW * (bankroll + drop) + i] += arriving * row[i]
 
 
-def substitute(band: Floats, down: int, up: int, fates: Floats) -> None:
-    """Once all are eliminated, each bankroll's fates follow from those of the larger ones."""
-    width, size = down + 1 + up, len(fates) // FATES
+def substitute(band: Floats, down: int, up: int, results: Floats) -> None:
+    """Once all are eliminated, each bankroll's results follow from those of the larger ones."""
+    width, size = down + 1 + up, len(results) // ROW
     for bankroll in range(size - 1, -1, -1):
         for rise in range(1, min(up + 1, size - bankroll)):
             chance = band[width * bankroll + down + rise]
-            for i in range(FATES):
-                fates[FATES * bankroll + i] += chance * fates[FATES * (bankroll + rise) + i]
+            for i in range(ROW):
+                results[ROW * bankroll + i] += chance * results[ROW * (bankroll + rise) + i]

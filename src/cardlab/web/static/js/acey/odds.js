@@ -21,10 +21,11 @@ import {
 import { hasPot, POT_LAYOUT, seated, seatOptions } from "./seats.js";
 import { spreadsPanel } from "./spreads.js";
 
-const oneDeal = ({ odds: { win, favourable, house_edge: edge } }) => [
+const oneDeal = ({ odds: { win, favourable, house_edge: edge, element_of_risk: risk } }) => [
   ["Betting on every deal wins", asChance(win)],
   ["Deals that favour you", asChance(favourable)],
   edge && ["House edge, per ante", asChance(edge)],
+  risk && ["House edge, per dollar staked", asChance(risk)],
 ];
 
 const sections = {

@@ -4,8 +4,8 @@
 /** @typedef {{ deals: number, curves: Record<string, number[]> }} Outlook */
 
 /**
- * A plan loses its `policy`, which is for the stored deals alone. An outlook keeps its `error`,
- * which only grows with the deals and so is still a bound.
+ * A plan loses its `policy` and an outlook its `mean_deals`, which are for the stored deals alone.
+ * An outlook keeps its `error`, which only grows with the deals and so is still a bound.
  * @param {Plan | Outlook} stored Its curves have a point for every number of deals from 0.
  * @param {unknown} typed The deals that were asked for.
  * @returns {object | undefined} Undefined if only Python can answer, or say what is wrong.
@@ -22,5 +22,6 @@ export function withFewerDeals(stored, typed) {
     Object.entries(stored.curves).map(([name, points]) => [name, points.slice(0, deals + 1)]),
   );
   const chance = curves.chance ? { value: curves.chance[deals] } : null;
-  return { ...stored, deals, chance, ruin: { value: curves.ruin[deals] }, curves };
+  const ruin = { value: curves.ruin[deals] };
+  return { ...stored, deals, chance, ruin, curves, mean_deals: undefined };
 }
