@@ -1,8 +1,8 @@
 """Everything that users' programs may rely on, against the list in promised.txt.
 
-A line of that list is a subject and its items, and each item is a promise: never remove one. An
-item such as `cards=<distribution>` stands for the line of that shape. To add what is new, run
-`python -m surface.test_surface` in tests/.
+A line of that list is a subject and its items, and removing one needs an upgrade step in
+CHANGELOG.md. An item such as `cards=<distribution>` stands for the line of that shape. To add what
+is new, run `python -m surface.test_surface` in tests/.
 """
 
 import itertools
