@@ -41,7 +41,9 @@ def test_ctrl_c_during_a_computation_ends_the_server_and_its_workers_quietly():
         address = re.search(r"127\.0\.0\.1:\d+", server.stdout.readline())[0]
         long_plan = post("/api/acey/plan", deals=limits.MAX_ACEY_DEALS)
         # These rules make the library log a warning, which must not reach the terminal.
-        assert json.load(post("/api/bus/odds", shuffle="empty").getresponse())["notes"]
+        assert json.load(post("/api/bus/odds", player="smart", shuffle="card").getresponse())[
+            "notes"
+        ]
         os.killpg(server.pid, signal.SIGINT)
         # The workers share standard error, so it closes only once they have gone too.
         assert server.communicate(timeout=120)[1].strip() == ""

@@ -12,7 +12,7 @@ from cardlab.api.refusals import RefusedError, check_limit, errors_at, stating_l
 from cardlab.api.requests import Computation, Request, Route
 from cardlab.api.rides import RIDES, Rides, read_rides
 from cardlab.bus import Game
-from cardlab.bus.commands.odds import usual_shuffle
+from cardlab.bus.commands.odds import has_working, usual_shuffle
 from cardlab.bus.players import PLAYER_LABELS, PLAYERS
 from cardlab.bus.rules import RULE_BOOK, Rules, read_rules
 from cardlab.core.cards import Card, read_cards
@@ -75,7 +75,8 @@ def odds(request: Request) -> Computation:
     player = values.one_of("player", PLAYERS)
     rules = _read_rules(values, usual_shuffle(player))
     if not rules.running:
-        return Computation(partial(bus.odds, rules, player=player, explain=True))
+        explain = has_working(player, rules)
+        return Computation(partial(bus.odds, rules, player=player, explain=explain))
     games = values.count("games", limits.MAX_BUS_GAMES)
     call = partial(bus.odds, rules, player=player, games=games, seed=values.seed(), threads=1)
     return Computation(call, "games", games)

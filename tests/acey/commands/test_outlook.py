@@ -155,6 +155,18 @@ def test_a_function_that_remembers_its_last_bet_is_simulated():
     assert acey.outlook(doubles_after_a_loss, goal=120, games=5).games == 5
 
 
+def test_a_function_meets_the_starting_bankroll_first():
+    met = []
+
+    def half_of_the_start(situation):
+        met.append(situation.bankroll)
+        return min(met[0] // 2, situation.largest_bet) if situation.ev > 0 else 0
+
+    table = {"bankroll": 10, "goal": 30, "deals": 12}
+    flat = acey.outlook("flat", stake=5, **table)
+    assert acey.outlook(half_of_the_start, **table).chance == flat.chance
+
+
 def test_a_simulated_game_that_does_not_end_is_refused(monkeypatch):
     monkeypatch.setattr(outlook_module, "MAX_UNLIMITED_DEALS", 50)
     bets = itertools.chain([1], itertools.repeat(0))

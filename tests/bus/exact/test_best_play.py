@@ -105,8 +105,8 @@ def test_a_used_deck_against_brute_force(ties, prices, has_suits):
         assert found == expected
 
 
-def test_free_misses_still_end_in_a_win():
-    assert bus.odds(player="best", drinks="0,0,0,0").win == bus.odds(player="random").win
-    advice = bus.advise("2", drinks="0,0,0,1", shuffle="attempt")
-    assert (advice.equally_good, advice.best) == (("higher", "lower"), "higher")
-    assert bus.advise("Q", drinks="0,0,0,1", shuffle="attempt").best == "lower"
+def test_of_guesses_that_cost_the_same_the_likelier_is_best():
+    assert bus.odds(player="best", drinks="0,0,0,0").win == bus.odds(player="observant").win
+    advice = bus.advise("K", drinks="0,0,0,1", shuffle="attempt")
+    higher, lower = advice.options
+    assert (higher.drinks, advice.equally_good) == (lower.drinks, ("lower",))

@@ -118,6 +118,8 @@ class Comparison(comparison.Comparison[Row]):
             facts.append(("Player", _players_in_words(result)))
         if result.rules.ante:
             facts.append(("House edge", "the mean loss per ante, with the best raises"))
+        if result.rules.ante and result.rules.shuffle == "empty":
+            facts.append(("House edge", "in a shoe it is sampled, and only per ante"))
         if isinstance(result, Plan):
             ruin = ("Plan", "the best possible chance of the goal; simulate it to see its ruin")
             return [*facts, ("Computed", f"with {limit}"), ruin]
@@ -131,6 +133,11 @@ class Comparison(comparison.Comparison[Row]):
         games = "games" if self._samples_differ else counted(result.games, "game")
         sample = f"where ± shows an error: {games} of {limit}, from seed {result.seed}"
         return [*facts, ("Simulated", sample)]
+
+    def _plot_title(self) -> str:
+        limit, *others = {result.deals for result in self.results}
+        is_unstated = limit and not others and "deals" not in self._shared
+        return super()._plot_title() + (f", deals {limit:,}" if is_unstated else "")
 
     def _overlay(self, figure: "Figure") -> None:
         """A computed result has no distribution, so its chances are drawn as bars."""

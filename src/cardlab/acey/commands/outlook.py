@@ -1,13 +1,12 @@
 """`outlook`: a player's chances of the goal and of ruin, and how long a game lasts."""
 
-import contextlib
 import dataclasses
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NoReturn, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from cardlab.acey.accounts import MAX_DEALS
+from cardlab.acey.asking import results_without_limit, standings_of
 from cardlab.acey.commands.simulate import DEFAULT_PYTHON_GAMES, Simulation, simulate
 from cardlab.acey.commands.wording import (
     ROUNDING,
@@ -15,21 +14,13 @@ from cardlab.acey.commands.wording import (
     computed_chance,
     require_no_pot,
 )
-from cardlab.acey.exact.chain import (
-    Bettor,
-    Standing,
-    build_chain,
-    final_results,
-    standings,
-    standings_by_deals_left,
-)
 from cardlab.acey.exact.loops import GOAL, RUIN
-from cardlab.acey.exact.offers import Offer, spreads
+from cardlab.acey.exact.offers import spreads
 from cardlab.acey.money import dollars
 from cardlab.acey.players import KELLY, Player, PlayerSource, read_player
 from cardlab.acey.rules import Rules, RulesSource, read_open_rules
 from cardlab.acey.view import Situation
-from cardlab.core.answers import CHANGED_ANSWER_NOTE, ChangedAnswerError, fixed_answers
+from cardlab.core.answers import CHANGED_ANSWER_NOTE, ChangedAnswerError
 from cardlab.core.errors import InputError, Interrupted
 from cardlab.core.rules import warn, warn_of_no_effect
 from cardlab.core.values import Count, Json, counted, whole_number
@@ -222,21 +213,8 @@ def _ceiling(rules: Rules, *, limited: bool) -> int:
     return rules.goal or MAX_OUTLOOK_BANKROLL
 
 
-@contextlib.contextmanager
-def _bets_of(player: Player, rules: Rules) -> Iterator[Bettor]:
-    """A user's function is also checked for giving fixed answers."""
-
-    def bet(bankroll: int, between: int | None, offer: Offer, deals_left: int | None) -> int:
-        return player.bet(rules, bankroll, between, offer, deals_left=deals_left)
-
-    with fixed_answers(bet) if player.function else contextlib.nullcontext(bet) as checked:
-        yield checked
-
-
 def _unlimited(rules: Rules, player: Player, goal: int, tell: Listener) -> Outlook:
-    with _bets_of(player, rules) as bet:
-        chain = build_chain(rules, bet, goal, None, _part(tell, 0))
-    results = final_results(chain, _part(tell, 1))
+    results = results_without_limit(rules, player, goal, tell)
     # Evenly spaced on a logarithmic scale, since the first few dollars matter most.
     ladder = {round(goal ** (point / _CURVE_POINTS)) for point in range(_CURVE_POINTS + 1)}
     bankrolls = sorted(ladder | {rules.bankroll})
@@ -254,47 +232,13 @@ def _unlimited(rules: Rules, player: Player, goal: int, tell: Listener) -> Outlo
 
 def _limited(rules: Rules, player: Player, ceiling: int, deals: int, tell: Listener) -> Outlook:
     marks = sorted({deals * point // _CURVE_POINTS for point in range(_CURVE_POINTS + 1)})
-    found = _standings(rules, player, ceiling, marks, tell)
+    found = standings_of(rules, player, ceiling, marks, tell)
     topped, ruined, played = map(list, zip(*found, strict=True))
     chance, error, curves = topped[-1], 0.0, {"deals": marks, "chance": topped, "ruin": ruined}
     if rules.goal is None:
         chance, error = None, curves.pop("chance")[-1] * _ruin_from_ceiling(rules, player, ceiling)
     named = player.without_function()
     return Outlook(rules, named, deals, chance, ruined[-1], played[-1], error, curves)
-
-
-class _NeedsDealsLeft(BaseException):
-    """It is no `Exception`, so that it passes through a function's own `except`."""
-
-
-class _AtAnyDeal(Situation):
-    """Stands for the same cards and bankroll at every deal, until the deals left are asked for."""
-
-    @property
-    def deals_left(self) -> NoReturn:
-        raise _NeedsDealsLeft
-
-    @deals_left.setter
-    def deals_left(self, value: int | None) -> None:
-        """`__init__` sets every field."""
-
-
-def _standings(
-    rules: Rules, player: Player, ceiling: int, marks: list[int], tell: Listener
-) -> list[Standing]:
-    """Most players ignore the deals left. One chain then serves every deal, which is far faster."""
-    at_any_deal = player
-    if function := player.function:
-        at_any_deal = dataclasses.replace(
-            player, function=lambda s: function(_AtAnyDeal(**vars(s)))
-        )
-    try:
-        with _bets_of(at_any_deal, rules) as bet:
-            chain = build_chain(rules, bet, ceiling, marks[-1], _part(tell, 0))
-    except _NeedsDealsLeft:
-        with _bets_of(player, rules) as bet:
-            return standings_by_deals_left(rules, bet, ceiling, marks, tell)
-    return standings(chain, marks, _part(tell, 1))
 
 
 def _simulated(
@@ -341,8 +285,3 @@ def _ruin_from_ceiling(rules: Rules, player: Player, ceiling: int) -> float:
         return 1.0
     least_share = min((row.offer.kelly for row in spreads(rules) if row.offer.kelly), default=1)
     return min(1.0, math.ceil(1 / least_share) / ceiling)
-
-
-def _part(tell: Listener, half: int) -> Listener:
-    """Building the chain is the first half of the work, and solving it the second."""
-    return lambda done, total: tell(500 * half + 500 * done // total, 1000)

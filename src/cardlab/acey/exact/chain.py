@@ -67,6 +67,9 @@ def build_chain(
 ) -> Chain:
     """The chain up to `ceiling`, or up to the most that `deals` deals can win if that is less."""
     offers = _offers(rules)
+    if rules.outcome(rules.bankroll) is None:
+        # A function may note the bankroll that it first meets, so that must be the real one.
+        _moves(rules, offers, bet, rules.bankroll, None, ceiling)
     starts, targets, chances = array("q", [0]), array("q"), array("d")
     # After `dealt` deals nobody holds more than `frontier`, nor more than `highest` after the next.
     dealt, frontier, highest = 0, rules.bankroll, rules.bankroll

@@ -142,7 +142,7 @@ class BusSetup(Setup[Rides]):
             "one that returns less on average than another"
             if self.rules.payouts
             else f"a guess at question 2 or 3 that costs more {self.rules.units} on average than "
-            "the other, whether or not the cards are counted"
+            "the other, both with and without counting cards"
         )
         return {
             "pupils": f"A poor move is {poor}.",

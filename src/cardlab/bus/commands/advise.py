@@ -76,21 +76,20 @@ def options_at(view: View, gone: Sequence[Card] = ()) -> tuple[Option, ...]:
     return tuple(Option(move, chances[move], drinks=-value) for move, value in values.items())
 
 
-def best_options(options: tuple[Option, ...]) -> tuple[Option, ...]:
-    best = best_moves({option.guess: option.value for option in options})
+def best_options(options: tuple[Option, ...], rules: Rules) -> tuple[Option, ...]:
+    values, chances = (
+        {it.guess: it.value for it in options},
+        {it.guess: it.chance for it in options},
+    )
+    best = best_moves(values, chances, rules)
     return tuple(option for option in options if option.guess in best)
-
-
-def best_option(options: tuple[Option, ...]) -> Option:
-    """Of equally good moves, the likeliest, so that a ride with free misses still ends soon."""
-    return max(best_options(options), key=lambda option: option.chance)
 
 
 def new_attempt_note(rules: Rules) -> str:
     """What the mean drinks on a running deck rest on."""
     return (
-        "The cards are counted exactly to the end of this attempt. A new attempt is valued as on "
-        f"a full deck, at {float(best_play(rules).new_attempt):,.3f} {rules.units}."
+        f"The mean {rules.units} are for comparing the moves. They count the cards exactly to the "
+        "end of this attempt, and value a new attempt as on a full deck."
     )
 
 
@@ -117,11 +116,11 @@ class Advice(Result):
     @property
     def equally_good(self) -> tuple[str, ...]:
         """The moves that cost the fewest drinks or, where there are payouts, return most."""
-        return tuple(option.guess for option in best_options(self.options))
+        return tuple(option.guess for option in best_options(self.options, self.rules))
 
     @property
     def best(self) -> str:
-        return best_option(self.options).guess
+        return self.equally_good[0]
 
     @property
     def move(self) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from cardlab.bus.commands.advise import Option, best_option, best_options, in_words, options_at
+from cardlab.bus.commands.advise import Option, best_options, in_words, options_at
 from cardlab.bus.rules import (
     CASH_OUT,
     COLOUR,
@@ -193,9 +193,9 @@ def chart(rules: RulesSource = None, **house_rules: object) -> Chart:
     for case, view in _cases(house):
         options = options_at(view)
         guesses = tuple(option for option in options if option.guess != CASH_OUT)
-        best = tuple(option.guess for option in best_options(options))
+        best = tuple(option.guess for option in best_options(options, house))
         cash_out = house.payout_after(view.stage) if CASH_OUT in view.moves else None
-        lines.append(Line(view.stage, case, best, best_option(guesses), cash_out))
+        lines.append(Line(view.stage, case, best, best_options(guesses, house)[0], cash_out))
     return Chart(house, tuple(lines))
 
 

@@ -35,7 +35,8 @@ _CHANGES_ITS_ANSWER = (
     f"{CHANGED_ANSWER_NOTE} For exact odds, return all the moves that chance should choose between."
 )
 _NO_WORKING = (
-    "The working is shown only for the exact odds of a built-in player who never cashes out."
+    "The working is shown only for a built-in player who never cashes out, and not on a running "
+    "deck."
 )
 
 
@@ -160,6 +161,11 @@ def usual_shuffle(player: PlayerSource) -> str:
     return "empty" if read_player(player)[1] is smart else "attempt"
 
 
+def has_working(player: PlayerSource, rules: Rules) -> bool:
+    _, chooser = read_player(player)
+    return is_built_in(chooser) and not rules.running and not (chooser is best and rules.payouts)
+
+
 def _simulated(run: Callable[[], Simulation], notes: tuple[str, ...]) -> Odds:
     def as_odds(sample: Simulation) -> Odds:
         figures = {each.name: getattr(sample, each.name) for each in dataclasses.fields(Figures)}
@@ -177,7 +183,7 @@ def _exact(rules: Rules, player: PlayerSource, at_least: int | None, explain: bo
     built_in = is_built_in(chooser)
     attempt = follow(rules, chooser) if built_in else follow_every_card(rules, chooser)
     cards, drinks = _laws(rules, attempt)
-    has_working = built_in and not (chooser is best and rules.payouts)
+    is_explained = explain and has_working(player, rules)
     lengths = Distribution(cards, "cards")
     answer = Odds(
         rules=rules,
@@ -189,8 +195,8 @@ def _exact(rules: Rules, player: PlayerSource, at_least: int | None, explain: bo
         payout=None,
         player_payout=_mean_payout(rules, attempt) if rules.payouts else None,
         at_least=None if at_least is None else _tail(lengths, cards, at_least),
-        notes=warn(*[_NO_WORKING] * (explain and not has_working), *memory_notes(chooser, rules)),
-        working=work_out(rules, attempt, drinks.mean) if explain and has_working else None,
+        notes=warn(*[_NO_WORKING] * (explain and not is_explained), *memory_notes(chooser, rules)),
+        working=work_out(rules, attempt, drinks.mean) if is_explained else None,
     )
     return _with_best_play(answer)
 

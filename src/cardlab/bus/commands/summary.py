@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
-from cardlab.bus.commands.advise import Option, best_option, in_words, mean_heading, options_at
+from cardlab.bus.commands.advise import Option, best_options, in_words, mean_heading, options_at
 from cardlab.bus.commands.odds import Odds, odds
 from cardlab.bus.exact.attempt import total
 from cardlab.bus.rules import Rules, times_the_stake
@@ -81,10 +81,11 @@ class Summary(Result):
                 if luck
                 else f"{mean}."
             )
-        sample = f" of {odds.games:,} simulated ones" if odds.games else ""
+        sample = f", in {odds.games:,} simulated rides" if odds.games else ""
         median = (
-            f"The median ride{sample} takes {counted(odds.cards.median(), 'card')} and "
-            f"{self.rules.in_units(odds.drinks.median())}, for a player who counts no cards."
+            "For a player who counts no cards, the medians are "
+            f"{counted(odds.cards.median(), 'card')} and "
+            f"{self.rules.in_units(odds.drinks.median())}{sample}."
         )
         if luck is None:
             return median
@@ -154,7 +155,8 @@ def poor_guesses(history: Iterable[tuple[View, str]]) -> Iterator[PoorGuess]:
     for turn, (view, move) in enumerate(history, 1):
         options = options_at(view)
         made = next(option for option in options if option.guess == move)
-        if (guess := PoorGuess(turn, view.table, made, best_option(options))).cost:
+        best, *_ = best_options(options, view.rules)
+        if (guess := PoorGuess(turn, view.table, made, best)).cost:
             yield guess
 
 

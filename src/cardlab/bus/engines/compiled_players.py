@@ -53,10 +53,10 @@ def likeliest_guesses(winners: NDArray[np.uint64], unseen: Unseen, digits: int) 
 def best_guesses(
     tables: Tables, costs: MissCosts, here: Any, stage: int, unseen: Unseen, decks: Unseen
 ) -> int:
-    """The set of guesses that cost the fewest drinks. `decks` is room to work in."""
+    """The set of guesses that cost least and, of those, are likeliest. `decks` is room to work."""
     digits = len(tables.all_unseen)
     if stage == SUIT:
-        return likeliest_guesses(here.winners, unseen, digits) if costs[SUIT] else 0b1111
+        return likeliest_guesses(here.winners, unseen, digits)
     for digit in range(digits):
         decks[stage * digits + digit] = unseen[digit]
     if stage == COLOUR:
@@ -65,8 +65,9 @@ def best_guesses(
         first, second = _at_question_2(tables, costs, here, decks)
     else:
         first, second = _at_question_3(tables.all_unseen, costs, here, decks)
-    tie = _TIE * max(costs)
-    return int(first >= second - tie) + 2 * int(second >= first - tie)
+    if abs(first - second) > _TIE * max(costs):
+        return 0b01 if first > second else 0b10
+    return likeliest_guesses(here.winners, unseen, digits)
 
 
 @helper

@@ -40,7 +40,7 @@ class BestPlay:
         self._verdicts: dict[_Ranks, tuple[list[int], int]] = {}
 
     def __call__(self, view: View) -> tuple[str, ...]:
-        return best_moves(self.values(view.table, view.seen))
+        return best_moves(self.values(view.table, view.seen), view.chances(), view.rules)
 
     def values(self, table: Sequence[Card], gone: Sequence[Card]) -> dict[str, Fraction]:
         """Each move's value, with best play afterwards. `gone` lists the cards out of the deck.
@@ -151,10 +151,14 @@ def best_play(rules: Rules) -> BestPlay:
             return player
 
 
-def best_moves(values: dict[str, Fraction]) -> tuple[str, ...]:
-    """A sure payout is preferred to a gamble with the same mean."""
+def best_moves(
+    values: dict[str, Fraction], chances: dict[str, Fraction], rules: Rules
+) -> tuple[str, ...]:
+    """Of equal values, a sure payout beats a gamble, and in a ride the likelier guess wins."""
     best = best_of(values)
-    return (CASH_OUT,) if CASH_OUT in best else best
+    if rules.payouts:
+        return (CASH_OUT,) if CASH_OUT in best else best
+    return best_of({guess: chances[guess] for guess in best})
 
 
 def _without_one(deck: int, cards: int) -> int:

@@ -21,12 +21,16 @@ import {
 import { hasPot, POT_LAYOUT, seated, seatOptions } from "./seats.js";
 import { spreadsPanel } from "./spreads.js";
 
-const oneDeal = ({ odds: { win, favourable, house_edge: edge, element_of_risk: risk } }) => [
-  ["Betting on every deal wins", asChance(win)],
-  ["Deals that favour you", asChance(favourable)],
-  edge && ["House edge, per ante", asChance(edge)],
-  risk && ["House edge, per dollar staked", asChance(risk)],
-];
+function oneDeal({ odds: { rules, win, favourable, house_edge: edge, element_of_risk: risk } }) {
+  const isShoe = rules.shuffle === "empty";
+  const counting = { text: "Varies", note: "with the cards left in the shoe" };
+  return [
+    [isShoe ? "A bet on a shoe's first deal wins" : "Betting on every deal wins", asChance(win)],
+    [`${isShoe ? "First deals" : "Deals"} that favour you`, asChance(favourable)],
+    rules.ante > 0 && ["House edge, per ante", edge ? asChance(edge) : counting],
+    risk && ["House edge, per dollar staked", asChance(risk)],
+  ];
+}
 
 const sections = {
   deal: { title: "One deal", headlines: oneDeal, draw: (answers) => tiles(...oneDeal(answers)) },

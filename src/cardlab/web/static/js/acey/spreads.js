@@ -29,7 +29,7 @@ export function spreadsPanel({ spreads, ways, rules, win, favourable, house_edge
   if (!rules.ante) headings.push("Kelly stake");
   const unit = rules.decks ? "cards" : "ranks";
   return panel(
-    "The working, spread by spread",
+    `The working${rules.shuffle === "empty" ? " for a shoe's first deal" : ""}, spread by spread`,
     el(
       "p",
       `There are ${whole(ways)} equally likely ways to deal two ${unit} that are played. For each, count the third ${unit} that win and those that lose.`,
@@ -53,8 +53,8 @@ export function spreadsPanel({ spreads, ways, rules, win, favourable, house_edge
     edge &&
       el(
         "p",
-        `Weighting each gain per dollar by its ways, twice over where raising pays, leaves the house ${edge.exact} of every ante.`,
+        `Weighting each gain per dollar by its ways, twice over where a raise is allowed and pays, leaves the house ${edge.exact} of every ante.`,
       ),
-    rules.shuffle === "empty" && el("p.small", "These are the odds just after a shuffle."),
+    edge && rules.pair === "push" && el("p.small", "A pair cannot be raised."),
   );
 }

@@ -25,6 +25,10 @@ export function usualShuffle(book, values, when) {
 /** @type {(count: number, unit: { one: string, many: string }) => string} */
 export const inUnits = (count, unit) => `${whole(count)} ${count === 1 ? unit.one : unit.many}`;
 
+/** @type {(mean: number, unit: { many: string }) => string} */
+export const extraInUnits = (mean, unit) =>
+  `${mean < 0.005 ? "under 0.01" : decimal(mean, 2)} ${unit.many}`;
+
 /** @param {Answer} advice */
 export function bestInWords({ equally_good: best, options }) {
   if (best.length === 4) return "Any suit";
@@ -33,18 +37,25 @@ export function bestInWords({ equally_good: best, options }) {
 }
 
 /** @param {Answer} advice Its `unit` is the word for the price of a miss. */
-export const optionMeters = ({ options, equally_good: best, unit }) =>
-  meters(
-    options.map((/** @type {Answer} */ { guess, chance, payout, drinks }) => ({
-      name: titled(guess),
-      share: chance.value,
-      text: percent(chance.value),
-      note: payout
-        ? `returns ${times(payout.value)}`
-        : `${decimal(drinks.value, 3)} ${unit.many} to go`,
-      best: best.length < options.length && best.includes(guess) && "best",
+export function optionMeters({ options, equally_good: best, unit }) {
+  const fewest = options.find((/** @type {Answer} */ { guess }) => guess === best[0]).drinks;
+  /** @param {Answer} option */
+  function note({ chance, payout, drinks }) {
+    if (payout) return `returns ${times(payout.value)}`;
+    const extra = drinks.value - fewest.value;
+    const cost = extra > 0 ? `${extraInUnits(extra, unit)} more` : `fewest ${unit.many}`;
+    return chance.exact.includes("/") ? `${chance.exact} · ${cost}` : cost;
+  }
+  return meters(
+    options.map((/** @type {Answer} */ option) => ({
+      name: titled(option.guess),
+      share: option.chance.value,
+      text: percent(option.chance.value),
+      note: note(option),
+      best: best.length < options.length && best.includes(option.guess) && "best",
     })),
   );
+}
 
 /** How the options were valued, and any warnings. */
 export const methodNotes = (/** @type {Answer} */ { notes }) =>

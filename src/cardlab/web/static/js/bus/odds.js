@@ -26,7 +26,7 @@ function stagesPanel({ stages }) {
     share: chance?.value ?? 0,
     ...(chance ? asChance(chance) : { text: "never reached" }),
   });
-  return panel("Each question, once you reach it", meters(stages.map(meter)));
+  return panel("Each question, when you answer it", meters(stages.map(meter)));
 }
 
 function workingPanel({ steps, by_rank: byRank, by_gap: byGap }) {

@@ -2,7 +2,8 @@
 
 import { el } from "../parts/dom.js";
 import { histogram, meters, panel, table } from "../parts/figures.js";
-import { decimal, percent, times, titled, whole } from "../parts/format.js";
+import { percent, times, titled, whole } from "../parts/format.js";
+import { extraInUnits } from "./advice.js";
 
 function payouts({ odds, payout }) {
   return meters(
@@ -17,24 +18,23 @@ function payouts({ odds, payout }) {
 
 function poorGuesses({ poor_guesses: poor, rules, cost }, unit) {
   if (!poor.length) return el("p", "Every move was the best one.");
-  const priced = ({ guess, drinks, payout }) =>
-    `${titled(guess)} ${payout ? times(payout.value) : decimal(drinks.value, 3)}`;
-  const loss = rules.payouts
-    ? `${times(cost.value)} the stake`
-    : `${decimal(cost.value, 3)} ${unit.many}`;
-  const figure = rules.payouts ? "mean return" : `mean ${unit.many} to go`;
+  const amount = ({ value }) =>
+    rules.payouts ? `${times(value)} the stake` : extraInUnits(value, unit);
   const isRunning = !rules.payouts && rules.shuffle === "empty";
-  const rows = poor.map(({ turn, table: cards, made, best }) => [
-    whole(turn),
-    cards.join(" "),
-    priced(made),
-    priced(best),
+  const rows = poor.map((each) => [
+    whole(each.turn),
+    each.table.join(" "),
+    titled(each.made.guess),
+    titled(each.best.guess),
+    amount(each.cost),
   ]);
+  const headings = ["Card", "Table", "You chose", "Best", "Mean cost"];
   return el(
     "details",
-    el("summary", `The coach would change ${whole(poor.length)} of your moves, worth ${loss}`),
-    table(`Poor moves, by ${figure}`, ["Turn", "Table", "You chose", "Best"], rows, { wrap: true }),
-    isRunning && el("p.small", "The cards are counted, and a new attempt is valued as on a full deck."),
+    el("summary", `The coach would change ${whole(poor.length)} of your moves, worth ${amount(cost)}`),
+    table("Moves that could have been better", headings, rows, { wrap: true }),
+    isRunning &&
+      el("p.small", "The cards are counted, and a new attempt is valued as on a full deck."),
   );
 }
 
