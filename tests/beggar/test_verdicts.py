@@ -49,9 +49,3 @@ def test_undecided_claims_only_that_the_game_was_still_going(max_cards, holds):
     game = beggar.play("paulhus-1999", max_cards=max_cards)
     row = f"{game.deal},{game.cards},{game.tricks},undecided"
     assert check(f"deal,cards,tricks,outcome\n{row}").holds == holds
-
-
-def test_a_loop_as_play_prints_it():
-    printed = str(beggar.play("casella-2024"))
-    assert (check(printed).claims, check(printed).holds, check(printed).unread) == (1, True, ())
-    assert not check(printed.replace("440", "441")).holds

@@ -92,7 +92,7 @@ def test_control_characters_from_a_file_never_reach_the_terminal(cli, tmp_path):
     [
         ("beggar play nessler-2022 --tricks | true", 0),
         ("beggar watch nessler-2022 | true", 0),
-        ("beggar check - <<< 'nessler-2022 1' | true", 1),
+        ("beggar check - <<< 'nessler-2022 99' | true", 1),
         ("bus odds > /dev/full", 2),
         ("bus odds --json > /dev/full", 2),
         ("beggar check - <&-", 2),

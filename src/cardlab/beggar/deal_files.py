@@ -1,27 +1,31 @@
 """Where a list of deals may come from, and the warnings about what it holds besides."""
 
 import logging
+import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import IO, Any
 from urllib.parse import urlencode
 
 from cardlab.beggar.catalogue import Entry
 from cardlab.beggar.game import Game
+from cardlab.beggar.notation.claims import Unread
 from cardlab.beggar.notation.deal import DealLike, ReadDeal, as_text
 from cardlab.beggar.notation.expected import Expected
 from cardlab.beggar.notation.lists import DealList, read_deal_list
-from cardlab.beggar.notation.source import check_count
-from cardlab.beggar.notation.words import HAND_BREAK
 from cardlab.beggar.rules import RulesSource
-from cardlab.core.errors import InputError
-from cardlab.core.files import FilePath, read_stream, read_text
+from cardlab.core.cards import without_invisibles
+from cardlab.core.errors import InputError, quoted
+from cardlab.core.files import HOW_TO_SAVE, FilePath, read_stream, read_text
 
 MAX_FILE_BYTES = 64_000_000
+MAX_DEALS = 500_000
 
 DealFile = FilePath | IO[Any] | Iterable[DealLike]
 
 _MOST_OF_A_KIND = 5
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_LATEX = re.compile(r"\\(?:begin|end|medskip).*|\\parbox\S*?\}|\\[a-z]+\*?|[{}$\\]")
 _log = logging.getLogger("cardlab")
 
 
@@ -31,9 +35,11 @@ def read_deals(
     house_rules: Mapping[str, object] | None = None,
     dealt: str = "blocks",
 ) -> list[ReadDeal]:
-    """Every deal of a file or a list, in any form that `check` reads. Claims are not tested."""
-    found = read_file(file, Expected.of(rules, house_rules or {}, dealt), may_be_empty=True)
-    log_first_few((each.kind, each.line, each) for each in found.unread if each.kind == "line")
+    """Every deal of a file or a list, in any form that `check` reads. Claims are not tested.
+
+    A deal that cannot be read is refused, because it would be missing from the result.
+    """
+    found = read_file(file, Expected.of(rules, house_rules or {}, dealt), refuses_typos=True)
     return [
         ReadDeal(hands.deal, each.expected.rules_for(hands.deal), hands.warnings, each.line)
         for each in found.deals
@@ -41,7 +47,13 @@ def read_deals(
     ]
 
 
-def read_file(file: Any, expected: Expected, may_be_empty: bool = False) -> DealList:
+def read_file(
+    file: Any,
+    expected: Expected,
+    columns: str | Sequence[str] | None = None,
+    *,
+    refuses_typos: bool = False,
+) -> DealList:
     """From a path, an open file, a list of deals or of lines, or a pandas table."""
     if isinstance(file, Mapping):
         raise InputError(
@@ -54,24 +66,52 @@ def read_file(file: Any, expected: Expected, may_be_empty: bool = False) -> Deal
         name = "Standard input" if getattr(file, "name", "") == "<stdin>" else "The input"
         text = read_stream(file, name, MAX_FILE_BYTES)
     elif isinstance(file, Iterable) and not isinstance(file, str | bytes):
-        name, text = "The list", _as_lines(file)
+        name, text = "The list", _as_lines(file, expected)
     else:
         name, text = str(file), read_text(file, MAX_FILE_BYTES)
-    return read_deal_list(text, name, expected, may_be_empty)
+    if text.count("\n") >= MAX_DEALS:  # a quick count, which errs on the low side
+        _check_count(sum(1 for _ in re.finditer(r"(?m)^[^#\n]*?[-JQKA] ?/", text)))
+    found = read_deal_list(_without_markup(text), expected, columns)
+    _check_count(len(found.deals))
+    typo = next((each for each in found.unread if each.is_a_typo), None)
+    if typo and (refuses_typos or not found.deals):
+        raise InputError(f"{name}, line {typo.line}: {why_unread(typo)}")
+    # Headings with no rows are an empty list of deals.
+    if not found.deals and (found.unread or not refuses_typos):
+        raise InputError(
+            f"{name} holds no deals. Write a deal like --J-Q/K--A-, or name its deck with --deck. "
+            f"Is it a workbook or a document? {HOW_TO_SAVE}"
+        )
+    return found
 
 
-def _as_lines(deals: Iterable[DealLike]) -> str:
+def why_unread(unread: Unread) -> str:
+    return f"{quoted(unread.text, 80)} was not read. {unread.why}".strip()
+
+
+def _check_count(deals: int) -> None:
+    if deals > MAX_DEALS:
+        raise InputError(f"That is over the limit of {MAX_DEALS:,} deals. Split it into parts.")
+
+
+def _without_markup(text: str) -> str:
+    """Without a terminal's colours, a forum's marks of quotation, or a LaTeX table's commands."""
+    text = _COLOUR.sub("", without_invisibles(text)).removeprefix("> ").replace("\n> ", "\n")
+    return _LATEX.sub("", text).replace(" & ", " | ") if "\\begin{tabular" in text else text
+
+
+def _as_lines(deals: Iterable[DealLike], expected: Expected) -> str:
     """A list of deals as the text of a file. Text stays as it is, since it may hold claims."""
     lines = []
     for deal in deals:
         if isinstance(deal, str):
             lines.append(deal.rstrip("\r\n"))
-        elif isinstance(deal, Game | Entry):
-            stated = deal.rules.changes_to_play if isinstance(deal, Game) else {}
-            lines.append(f"?{urlencode({'deal': deal.deal, **stated})}" if stated else deal.deal)
         else:
-            lines.append(as_text(deal).replace(HAND_BREAK, " / "))
-        check_count(len(lines) - 1)
+            # A link may hold a deal of any deck, in any form.
+            stated = deal.rules.changes_to_play if isinstance(deal, Game) else {}
+            written = deal.deal if isinstance(deal, Game | Entry) else as_text(deal, expected)
+            lines.append(f"?{urlencode({'deal': written, **stated}, safe='/')}")
+        _check_count(len(lines) - 1)
     return "\n".join(lines)
 
 

@@ -6,7 +6,15 @@ from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from cardlab.beggar.loops import DEFAULT_MAX_CARDS, Length, Loop, Outcome, fate, told_apart
-from cardlab.beggar.rules import STANDARD, Position, Rules, Trick, rules_text, tricks_from
+from cardlab.beggar.rules import (
+    STANDARD,
+    Position,
+    Rules,
+    Trick,
+    is_evenly_split,
+    rules_text,
+    tricks_from,
+)
 from cardlab.core.errors import InputError
 from cardlab.core.values import Json, counted
 from cardlab.display.report import Facts, Report, Table
@@ -41,6 +49,11 @@ class Game(Result):
     _plain_loop: Loop | None = field(default=None, repr=False)
     rules: Rules = field(default=STANDARD, repr=False, compare=False, kw_only=True)
 
+    @property
+    def evenly_split(self) -> bool:
+        """Whether its hands are as a deal would share them."""
+        return is_evenly_split(self.deal)
+
     def to_json(self) -> Json:
         shape: Json = {
             "deal": self.deal,
@@ -49,6 +62,7 @@ class Game(Result):
             "tricks": self.tricks,
             "winner": self.winner,
             "loop": asdict(self.loop) if self.loop else None,
+            "evenly_split": self.evenly_split,
         }
         if changes := self.rules.changes_to_play:
             shape["house_rules"] = changes

@@ -222,6 +222,12 @@ def hand_sizes(cards: int, players: int) -> list[int]:
     return [cards // players + (seat < cards % players) for seat in range(players)]
 
 
+def is_evenly_split(deal: str) -> bool:
+    """Whether the hands of a deal in standard form are as a dealer would share them."""
+    sizes = list(map(len, deal.split("/")))
+    return sizes == hand_sizes(sum(sizes), len(sizes))
+
+
 def dealt(cards: str, players: int) -> Position:
     """The first player gets the first block of `cards`, and so on."""
     hands = []

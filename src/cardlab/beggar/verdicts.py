@@ -1,13 +1,22 @@
 """Testing a claim, and the counting conventions that make published figures differ from ours."""
 
+import itertools
+import json
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from cardlab.beggar.backward.meeting import leader_first
 from cardlab.beggar.game import Game, length_text, replay
 from cardlab.beggar.loops import Length, fate, told_apart
 from cardlab.beggar.notation.claims import Statement
 from cardlab.beggar.rules import Position, tricks_from
+
+_OTHER_FAULTS = {
+    "evenly_split": "evenly_split does not match the hands",
+    "history": "the tricks that are listed are not the game's",
+    "cycle": "the game's cycle does not have that position",
+}
 
 
 @dataclass(frozen=True)
@@ -51,6 +60,15 @@ def _stop(game: Game, statements: Sequence[Statement]) -> int:
 
 
 def _is_true(statement: Statement, game: Game) -> bool:
+    if statement.name == "evenly_split":
+        return game.evenly_split == statement.value
+    if statement.name == "history":
+        listed = replay(game.deal, game.cards, game.rules, listed=True)
+        return json.dumps(listed.history) == statement.value
+    if statement.name == "cycle":
+        tricks = tricks_from(Position.of(game.deal), game.rules)
+        lap = itertools.islice(tricks, game.loop.lead_in.tricks, game.tricks) if game.loop else ()
+        return any(leader_first(trick.after) == statement.value for trick in lap)
     part, _, unit = statement.name.rpartition("_")
     truth = getattr(getattr(game.loop, part, None) if part else game, unit, None)
     if statement.is_bound:
@@ -72,6 +90,8 @@ def _explanation(
             return f"not a win for player {value}: {truth}"
         if name == "outcome":
             return f"the outcome is not '{value}': {truth}"
+        if name in _OTHER_FAULTS:
+            return _OTHER_FAULTS[name]
         if "_" in name:
             return "another lead-in or period than the game's"
         if is_bound:

@@ -13,11 +13,12 @@ import typer
 from cardlab.cli import screen
 from cardlab.cli.options import Command, Decorator, add_options
 from cardlab.core.errors import InputError, Interrupted
-from cardlab.core.files import SQLITE_START, as_path, as_rows, check_writable, write_csv
+from cardlab.core.files import as_path, as_rows, check_writable, write_csv
 from cardlab.core.values import choice
 from cardlab.results.result import Result, report_of, rows_of
+from cardlab.runs.ledger import SQLITE_START
 
-CHECK_FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+CHECK_FAILED, BAD_INPUT, CHECK_INCOMPLETE, INTERRUPTED = 1, 2, 3, 130
 
 _DOCUMENTS = {"markdown": Result.to_markdown, "latex": Result.to_latex}
 _SUFFIXES = {"md": "markdown", "tex": "latex"}
@@ -58,13 +59,13 @@ _FILES: dict[str, tuple[str, Callable[..., None]]] = {
 
 def shows_result(
     *files: Literal["plot", "csv", "leaderboard"],
-    passes: Callable[[Any], bool] = lambda result: True,
+    status: Callable[[Any], int] = lambda result: 0,
     keeps_rows_of: Callable[[Path], bool] = lambda path: False,
     prepare_csv: Callable[[Path, dict[str, Any]], None] = lambda path, arguments: None,
 ) -> Decorator:
     """For a command that returns a `Result`: add the output flags, and show and save it.
 
-    `files` are the kinds of file that it can save. A result that fails `passes` exits with 1.
+    `files` are the kinds of file that it can save. `status` gives a result's exit status.
     `--csv` may replace an input file only if the result `keeps_rows_of` that file.
     `prepare_csv` is called before the command with that flag's file, and may change its arguments.
     """
@@ -86,10 +87,7 @@ def shows_result(
             finally:
                 for kind, path in paths.items():
                     _FILES[kind][1](result, path, *([title] if kind == "plot" else []))
-            if interrupted:
-                raise typer.Exit(INTERRUPTED)
-            if not passes(result):
-                raise typer.Exit(CHECK_FAILED)
+            raise typer.Exit(INTERRUPTED if interrupted else status(result))
 
         options = _OPTIONS | {kind: _file_option(kind) for kind in files}
         add_options(with_output, options | ({"title": _TITLE} if "plot" in files else {}))

@@ -133,6 +133,9 @@ def cards_in(phrase: str) -> tuple[Card, ...]:
 def why_no_card(phrase: str) -> tuple[int, str]:
     """Where in a phrase its wrong word starts, and what to say about it."""
     first, *others = phrase.split()
+    last = phrase.split()[-1]
+    if last.lower() in _SUIT_BY_NAME and (not others or (len(others) == 1 and cards_in(first))):
+        return len(phrase) - len(last), f"{quoted(last)} is not a card, but a suit with no rank."
     if others and first.lower() in _RANK_BY_NAME:
         suit = others[-1]
         hint = suggestion(suit.lower(), SUITS) or f" The suits are {listed(SUITS)}."

@@ -17,18 +17,10 @@ from cardlab.core.errors import InputError, quoted
 
 FilePath = str | os.PathLike[str]
 
-SQLITE_START = b"SQLite format 3\0"
+HOW_TO_SAVE = "Save it as CSV or plain text, in UTF-8."
 
 # Given a free choice, the detector takes short Windows files for Korean or Central European.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
-_NOT_TEXT = {
-    b"PK\x03\x04": "a spreadsheet workbook, a word-processor document or a zip archive",
-    b"\xd0\xcf\x11\xe0": "an old Excel or Word file",
-    b"%PDF": "a PDF",
-    b"{\\rtf": "a rich-text document",
-    b"\x1f\x8b": "compressed",
-    SQLITE_START: "a database or a ledger",
-}
 _CSV_BATCH_ROWS = 10_000
 _CSV_BYTES_IN_MEMORY = 1 << 23
 _FORMULA_STARTS = ("=", "+", "-", "@")
@@ -64,19 +56,13 @@ def read_stream(file: IO[Any], name: str, most_bytes: int) -> str:
 def _decoded(data: bytes, name: str) -> str:
     from charset_normalizer import from_bytes  # here, because the site does not have it
 
-    for start, kind in _NOT_TEXT.items():
-        if data.startswith(start):
-            raise InputError(f"{name} is {kind}. Save it as plain text or CSV.")
     # Dashes and suit signs look like noise to the detector, and it then prefers a misreading.
     # With no sample to judge, it takes the first encoding that fits the bytes.
     best = from_bytes(
         data, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
     ).best()
     if best is None or "\0" in str(best):
-        raise InputError(
-            f"{name} is not text, or is UTF-16 or UTF-32 with no byte-order mark, or is in an "
-            "encoding that cardlab does not know. Save it as UTF-8."
-        )
+        raise InputError(f"{name} is not text that cardlab can read. {HOW_TO_SAVE}")
     return str(best)
 
 

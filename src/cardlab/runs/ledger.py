@@ -31,13 +31,14 @@ from typing import TYPE_CHECKING, Literal
 from urllib.parse import quote
 
 from cardlab.core.errors import InputError
-from cardlab.core.files import SQLITE_START, FilePath, as_path, check_writable, reason
+from cardlab.core.files import FilePath, as_path, check_writable, reason
 from cardlab.core.values import Json
 from cardlab.runs.lock import BusyError, locked
 
 if TYPE_CHECKING:
     import sqlite3
 
+SQLITE_START = b"SQLite format 3\0"
 NEWEST_FORMAT = 2
 MAX_SEEDS = 1000
 

@@ -41,9 +41,8 @@ def test_a_list_of_deals():
 
 def test_warnings_of_one_kind_are_summed_up_and_all_are_in_the_json(caplog):
     result = beggar.check([*(f"seed {seed} J-/--" for seed in range(50)), "J-/-- nice"], deck="3,1")
-    assert len(caplog.messages) == 7
-    assert "'nice'" in caplog.messages[-2]
-    assert caplog.messages[-1].startswith("45 more like these")
+    assert len(caplog.messages) == 6
+    assert caplog.messages[-1].startswith("46 more like these")
     assert result.to_json()["unread"][49] == {"line": 50, "text": "seed 49"}
 
 

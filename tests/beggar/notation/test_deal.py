@@ -2,6 +2,7 @@
 
 import random
 
+import numpy as np
 import pytest
 
 from cardlab import InputError, beggar
@@ -85,6 +86,8 @@ def test_any_deal_in_any_layout_reads_back(spelling, layout):
         found = read(written)
         assert found.deal == "/".join(map(dashes, hands)), written
         assert all("was read as" in warning for warning in found.warnings)
+        result = beggar.check([written, "cards > 1"])
+        assert ([each.game.deal for each in result.deals], result.holds) == ([found.deal], True)
 
 
 @pytest.mark.parametrize("deck", ["0,0,0,0,0,2,2", "0,1,1,0,0,1,0,1", "1,0,0,0,0,0,0,0,0,11", "12"])
@@ -94,7 +97,9 @@ def test_every_deal_that_cardlab_writes_reads_back(deck):
         deals = [numbered_deal(cards, 1, number, players) for number in range(8)]
         assert [read(deal).deal for deal in deals] == deals
         assert [read(deal.split("/"), deck=deck).warnings for deal in deals] == [()] * 8
-        assert [each.game.deal for each in beggar.check(deals).deals] == deals
+        assert [
+            each.game.deal for each in beggar.check([it.split("/") for it in deals]).deals
+        ] == deals
 
 
 def test_high_digits_without_a_deck_are_penalties_and_say_so():
@@ -175,6 +180,7 @@ def pointed_at(error):
         ("Mum: --J- Tom: -Q-- Mum: K", "Mum: K"),
         ("-" * 200 + "X" + "J" * 200 + "/-", "X" + "J" * 34),
         ("--J? / --Q-", "? /"),
+        ("AC H 6S / 2S KH 5C", "H 6S"),
     ],
 )
 def test_an_error_points_at_the_wrong_word(written, fault):
@@ -241,9 +247,9 @@ def test_doing_what_a_refusal_says_works(refused, corrected, house_rules):
 @pytest.mark.parametrize(
     ("written", "deal", "unread"),
     [
-        ("99 --J-Q/K--A-", "--J-Q/K--A-", "99"),
-        (f"Kleber's record:\n{KLEBER}\n5,790 cards", KLEBER, "Kleber's record: 5,790 cards"),
-        ("p1: {}\np2: {}\nturns: 5789".format(*KLEBER.split("/")), KLEBER, "turns: 5789"),
+        ("99 --J-Q/K--A-", "--J-Q/K--A-", "what is claimed"),
+        (f"Kleber's record:\n{KLEBER}\n5,790 cards", KLEBER, "Kleber's record:"),
+        ("p1: {}\np2: {}\nturns: 5789".format(*KLEBER.split("/")), KLEBER, "what is claimed"),
     ],
 )
 def test_a_number_beside_a_deal_is_named_and_not_dealt(written, deal, unread):
@@ -264,6 +270,44 @@ def test_a_share_link_brings_its_rules(link):
     assert beggar.play(link).cards == 5789
     assert beggar.play(link, ending="draw").cards == 5790
     assert beggar.check([f"{link} 5789"]).deals[0].claim.holds
+
+
+ROW = ["-JQKA".index(card) for card in KLEBER.replace("/", "")]
+
+
+@pytest.mark.parametrize(
+    "deal",
+    [ROW, np.array(ROW, np.uint8), (tuple(ROW[:26]), tuple(ROW[26:])), np.reshape(ROW, (2, 26))],
+)
+def test_a_deal_as_penalties(deal):
+    assert beggar.play(deal).cards == beggar.identify(deal).cards == 5790
+    assert beggar.check([deal]).deals[0].game.deal == KLEBER
+    assert beggar.identify(deals=[deal]).deals[0].known == ("kleber-1999",)
+    assert beggar.play_many([deal]).cards.tolist() == [5790]
+
+
+def test_rows_of_any_deck_are_shared_out_as_play_many_shares_them():
+    rows = np.array([[0, 1, 0, 0, 2, 0, 0], [2, 0, 0, 0, 0, 1, 0]])
+    checked = beggar.check(rows, players=3).deals
+    assert [each.game.deal for each in checked] == ["-J-/-Q/--", "Q--/--/J-"]
+    assert [each.game.cards for each in checked] == beggar.play_many(rows, players=3).cards.tolist()
+
+
+@pytest.mark.parametrize(
+    "deal", [[0, 10], [0, -1], [0.5, 1], [True, False], [1], [[0, 1], []], [[0], 1], np.array(3)]
+)
+def test_what_is_no_row_of_penalties_is_refused(deal):
+    with pytest.raises(InputError):
+        beggar.play(deal)
+
+
+@pytest.mark.parametrize(
+    "deals",
+    [np.array(3), [[0, 1], [0]], [[0, 1], 1], [1, [0, 1]], [[0, [1]], [0, 1]], [[0, 1], "J/-"]],
+)
+def test_play_many_refuses_what_is_no_table_of_numbers(deals):
+    with pytest.raises(InputError):
+        beggar.play_many(deals)
 
 
 def test_a_link_cannot_name_a_rule_file(tmp_path):

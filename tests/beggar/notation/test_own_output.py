@@ -1,4 +1,4 @@
-"""`check` reads all that cardlab writes: every deal is found, and no false count can hide."""
+"""`check` reads cardlab's own CSV and JSON whole, and finds the deals in its printed reports."""
 
 import io
 import re
@@ -36,8 +36,8 @@ DEAL = re.compile(r"(?<![\w?/-])[-JQKA]{2,}(?:/[-JQKA]+)+(?![\w?/-])")
 def outputs(cli, tmp_path, command):
     (deals := tmp_path / "deals.txt").write_text("kleber-1999 5790\ncasella-2024 474")
     for number, form in enumerate([*PRINTED, *COMMANDS[command]]):
-        if command.startswith("check") and form not in ("--json", "--csv"):
-            continue  # its report has line numbers in place of deals
+        if "{deals}" in command and form not in ("--json", "--csv"):
+            continue  # its report has numbers in place of deals
         words = f"{command} {form}".format(deals=deals, ledger=tmp_path / f"{number}.ledger")
         table = [tmp_path / "table.csv"] if form in COMMANDS[command] else []
         outcome = cli("beggar", *words.split(), *table)
@@ -54,14 +54,17 @@ def test_every_deal_reads_back_and_a_false_count_is_caught(cli, tmp_path, comman
         # A report names its house rules only in words.
         is_report = form in PRINTED and form != "--json"
         rules = {"pile": "reversed", "ending": "empty"} if is_report and "--pile" in command else {}
+        rules |= (
+            {"deck": deck[1]} if is_report and (deck := re.search(r"--deck (\S+)", command)) else {}
+        )
         result = beggar.check(io.StringIO(text), **rules)
-        assert result.holds, f"{form}\n{result}"
-        assert result.claims, form
-        if "--tricks" in command:
-            assert len(result.deals) == 1, form
-        else:
+        assert not result.fails, f"{form}\n{result}"
+        if "--tricks" not in command:
             written = set(DEAL.findall(text.replace("{}", "")))
             assert written <= {each.game.deal for each in result.deals} | cycles_in(text), form
+        if is_report:
+            continue
+        assert (result.holds, result.unread) == (True, ()), form
         tested = next(each for each in result.deals if each.claim)
         cards = tested.claim.cards or tested.game.loop.period.cards
         text = re.sub(rf"(?<![\d.])({cards}|{cards:,})(?![\d.])", str(cards + 10_000), text)

@@ -29,6 +29,7 @@ def test_a_deal_that_starts_with_dashes(cli, arguments):
         "tricks": 66,
         "winner": None,
         "loop": {"lead_in": {"cards": 34, "tricks": 4}, "period": {"cards": 440, "tricks": 62}},
+        "evenly_split": True,
     }
 
 

@@ -1,18 +1,16 @@
 """`check`: replay a list of deals, and test what it claims about them."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from cardlab.beggar.deal_files import DealFile, log_first_few, read_file
-from cardlab.beggar.decks import DeckLike, deck_warning
+from cardlab.beggar.deal_files import DealFile, log_first_few, read_file, why_unread
+from cardlab.beggar.decks import NAMED, Deck, DeckLike, deck_warning
 from cardlab.beggar.game import Game, draw_lengths, games_columns
 from cardlab.beggar.loops import DEFAULT_MAX_CARDS, read_max_cards
-from cardlab.beggar.notation.blocks import Listed
+from cardlab.beggar.notation.claims import Listed, Unread
 from cardlab.beggar.notation.expected import Expected
-from cardlab.beggar.notation.unread import Unread, as_phrase
 from cardlab.beggar.replay_many import replay_many
 from cardlab.beggar.rules import RulesSource, rules_text, unusual_rules
 from cardlab.beggar.verdicts import Claim, judge
@@ -26,14 +24,14 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _LINES_SHOWN, _RULES_SHOWN, _LONGEST_UNREAD = 5, 2, 30
-_DIGIT = re.compile(r"\d")
 
 
 @dataclass(frozen=True, slots=True)
 class Checked:
     """The game of the deal that starts on `line`, and the verdict on any claim about it.
 
-    `unread` is whatever stands beside the deal and was not read.
+    `unread` is whatever stands beside the deal and was not read. A deal that is not of the deck
+    that was stated for it has a `claim` that does not hold.
     """
 
     line: int
@@ -50,12 +48,24 @@ class Check(Result):
     deals: tuple[Checked, ...]
     unread: tuple[Unread, ...] = ()
     _is_strict: bool = False
+    # The deck that the caller asked for, on which no row need remark.
+    _deck: Deck = NAMED["standard"]
+
+    @property
+    def complete(self) -> bool:
+        """Whether everything beside a deal was read, and no deal has a typo."""
+        return not any(each.is_beside_a_deal for each in self.unread)
+
+    @property
+    def fails(self) -> bool:
+        """Whether a claim is wrong or unchecked, or `strict` is not met."""
+        is_right = all(checked.claim.holds for checked in self.deals if checked.claim)
+        return not is_right or bool(self._strict_failure())
 
     @property
     def holds(self) -> bool:
-        """Whether every claim is right. With `strict`, there must be some, and nothing unread."""
-        is_right = all(checked.claim.holds for checked in self.deals if checked.claim)
-        return is_right and not self._strict_failure()
+        """Whether the check is complete, and every claim is right."""
+        return self.complete and not self.fails
 
     def _strict_failure(self) -> str | None:
         if not self._is_strict or (self.claims and not self.unread):
@@ -71,6 +81,7 @@ class Check(Result):
     def to_json(self) -> Json:
         return {
             "holds": self.holds,
+            "complete": self.complete,
             "claims": self.claims,
             "deals": [
                 {"line": checked.line, **checked.game.to_json()}
@@ -85,7 +96,7 @@ class Check(Result):
         return {
             "line": [checked.line for checked in self.deals],
             **games_columns(checked.game for checked in self.deals),
-            "verdict": [_verdict(checked) for checked in self.deals],
+            "verdict": [_verdict(checked, self._deck) for checked in self.deals],
         }
 
     def __repr__(self) -> str:
@@ -94,11 +105,13 @@ class Check(Result):
     def _title(self) -> str:
         failed = [each.game for each in self.deals if each.claim and not each.claim.holds]
         unchecked = sum(game.outcome == "undecided" for game in failed)
-        title = f"{counted(len(self.deals), 'deal')} replayed; "
-        if not self.claims:
-            return f"{title}no claims were found, so none was tested"
-        title += f"{counted(self.claims, 'claim')}, {len(failed) - unchecked:,} wrong"
-        return f"{title}, {unchecked:,} unchecked" if unchecked else title
+        parts = [f"{counted(len(self.deals), 'deal')} replayed"]
+        if self.claims:
+            parts.append(f"{counted(self.claims, 'claim')}, {len(failed) - unchecked:,} wrong")
+            parts[-1] += f", {unchecked:,} unchecked" * bool(unchecked)
+        else:
+            parts.append("no claims were found, so none was tested")
+        return "; ".join(parts + ["INCOMPLETE"] * (not self.complete))
 
     def _draw(self, figure: "Figure") -> None:
         games = [checked.game for checked in self.deals]
@@ -113,12 +126,12 @@ class Check(Result):
                 f"player {game.winner} wins" if (game := checked.game).winner else game.outcome,
                 f"{game.cards:,}",
                 f"{game.tricks:,}",
-                _verdict(checked),
+                _verdict(checked, self._deck),
             ]
             for checked in self.deals
         ]
         table = Table(["Line", "Outcome", "Cards", "Tricks", "Claim"], rows, align="rlrrl")
-        notes = [self._what_was_not_read(), self._strict_failure()]
+        notes = [*self._what_was_not_read(), self._strict_failure()]
         return Report(self._title(), [table, self._other_games(), *notes])
 
     def _other_games(self) -> Table | None:
@@ -130,7 +143,7 @@ class Check(Result):
             [
                 ", ".join(f"{name} {value}" for name, value in unusual.items()),
                 f"{len(own):,}",
-                ", ".join(map(str, own[:_LINES_SHOWN])) + ", ..." * (len(own) > _LINES_SHOWN),
+                _first_few(own),
             ]
             for rules, own in lines.items()
             if (unusual := unusual_rules(rules))
@@ -138,36 +151,44 @@ class Check(Result):
         headings = ["Not the standard game", "Deals", "Lines"]
         return Table(headings, rows, align="lrl") if rows else None
 
-    def _what_was_not_read(self) -> str | None:
-        parts = []
-        if columns := dict.fromkeys(each.text for each in self.unread if each.kind == "column"):
-            noun = "column" if len(columns) == 1 else "columns"
-            parts.append(f"{noun} {listed(map(as_phrase, columns))}")
-        if lines := {each.line for each in self.unread if each.kind != "column"}:
-            parts.append(f"words on {counted(len(lines), 'line')}, which --json lists")
-        return f"Not read: {'; '.join(parts)}." if parts else None
+    def _what_was_not_read(self) -> Iterator[str]:
+        for is_beside, where in (True, "beside a deal or in one"), (False, "away from any deal"):
+            lines = sorted({it.line for it in self.unread if it.is_beside_a_deal == is_beside})
+            if lines:
+                yield f"Not read, {where}: {'lines' if lines[1:] else 'line'} {_first_few(lines)}."
 
 
-def _verdict(checked: Checked) -> str:
-    claim = checked.claim
-    if claim is None or claim.holds:
-        if not checked.unread:
-            return "holds" if claim else ""
-        unread = f"not read: {quoted(', '.join(checked.unread), _LONGEST_UNREAD)}"
-        tested = dict.fromkeys(
-            re.sub("_[a-z]+$", "", name).replace("_", "-") for name in checked._tested
-        )
-        return f"right in {listed(tested)}; {unread}" if claim else unread
-    counts = [(claim.cards, "card"), (claim.tricks, "trick")]
-    claimed = ", ".join(counted(count, unit) for count, unit in counts if count is not None)
-    verdict = "UNCHECKED" if checked.game.outcome == "undecided" else "WRONG"
-    why = f"({claim.explanation})" if claim.explanation else ""
-    return " ".join(filter(None, [f"{verdict}:", claimed, why]))
+def _first_few(lines: Sequence[int]) -> str:
+    more = len(lines) - _LINES_SHOWN
+    return listed([*map(str, lines[:_LINES_SHOWN]), *[f"{more:,} more"] * (more > 0)])
+
+
+def _verdict(checked: Checked, deck: Deck) -> str:
+    """What came of the claims, then anything that keeps the deal from being a legal one."""
+    claim, game, parts = checked.claim, checked.game, []
+    if claim and not claim.holds:
+        counts = [(claim.cards, "card"), (claim.tricks, "trick")]
+        claimed = ", ".join(counted(count, unit) for count, unit in counts if count is not None)
+        verdict = "UNCHECKED:" if game.outcome == "undecided" else "WRONG:"
+        why = f"({claim.explanation})" if claim.explanation and claimed else claim.explanation
+        parts.append(" ".join(filter(None, [verdict, claimed, why])))
+    elif checked.unread:
+        parts += [f"right in {listed(checked._tested)}"] if claim else []
+        parts.append(f"not read: {quoted(', '.join(checked.unread), _LONGEST_UNREAD)}")
+    elif claim:
+        parts.append("holds")
+    if game.rules.deck != deck:
+        parts.append(f"deck {game.rules.deck}")
+    if not game.evenly_split:
+        sizes = listed(str(len(hand)) for hand in game.deal.split("/"))
+        parts.append(f"hands of {sizes} are not an even split")
+    return "; ".join(parts)
 
 
 def check(
     file: DealFile,
     *,
+    columns: str | Sequence[str] | None = None,
     strict: bool = False,
     deck: DeckLike | None = None,
     max_cards: Count = DEFAULT_MAX_CARDS,
@@ -178,13 +199,16 @@ def check(
 ) -> Check:
     """Replay many deals, and test the counts and winners that are claimed for them.
 
-    Whatever is neither a deal nor a claim is named in a warning, and in the result's `unread`.
+    Whatever is neither a deal nor a claim is in the result's `unread`. If any of that is beside a
+    deal, a warning names it, and the result is not `complete`.
 
     Args:
         file: A text or CSV file, by its path or open; a list of deals or of a file's lines;
             or a pandas DataFrame, which is read as its CSV would be.
+        columns: The fields of each row or line, in place of any headings, as in
+            "deal,cards,-,tricks". A `-` is a field to pass over.
         strict: Make `holds` false also if anything was not read, or if no claim was tested.
-        deck: The deck to expect.
+        deck: The deck that every deal must be of.
         max_cards: Call a longer game undecided, and leave its claim unchecked.
         progress: True for a bar, or a function that takes the deals done and their total.
         dealt: How a deal written as one run is shared out: `blocks`, `alternate` or `face-down`.
@@ -192,7 +216,7 @@ def check(
         **house_rules: Changes to `rules`, such as `pile="reversed"`. See `Rules`.
 
     Returns:
-        A `Check`. `holds` says whether every claim is right, and `deals` has each game.
+        A `Check`. `holds` is true if every claim was read and is right. `deals` has each game.
 
     Example:
         >>> from cardlab import beggar
@@ -200,24 +224,34 @@ def check(
         <2 deals replayed; 2 claims, 1 wrong>
     """
     limit = read_max_cards(max_cards)
-    found, unread = read_file(file, Expected.of(rules, house_rules | {"deck": deck}, dealt))
+    expected = Expected.of(rules, house_rules | {"deck": deck}, dealt)
+    found, unread = read_file(file, expected, columns)
     log_first_few(_doubts_about_deals(found))
-    # A number that was not read may be a claim, so prose must not crowd out its warning.
-    log_first_few(
-        ((each.kind, not _DIGIT.search(each.written)), each.line, each) for each in unread
-    )
+    # A column is named once, and not for each of its rows.
+    beside = {(it.text, it.why): it for it in reversed(unread) if it.is_beside_a_deal}.values()
+    log_first_few((it.is_a_typo, it.line, why_unread(it)) for it in sorted(beside))
     deals = [(each.hands.deal, each.expected.rules_for(each.hands.deal)) for each in found]
     checked: list[Checked] = []
+
+    def so_far() -> Check:
+        return Check(tuple(checked), tuple(unread), strict, expected.rules.deck)
+
     try:
         with watching(progress, "Checking") as tell:
             for each, game in zip(found, replay_many(deals, limit), strict=True):
-                tested = tuple(statement.name for statement in each.statements if each.unread)
-                claim = judge(game, each.statements)
-                checked.append(Checked(each.line, game, claim, each.unread, tested))
+                texts = tuple(it.text for it in each.unread)
+                tested = dict.fromkeys(it.name.replace("_", " ") for it in each.statements if texts)
+                checked.append(Checked(each.line, game, _claim(each, game), texts, tuple(tested)))
                 tell(len(checked), len(found))
     except KeyboardInterrupt:
-        raise Interrupted(Check(tuple(checked), tuple(unread), strict)) from None
-    return Check(tuple(checked), tuple(unread), strict)
+        raise Interrupted(so_far()) from None
+    return so_far()
+
+
+def _claim(deal: Listed, game: Game) -> Claim | None:
+    if (stated := deal.expected.deck) not in (None, game.rules.deck):
+        return Claim(None, None, False, f"it is not of the deck {stated}")
+    return judge(game, deal.statements)
 
 
 def _doubts_about_deals(deals: Sequence[Listed]) -> Iterator[tuple[str, int, str]]:

@@ -12,6 +12,7 @@ from cardlab.beggar.decks import Deck, DeckLike
 from cardlab.beggar.endless.cycle import PERIOD_HEADINGS, Cycle, Stop
 from cardlab.beggar.endless.known import RUN_COLUMNS, KnownFiles, Row, destinations, read_known
 from cardlab.beggar.game import Game, games_columns
+from cardlab.beggar.notation.hands import STANDARD_FORM
 from cardlab.beggar.rules import RULE_BOOK, Rules, RulesSource
 from cardlab.core.errors import Interrupted, RuleError, listed
 from cardlab.core.values import Count, Json, counted, duration, spoken_duration
@@ -102,6 +103,7 @@ class Forge(Result):
         ]
         run = (str(self.seed), VERSION, self.from_scratch, self.longest_first)
         return games_columns(game for _, game in rows) | {
+            "deck": [str(self.deck)] * len(rows),
             "evenly_split": [bool(cycle.deals) for cycle, _ in rows],
             "cycle": [cycle.position for cycle, _ in rows],
             "known": [" ".join(cycle.known) for cycle, _ in rows],
@@ -262,6 +264,8 @@ def _as_dictionaries(columns: dict[str, list[Any]]) -> list[dict[str, Any]]:
 def _carried_over(earlier: Row, found: dict[str, Any]) -> dict[str, Any]:
     """An earlier row, with what this run knows of its deal. The credit stays with its own run."""
     row: dict[str, Any] = {key: _typed(key, cell) for key, cell in earlier.items()}
+    if not row.get("deck") and STANDARD_FORM.fullmatch(deal := earlier.get("deal", "")):
+        row["deck"] = str(Deck.of(deal))  # the first files of finds did not state it
     return row | {key: value for key, value in found.items() if key not in RUN_COLUMNS}
 
 

@@ -111,7 +111,8 @@ def play_many(
     """
     limit, workers = read_max_cards(max_cards), read_threads(threads)
     RULE_BOOK.resolve(rules, house_rules)  # so that no deal is blamed for a mistake in these
-    if isinstance(deals, str | bytes | Mapping) or not isinstance(deals, Iterable):
+    is_one = isinstance(deals, str | bytes | Mapping) or getattr(deals, "ndim", 1) == 0
+    if is_one or not isinstance(deals, Iterable):
         raise InputError("deals must be a sequence of deals, or a 2-D array. For one, use play.")
     listed: Any = deals if hasattr(deals, "shape") else list(deals)
     play = _play_array if _holds_numbers(listed) else _play_texts
@@ -119,8 +120,13 @@ def play_many(
 
 
 def _holds_numbers(deals: Any) -> bool:
-    while isinstance(deals, list | tuple) and deals:
+    """Whether they are rows of numbers. Deals given as hands are read one at a time."""
+    if isinstance(deals, list) and deals:
         deals = deals[0]
+        if getattr(deals, "ndim", 1) > 1:
+            return False
+    if isinstance(deals, list | tuple) and deals:
+        return isinstance(deals[0], Number)
     if hasattr(deals, "shape"):
         import numpy as np
 
@@ -135,11 +141,13 @@ def _play_array(
 
     from cardlab.beggar.engines.arrays import play_array
 
-    if isinstance(deals, list) and hasattr(deals[0], "__len__"):
-        for index, row in enumerate(deals):
-            if np.shape(row) != np.shape(deals[0]):
-                raise InputError(f"deals[{index}] is not of the same length as deals[0].")
-    rows = np.asarray(deals)
+    try:
+        rows = np.asarray(deals)
+    except ValueError:
+        shapes = [np.asarray(row, object).shape for row in deals]
+        odd = next((index for index, shape in enumerate(shapes) if shape != shapes[0]), None)
+        cause = f"deals[{odd}] is not of the same length as deals[0]." if odd else ""
+        raise InputError(cause or "Each row of deals must hold only numbers.") from None
     if rows.ndim != 2 or rows.dtype.kind not in "iu":
         raise InputError(
             "An array of deals needs whole numbers in two dimensions, with a deck to a row. This "

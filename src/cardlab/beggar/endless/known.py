@@ -29,6 +29,7 @@ COLUMNS = (
     "tricks",
     "outcome",
     "winner",
+    "deck",
     "evenly_split",
     "cycle",
     "known",

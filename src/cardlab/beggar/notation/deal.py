@@ -1,13 +1,13 @@
 """One deal, as a caller gave it, with the rules to play it by."""
 
-import contextlib
 import logging
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
+from typing import Any
 
 from cardlab.beggar.catalogue import Entry
-from cardlab.beggar.decks import CARD_NAMES, PENALTY, UNKNOWN, Deck, deck_warning
+from cardlab.beggar.decks import CARD_NAMES, CARDS, PENALTY, UNKNOWN, Deck, deck_warning, read_deck
 from cardlab.beggar.game import Game
 from cardlab.beggar.notation.expected import Expected
 from cardlab.beggar.notation.hands import (
@@ -16,16 +16,17 @@ from cardlab.beggar.notation.hands import (
     Hands,
     if_not_dealt,
     joined,
+    shared_out,
 )
 from cardlab.beggar.notation.lists import read_deal_list
 from cardlab.beggar.notation.references import read_written
-from cardlab.beggar.notation.unread import as_phrase, words_of
 from cardlab.beggar.rules import MAX_PLAYERS, Rules, RulesSource, hand_sizes
 from cardlab.core.errors import InputError, quoted
 from cardlab.core.values import counted
 
 # What a caller may pass for a deal: any notation, a catalogue name, a link, the hands, or a game.
-DealLike = str | Sequence[str] | Game | Entry
+# The whole deck, or each hand, may also be a row of penalties.
+DealLike = str | Sequence[str] | Sequence[int] | Sequence[Sequence[int]] | Game | Entry
 
 _log = logging.getLogger("cardlab")
 
@@ -111,7 +112,7 @@ def _read(deal: DealLike, expected: Expected) -> tuple[Hands, Expected]:
         changes = deal.rules.changes_to_play if isinstance(deal, Game) else {}
         stated = {name: str(value) for name, value in changes.items()}
         return Hands(deal.deal, if_not_dealt(expected)), expected.with_stated(stated)
-    text = as_text(deal)
+    text = as_text(deal, expected)
     try:
         return read_written(text, expected)
     except InputError:
@@ -120,27 +121,41 @@ def _read(deal: DealLike, expected: Expected) -> tuple[Hands, Expected]:
         raise
 
 
-def as_text(deal: object) -> str:
+def as_text(deal: object, expected: Expected) -> str:
     if isinstance(deal, str):
         return deal
-    parts = list(deal) if isinstance(deal, Iterable) and not isinstance(deal, Mapping | Set) else []
-    if not parts or not all(isinstance(part, str) for part in parts):
-        raise InputError(f"A deal is text, or a list of hands as text, not {quoted(deal)}.")
-    standard = "/".join(parts)
-    is_hands = len(parts) <= MAX_PLAYERS and standard.count("/") < len(parts)
-    return standard if is_hands and STANDARD_FORM.fullmatch(standard) else joined(parts)
+    parts = _as_list(deal)
+    if parts and all(isinstance(part, str) for part in parts):
+        standard = "/".join(parts)
+        is_hands = len(parts) <= MAX_PLAYERS and standard.count("/") < len(parts)
+        return standard if is_hands and STANDARD_FORM.fullmatch(standard) else joined(parts)
+    rows = [*map(_as_list, parts)] if parts and _as_list(parts[0]) else [parts]
+    if not all(row and all(type(n) is int and 0 <= n < len(CARDS) for n in row) for row in rows):
+        raise InputError(
+            "A deal is text, a row of penalties from 0 to 9, or a list of hands in either form; "
+            f"not {quoted(deal)}."
+        )
+    hands = ["".join(CARDS[penalty] for penalty in row) for row in rows]
+    if len(hands) == 1:  # a row is a whole deck, whichever deck that is
+        whole = replace(expected.rules, deck=read_deck(Deck.of(hands[0]).counts))
+        hands = shared_out(hands[0], replace(expected, rules=whole, given=frozenset({"deck"})))
+    return "/".join(hands)
+
+
+def _as_list(items: Any) -> list[Any]:
+    """Empty unless they are in order. NumPy's arrays and numbers become Python's."""
+    items = items.tolist() if hasattr(items, "tolist") else items
+    if not isinstance(items, Iterable) or isinstance(items, Mapping | Set | str | bytes):
+        return []
+    return [each.tolist() if hasattr(each, "tolist") else each for each in items]
 
 
 def _deal_within(text: str, expected: Expected) -> tuple[Hands, Expected] | None:
     """A deal that was pasted with its title or its counts, if there is no doubt which it is."""
-    if len(text) > MAX_DEAL_CHARACTERS:
+    deals, unread = read_deal_list(text, expected) if len(text) <= MAX_DEAL_CHARACTERS else ([], [])
+    if len(deals) != 1 or any(each.is_a_typo for each in unread):
         return None
-    with contextlib.suppress(InputError):
-        listed, *others = read_deal_list(text, "", expected).deals
-        hands = listed.hands
-        beside = Counter(words_of(text)) - Counter(words_of(listed.written))
-        is_clear = listed.expected.is_whole_deck(hands.deal) or hands.deal in text
-        if is_clear and beside and not others:
-            warning = f"Only the deal was read, and not {as_phrase(' '.join(beside.elements()))}."
-            return replace(hands, warnings=(*hands.warnings, warning)), listed.expected
-    return None
+    hands, beside = deals[0].hands, [quoted(each.text) for each in unread[:3]]
+    beside += ["what is claimed of it"] * bool(deals[0].statements)
+    warning = f"Only the deal was read, and not {' or '.join(beside)}."
+    return replace(hands, warnings=hands.warnings + (warning,) * bool(beside)), deals[0].expected

@@ -1,7 +1,7 @@
 """What the caller has said about the deals to be read."""
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, Self, get_args
 
@@ -50,12 +50,17 @@ class Expected:
     def players(self) -> int | None:
         return self.rules.players if "players" in self.given else None
 
-    @functools.cached_property
-    def deck_sizes(self) -> list[int]:
-        return [deck.size for deck in ([self.deck] if self.deck else USUAL)]
+    @property
+    def usual_decks(self) -> Sequence[Deck]:
+        """Those of which a run of cards is taken to be a deal, even with a slip in it."""
+        return [self.deck] if self.deck else USUAL
+
+    @property
+    def whole_decks(self) -> Collection[Deck]:
+        return [self.deck] if self.deck else NAMED.values()
 
     def is_whole_deck(self, deal: str) -> bool:
-        return Deck.of(deal) in ([self.deck] if self.deck else NAMED.values())
+        return Deck.of(deal) in self.whole_decks
 
     def with_stated(self, stated: Mapping[str, str]) -> "Expected":
         """Add the rules that a link or a row states. Those that the caller gave come first."""

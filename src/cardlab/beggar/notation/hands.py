@@ -17,7 +17,6 @@ from cardlab.beggar.notation.layout import find_layout
 from cardlab.beggar.notation.packs import in_standard_form
 from cardlab.beggar.notation.words import (
     HAND_BREAK,
-    HOW_TO_DIVIDE,
     UnreadableError,
     labels_in,
     tidied,
@@ -45,11 +44,10 @@ _LABEL_OF_A_DEAL = re.compile("(MY |THE )?(DEAL|HANDS|CARDS|DECK|GAME|POSITION)"
 
 @dataclass(frozen=True, slots=True)
 class Hands:
-    """`deal` is in standard form, and `names` are the hands' labels in capitals."""
+    """`deal` is in standard form."""
 
     deal: str
     warnings: tuple[str, ...] = ()
-    names: tuple[str, ...] = ()
 
 
 def read_hands(typed: str, expected: Expected) -> Hands:
@@ -68,7 +66,7 @@ def read_hands(typed: str, expected: Expected) -> Hands:
         else:
             hands = _read(typed, expected)
     except UnreadableError as error:
-        raise InputError(error.shown_in(typed)) from None
+        raise InputError(error.shown_in(typed)) from error
     _check_size(hands.deal, expected)
     return hands
 
@@ -116,7 +114,7 @@ def _read(typed: str, expected: Expected) -> Hands:
         warnings += if_not_dealt(expected)
     if len(labels) == 1 and not _LABEL_OF_A_DEAL.fullmatch(labels[0].name):
         warnings.append(f"The label {quoted(typed[labels[0].start : labels[0].end])} was not read.")
-    return Hands("/".join(hands), tuple(warnings), layout.names)
+    return Hands("/".join(hands), tuple(warnings))
 
 
 def _without_list_marks(typed: str) -> str:
@@ -141,9 +139,12 @@ def shared_out(cards: str, expected: Expected) -> list[str]:
     if expected.dealt != "blocks" and len(cards) >= players:
         step = -1 if expected.dealt == "face-down" else 1  # the last card dealt is then on top
         return [cards[seat::players][::step] for seat in range(players)]
-    if len(cards) in expected.deck_sizes or expected.is_whole_deck(cards):
+    if any(len(cards) == deck.size for deck in expected.usual_decks) or expected.is_whole_deck(
+        cards
+    ):
         return list(dealt(cards, players).hands)
-    advice = "Add /? for the other hand." if expected.allows_unknown_cards else HOW_TO_DIVIDE
+    advice = "Put a / between the hands, or name the deck with --deck."
+    advice = "Add /? for the other hand." if expected.allows_unknown_cards else advice
     raise InputError(
         f"This is one hand of {counted(len(cards), 'card')}, and not a whole deck to share out. "
         + advice

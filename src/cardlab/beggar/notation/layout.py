@@ -26,12 +26,11 @@ _HOW_TO_WRAP = "If a hand runs over several lines, put a blank line or a / betwe
 class Layout(NamedTuple):
     """One hand is a run of cards that is still to be shared out.
 
-    `note` says which reading was taken, where there was another. `names` are the hands' labels.
+    `note` says which reading was taken, where there was another.
     """
 
     hands: Sequence[Words]
     note: str | None = None
-    names: tuple[str, ...] = ()
 
 
 def find_layout(words: Words, labels: Sequence[Label], expected: Expected) -> Layout:
@@ -75,7 +74,7 @@ def _by_labels(words: Words, labels: Sequence[Label]) -> Layout:
     for label, hand in hands.items():
         _check_labelled(label, hand, labels)
     order, note = _in_seat_order(labels)
-    return Layout([hands[label] for label in order], note, tuple(label.name for label in order))
+    return Layout([hands[label] for label in order], note)
 
 
 def _check_labelled(label: Label, hand: Words, labels: Sequence[Label]) -> None:

@@ -1,37 +1,42 @@
-"""From a file's text to its deals and their claims, or to a message that names the line."""
+"""From a file's text to its deals with their claims, and to all that was not read."""
 
 import contextlib
-import csv
+import functools
+import itertools
 import json
 import re
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeGuard
 
-from cardlab.beggar.notation.between import Gap, give_claims
-from cardlab.beggar.notation.blocks import Listed, NotADealError, take_deal
-from cardlab.beggar.notation.claims import Statement, is_a_line_of_claims
-from cardlab.beggar.notation.expected import Expected
-from cardlab.beggar.notation.finder import MANY_CARDS, find_cards, may_hold_cards
-from cardlab.beggar.notation.hands import STANDARD_FORM
-from cardlab.beggar.notation.source import (
-    MAX_LINE_CHARACTERS,
-    MAX_SKIPPED_LINES,
-    Source,
-    check_count,
-    is_remark,
-    is_ruler,
+from cardlab.beggar.notation.claims import (
+    Listed,
+    Statement,
+    Statements,
+    Unread,
+    has_text,
+    read_claims,
 )
-from cardlab.beggar.notation.table import Header, json_rows
-from cardlab.beggar.notation.unread import Unread
+from cardlab.beggar.notation.expected import Expected
+from cardlab.beggar.notation.finder import HOW_TO_CLAIM, find_deal, may_hold_a_deal, without_remark
+from cardlab.beggar.notation.table import Header, cells_at, json_objects
 from cardlab.core.errors import InputError
 
-_LOST_DEAL = re.compile(
-    r'(?<![^,;\t"])(#(NAME\?|VALUE!|REF!|ERROR!)|Err:5\d\d|\d[.,]\d+E\+[2-9]\d) *(?![^,;\t"])'
+MAX_LINE_CHARACTERS = 50_000
+
+_LOST_DEAL = re.compile(r"\W*(#(NAME\?|VALUE!|REF!|ERROR!)|Err:5\d\d|\d[.,]\d+E\+[2-9]\d)\W*(\d|$)")
+_HOW_IT_WAS_LOST = (
+    "A spreadsheet leaves this when it takes a deal for a formula or a number. Enter the deal "
+    "again with an apostrophe in front."
 )
-# Headings have no numbers, apart from those of players.
-_NUMBER = re.compile(r"[0-9](?:[0-9]{2}|(?<=\b[1-9])[1-9])")
-_TWO_WORDS = re.compile(r"\w[^\w-]+\w")
-_DEAL = re.compile(r'(?i)\bdeal"? *([,;|\t]|$)')
-_MOST_LINES_A_ROW = 100
+# The heading of a single column, Excel's note of its delimiter, and a title from beggarmypython.
+_SAYS_NOTHING = re.compile(
+    r"(?i)\W*(deals?|sep=.)[^\w/]*\n|[a-z ]+ (19|20)\d\d:\s*\nStarting hands:"
+)
+_FIRST_NUMBER = re.compile(r"\W*(\d{1,9})\b")
+# Quick tests, which most lines of a log fail.
+_NO_HEADINGS = re.compile(r"\d\d\d|^\W*\d|[-JQKA]{5}")
+_AS_FIVES = str.maketrans("0123456789", "5" * 10)
+_WORDS_OF_CLAIMS = ("card", "turn", "trick", "win", "won", "end", "loop", "fini", "undec", *"∞>≥")
 
 
 class DealList(NamedTuple):
@@ -39,162 +44,171 @@ class DealList(NamedTuple):
     unread: list[Unread]
 
 
+class _ClaimLine(NamedTuple):
+    line: int
+    text: str
+    statements: Statements
+
+
+# None stands for a blank line.
+_Item = Listed | Unread | _ClaimLine | Header | None
+
+
 def read_deal_list(
-    text: str, name: str, expected: Expected, may_be_empty: bool = False
+    text: str, expected: Expected, columns: str | Sequence[str] | None = None
 ) -> DealList:
-    """If it `may_be_empty`, a table with no rows is no error."""
-    reader = _Reader(source := Source(text), expected)
-    try:
-        reader.read()
-    except (InputError, csv.Error) as error:
-        where = f"{name}, line {source.blamed}" if source.blamed else name
-        raise InputError(f"{where}: {error}") from None
-    skipped = [each for each in reader.unread if each.kind == "line"]
-    if not reader.deals and not (may_be_empty and reader.header and not skipped):
-        first = min(skipped, key=lambda each: not each.advice, default=None)
-        cause = f" On line {first.line}, {first}" if first else ""
-        raise InputError(f"{name} holds no deals.{cause} Write a deal like --J-Q/K--A-.")
-    return DealList(reader.deals, sorted(reader.unread, key=lambda each: each.line))
+    given = [] if columns is None else Header.given(columns)
+    items = _json_items(text, 1, expected) or list(_items(text.split("\n"), expected, given))
+    found = _gathered(_without_title(items))
+    # A winner of 0 means that players count from 0, or that nobody won. It cannot be told which.
+    has_a_zero = any(Statement("winner", 0) in deal.statements for deal in found.deals)
+    for deal in found.deals:
+        if has_a_zero and any(each.name == "winner" for each in deal.statements):
+            deal.statements = tuple(each for each in deal.statements if each.name != "winner")
+            why = "A winner in this file is 0. Count the players from 1."
+            deal.unread += (Unread(deal.line, "winner", why, True),)
+        found.unread.extend(deal.unread)
+    found.unread.sort(key=lambda each: each.line)
+    return found
 
 
-def _is_in_a_column(line: str, number: int, skipped: list[Unread]) -> bool:
-    """A deal with a card to a line does not start below three such lines that started none."""
-    if len(line.strip()) > 2 or len(skipped) < 3 or skipped[-3].line != number - 3:
-        return False
-    return all(len(each.written.strip()) <= 2 for each in skipped[-3:])
-
-
-class _Reader:
-    """Each line is JSON, a row, the start of a deal or a header, or else it is in a gap."""
-
-    def __init__(self, source: Source, expected: Expected) -> None:
-        self.source, self.expected = source, expected
-        self.deals: list[Listed] = []
-        self.unread: list[Unread] = []
-        self.header: Header | None = None
-        self.gaps = [Gap(None, [], None)]
-
-    def read(self) -> None:
-        if not self._read_json(self.source.text, 1):
-            for line in self.source:
-                if "{" not in line or not self._read_json(line, self.source.line):
-                    self._read_line(line)
-        self.unread += give_claims(self.gaps, self.source)
-        self._drop_winners_counted_from_zero()
-
-    def _read_line(self, line: str) -> None:
-        if len(line) > MAX_LINE_CHARACTERS:
-            raise InputError(f"a line may have {MAX_LINE_CHARACTERS:,} characters.")
-        number, reason, skipped = self.source.line, "", self.gaps[-1].lines
-        try:
-            if self.header and self._read_row(self.header, line):
-                return
-            may_start = may_hold_cards(line) and not _is_in_a_column(line, number, skipped)
-            if may_start and (listed := take_deal(line, self.source, self.expected)):
-                self.header = None
-                self._add(listed, listed.unread)
-                return
-        except NotADealError as error:
-            reason = str(error)
-        if ("#" in line or "E+" in line or "Err:" in line) and (lost := _LOST_DEAL.search(line)):
-            raise InputError(
-                f"{lost[1]} is what a spreadsheet leaves when it takes a deal for a formula or a "
-                "number, and the deal is lost. Enter it again with an apostrophe in front."
+def _items(lines: Sequence[str], expected: Expected, given: list[Header]) -> Iterator[_Item]:
+    at, headers, has_deals, row_numbers = 0, given, False, {0, 1}
+    while at < len(lines):
+        line, after = lines[at], at + 1
+        text = line if line.startswith(("#,", "#;", "#\t")) else without_remark(line).strip()
+        has_no_headings = _NO_HEADINGS.search(line)
+        if not line.strip(' \t,;"\u00a0'):
+            yield None
+        elif has_no_headings and not headers and _is_log_text(line.translate(_AS_FIVES)):
+            yield Unread(at + 1, text)
+        elif found := _json_items(line, at + 1, expected):
+            yield from found
+        elif len(line) > MAX_LINE_CHARACTERS:
+            yield Unread.typo(
+                at + 1, line[:80], f"A line may have {MAX_LINE_CHARACTERS:,} characters."
             )
-        if not line.startswith("```") and not self._open_table(line):
-            skipped.append(Unread(number, "line", line, reason))
-            if len(skipped) > MAX_SKIPPED_LINES:
-                raise InputError(f"{MAX_SKIPPED_LINES:,} lines in a row have held no deal.")
+        elif text and not _SAYS_NOTHING.match("\n".join([*lines[at : at + 2], ""])):
+            item: _Item
+            item, after = _row(lines, at, expected, headers, is_given=bool(given))
+            if not (given or isinstance(item, Listed) or has_no_headings):
+                header, below = Header.at(lines, at)
+                if header:
+                    item, after, headers = header, below, [header]
+            first_number = int(lead[1]) if (lead := _FIRST_NUMBER.match(line)) else -1
+            if not (item or given):
+                item, after = find_deal(lines, at, expected, first_number in row_numbers)
+            if isinstance(item, Listed):
+                yield from given[: not has_deals]  # what stood above was a title or headings
+                has_deals = True
+                row_numbers = {first_number + 1} if first_number in row_numbers else {0, 1}
+            if item or has_text(text) or "∞" in text:
+                yield item or _other_line(at + 1, text)
+        at = after
 
-    def _open_table(self, line: str) -> bool:
-        """False unless the line is headings, which name a deal or stand over cards."""
-        if _NUMBER.search(line) or not _TWO_WORDS.search(line):
-            return False
-        row, names_a_deal = self.source.next_row(), "deal" in line.lower() and _DEAL.search(line)
-        if not (names_a_deal or may_hold_cards(row)) or is_a_line_of_claims(line):
-            return False
-        header = Header.above(line.removeprefix("# "), row, self.expected)
-        if not header or (line.startswith("#") and set(header.names) <= {"", "deal"}):
-            return False
-        self.header = header
-        self.gaps.append(Gap(None, [], None))
-        self.unread += header.unread_columns(self.source.line, header.cells(row))
-        return True
 
-    def _read_row(self, header: Header, line: str) -> bool:
-        """False if the line is no row of this table."""
-        row = header.cells(self._with_quoted_lines(line, header.delimiter))
-        fits = len(row) == len(header.names)
-        if row == header.headings or is_ruler(line):
-            return True
-        if "later position" in header.names:
-            raise NotADealError("It is a position in the middle of a game.")
-        if not fits and (
-            is_remark(line) or header.delimiter not in line or header.delimiter == " "
-        ):
-            return False
-        if not (
-            STANDARD_FORM.fullmatch(written := header.written_deal(row)) or may_hold_cards(written)
-        ):
-            return False
+@functools.lru_cache(maxsize=1000)
+def _is_log_text(shape: str) -> bool:
+    """A quick way past a log, whose lines have few shapes once every digit is made a 5."""
+    if len(shape) > 500 or re.search('[#"`]|[-JQKA]{5}', shape):
+        return False
+    other = _other_line(0, re.sub(r"(?<=5)\.5+\b(?![E+])", "", shape))  # 12.00 may be a count
+    return isinstance(other, Unread) and not (other.is_a_typo or may_hold_a_deal(shape))
+
+
+def _row(
+    lines: Sequence[str], at: int, expected: Expected, headers: list[Header], *, is_given: bool
+) -> tuple[Listed | Unread | None, int]:
+    """The row on this line, if it is one, and the place of the line after it."""
+    why = ""
+    for header in headers if has_text(lines[at]) or "/" in lines[at] else ():
+        row, after = cells_at(lines, at, header.delimiter)
+        fits, written = len(row) == len(header.names), header.written_deal(row)
         try:
-            listed = header.read_deal(self.source.blamed, row, self.expected)
-        except InputError:
-            found = find_cards(written, self.expected)
-            if found and found.size >= MANY_CARDS and not is_remark(line):
-                raise
-            return False
-        self._add(listed, header.add_claims(listed, row))
-        return True
+            if fits or not is_given:
+                return header.read(at + 1, row, expected), after
+        except InputError as error:
+            if (
+                fits and not why and re.search(r"[-/#\d]|[JQKA]\b", written)
+            ):  # not a title or a total
+                why = _HOW_IT_WAS_LOST if _LOST_DEAL.match(written) else str(error)
+    if is_given and not why and find_deal(lines, at, expected)[0]:
+        why = f"It does not have the {len(headers[0].names)} fields that --columns names."
+    return Unread.typo(at + 1, lines[at], why) if why else None, at + 1
 
-    def _with_quoted_lines(self, line: str, delimiter: str) -> str:
-        """With the further lines that a quoted cell runs over."""
-        if line.count('"') % 2 == 0 or not re.search(rf'(^|{re.escape(delimiter)}) *"', line):
-            return line
-        for number, more in self.source.ahead(_MOST_LINES_A_ROW):
-            line += "\n" * (number - self.source.line) + more
-            self.source.line = number
-            if line.count('"') % 2 == 0:
-                return line
-        raise InputError("a quotation mark is not closed.")
 
-    def _read_json(self, text: str, line: int) -> bool:
-        """False unless the text is JSON with deals in it."""
-        rows = []
-        if re.match(r"\s*[\[{]", text) and ('"deal"' in text or '"position"' in text):
-            with contextlib.suppress(ValueError, RecursionError):
-                rows = list(json_rows(json.loads(text)))
-        if not any(header.deal for header, _ in rows):
-            return False
-        places, place, seen = re.finditer('"(deal|position)"', text), 0, set()
-        for header, row in rows:
-            if header.deal and (key := next(places, None)):
-                line, place = line + text.count("\n", place, key.start()), key.start()
-            self.source.blamed = line
-            if header not in seen:
-                seen.add(header)
-                self.unread += header.unread_columns(line, row)
-            if header.deal:
-                self.header, listed = header, header.read_deal(line, row, self.expected)
-                self._add(listed, header.add_claims(listed, row))
-        self.header = None
-        return True
+def _other_line(number: int, text: str) -> Unread | _ClaimLine:
+    if _LOST_DEAL.match(text):
+        return Unread.typo(number, text, _HOW_IT_WAS_LOST)
+    may_be_claims = any(map(text.lower().__contains__, _WORDS_OF_CLAIMS))
+    claims, unread = read_claims(text) if may_be_claims else ((), ())
+    return _ClaimLine(number, text, claims) if claims and not unread else Unread(number, text)
 
-    def _add(self, listed: Listed, unread: tuple[str, ...]) -> None:
-        self.deals.append(listed)
-        check_count(len(self.deals))
-        if unread:
-            self.unread.append(Unread(listed.line, "words", " ".join(unread)))
-        neighbour, gap = None if self.header else listed, self.gaps.pop()
-        self.gaps += [gap._replace(below=neighbour)] if gap.lines else []
-        self.gaps.append(Gap(neighbour, [], None))
 
-    def _drop_winners_counted_from_zero(self) -> None:
-        """A winner of 0 means that players count from 0, or that nobody won: it cannot be told."""
-        zero = Statement("winner", 0)
-        if first := next((listed for listed in self.deals if zero in listed.statements), None):
-            self.unread.append(Unread(first.line, "winners", "winner 0"))
-            for listed in self.deals:
-                kept = tuple(each for each in listed.statements if each.name != "winner")
-                listed.unread += ("winner",) * (kept != listed.statements)
-                listed.statements = kept
+def _json_items(text: str, line: int, expected: Expected) -> list[_Item]:
+    """Empty unless the text is JSON that has deals. It starts on `line`."""
+    objects: list[dict[str, str]] = []
+    if text.lstrip().startswith(("{", "[")):
+        with contextlib.suppress(ValueError, RecursionError):
+            objects = list(json_objects(json.loads(text), {}))
+    items: list[_Item] = []
+    place, header = 0, None
+    for fields in objects:
+        row = list(fields.values())
+        if not (own := Header.over(list(fields), row)):
+            why = "It is a key outside the object of any deal."
+            items += [Unread(line, key, why, True) for key in fields]
+            continue
+        header, found = own, max(place, text.find(own.written_deal(row), place))
+        line, place = line + text.count("\n", place, found), found + 1
+        try:
+            items.append(header.read(line, row, expected))
+        except InputError as error:
+            items.append(Unread.typo(line, header.written_deal(row), str(error)))
+    return items if header else []
+
+
+def _is_a_typo(item: _Item) -> TypeGuard[Unread]:
+    return isinstance(item, Unread) and item.is_a_typo
+
+
+def _without_title(items: list[_Item]) -> list[_Item]:
+    """What stands above the first headings changes nothing, unless it is a deal or a typo."""
+    first = next((at for at, it in enumerate(items) if isinstance(it, Header | Listed)), None)
+    if first is None or isinstance(items[first], Listed):
+        return items
+    return [*filter(_is_a_typo, items[:first]), None, *items[first + 1 :]]
+
+
+def _gathered(items: Iterable[_Item]) -> DealList:
+    """Give each line of claims to its deal, and mark the unread lines that are beside one."""
+    found, claims_come_first = DealList([], []), False
+    owner: _Item = None
+    for is_blank, group in itertools.groupby(items, lambda item: item is None):
+        paragraph = [] if is_blank else list(group)
+        deals = [it for it in paragraph if isinstance(it, Listed) or _is_a_typo(it)]
+        claims = [it for it in paragraph if isinstance(it, _ClaimLine)]
+        if len(claims) < len(paragraph):
+            owner = deals[0] if deals else None
+        # Where claims stand above their deals, the rule would give each to the deal before.
+        claims_come_first |= bool(claims and not deals and not found.deals)
+        is_unclear = bool(claims and deals[1:] and claims[0].line < deals[0].line)
+        is_unclear |= claims_come_first and not deals
+        is_unclear |= any(isinstance(it, Header) for it in paragraph)  # the title of a later table
+        bare = [it for it in deals if isinstance(it, Listed) and not it.has_claims_on_its_line]
+        nearest = bare[0] if bare else None
+        for item in paragraph:
+            if isinstance(item, Listed):
+                found.deals.append(owner := item)
+                nearest = nearest if item.has_claims_on_its_line else item
+            elif isinstance(item, _ClaimLine) and isinstance(owner, Listed) and not is_unclear:
+                owner.statements += item.statements
+            elif isinstance(item, _ClaimLine):
+                why = "It is not clear which deal it is about. Put it just below its deal."
+                found.unread.append(Unread(item.line, item.text, why, True))
+            elif isinstance(item, Unread) and nearest and not item.is_beside_a_deal:
+                nearest.unread += (Unread(item.line, item.text, HOW_TO_CLAIM, True),)
+            elif isinstance(item, Unread):
+                found.unread.append(item)
+                owner = item if item.is_a_typo else owner
+    return found

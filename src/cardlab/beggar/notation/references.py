@@ -18,7 +18,7 @@ _RANK = r"(?P<reverse>reverse[-_ ]?)?rank: ?(?P<number>\d{1,3}(?:,\d{3}){3,}|-?\
 
 _NAME = re.compile(r"[a-z][a-z0-9]*+(?:-[a-z0-9]+)*+(?!/)")
 # Every name has a hyphen that is not a date's, which is far quicker to look for.
-_HYPHEN = re.compile(r"-(?<!\d{4}-)(?<!-\d\d-)")
+_HYPHEN = re.compile(r"-(?<=\w-)(?<!\d{4}-)(?<!-\d\d-)\w")
 _COULD_BE_A_NAME = re.compile(r"\W*[A-Za-z][^/:]{0,40}\Z")
 
 
@@ -35,14 +35,12 @@ def find_reference(line: str) -> re.Match[str] | None:
         return link
     line = line.lower()
     if "rank:" in line and (rank := re.search(_RANK, line)):
-        return rank if len(rank["number"]) > 9 or not rank.start() else None
+        return None if re.fullmatch(r"rank: \d{1,9}", rank[0]) else rank  # a place in a list
     for name in _NAME.finditer(line) if _HYPHEN.search(line) else ():
         is_alone = re.fullmatch(r"[-\w]*-\d+[\d\s,;]*", line)
         if name[0] in entries_by_name() or (is_alone and _names_like(name[0])):
             return name
-    # With spaces in it, a name must be the whole line, since `Kleber 1999:` is only a title.
-    is_a_name = line.rstrip().replace(" ", "-").replace("_", "-") in entries_by_name()
-    return re.match(r".*\S", line) if is_a_name else None
+    return None
 
 
 def _cards_or_name(text: str, expected: Expected) -> Hands:

@@ -1,227 +1,264 @@
-"""Deals with headings: the rows of a table, and the objects of JSON."""
+"""Deals under headings: the rows of a table, and the objects of JSON."""
 
+import contextlib
 import csv
 import functools
+import json
 import re
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, Self
 
-from cardlab.beggar.notation.blocks import Listed
-from cardlab.beggar.notation.claims import Sizes, Statement, named_claims, read_count, read_winner
+from cardlab.beggar.catalogue import entries
+from cardlab.beggar.notation.claims import (
+    Listed,
+    Statement,
+    Statements,
+    Unread,
+    has_text,
+    read_claims,
+    read_count,
+)
 from cardlab.beggar.notation.expected import Expected
-from cardlab.beggar.notation.finder import find_cards
-from cardlab.beggar.notation.references import read_written
-from cardlab.beggar.notation.unread import Unread
+from cardlab.beggar.notation.finder import cuts_of, without_remark
+from cardlab.beggar.notation.references import find_reference, read_written
 from cardlab.beggar.notation.words import HAND_BREAK
 from cardlab.beggar.rules import MAX_PLAYERS, RULE_BOOK
 from cardlab.core.errors import InputError, quoted
 
-Row = tuple[str, ...]
+Row = Sequence[str]
 
-_UNITS = {"cards": "(cards?|turns?)", "tricks": "tricks?"}
+DELIMITERS = "\t;,| "
 _HANDS = [f"hand {seat}" for seat in range(1, MAX_PLAYERS + 1)]
-_COUNT = "(n|num|number|numberof|total|claimed)?{}(played|count|claimed)?"
+_UNITS = {"cards": "(cards|turns)", "tricks": "tricks"}
 # What a column holds, and the headings that say so, in lower case and without spaces or signs.
+_CLAIMS = {
+    **{name: f"(claim|num|numberof|noof|total)?{unit}(played)?" for name, unit in _UNITS.items()},
+    **{f"lead_in_{name}": f"(loop)?leadin{unit}" for name, unit in _UNITS.items()},
+    **{f"period_{name}": f"(loop)?period{unit}" for name, unit in _UNITS.items()},
+    **{name: name.replace("_", "") for name in ("outcome", "evenly_split", "cycle", "history")},
+    "winner": "winner|wonby",
+}
 _HEADINGS = {
     "deal": "deals?|positions?|hands",
     **{name: f"(player|hand|p)({at + 1}|{'abcdefghij'[at]})" for at, name in enumerate(_HANDS)},
-    **{name: _COUNT.format(unit) for name, unit in _UNITS.items()},
-    **{f"lead_in_{name}": f"(loop)?leadin{unit}" for name, unit in _UNITS.items()},
-    **{f"period_{name}": f"(loop)?period{unit}" for name, unit in _UNITS.items()},
-    **{name: f"(houserules)?{name}" for name in (*RULE_BOOK.rules, "outcome", "distinct")},
-    "winner": "winner|wonby",
+    **_CLAIMS,
+    **{name: f"((house)?rules)?{name}" for name in (*RULE_BOOK.rules, "distinct")},
+    "description": "name|title|label|holder|author|finder|foundby|date|year|source|url|seed|notes?"
+    "|comments?|remarks?|description|standing|known|release|from|claimexplanation|rulesname",
+    "number": "number|no|id|index|line|row|unnamed0",
+    "setting": "fromscratch|longestfirst|complete|claimholds",
     "later position": "handsafter(it)?",
-    # What cardlab's own files say about a deal, apart from its game.
-    "description": "no|number|line|name|holder|foundby|date|source|standing|provenmaximum|verdict"
-    "|claim(s|cards|tricks|holds|explanation)|holds|unread|evenlysplit|cycle|known|seed|release"
-    "|fromscratch|longestfirst|rules[a-z]+|games|complete",
+    "verdict": "verdict",
+    "maximum": "provenmaximum",
 }
-_RESULTS = ("winner", "outcome")
-_NO_CLAIM = ("", "-", "?", "n/a", "na", "nan", "none", "null")
-_ALIGNED = re.compile(r"(?<=\S)\s{2,}(?=\S)")
-
-
-class Header(NamedTuple):
-    """`names` says what each column holds, or is empty. `deal` has the places of the cards."""
-
-    headings: Row
-    names: Row
-    deal: tuple[int, ...]
-    delimiter: str = ""
-
-    @classmethod
-    def above(cls, line: str, first_row: str, expected: Expected) -> "Header | None":
-        """The header that `line` is, if it divides as the row below it does."""
-        for delimiter in "\t|;, ":
-            headings = _headings(line, delimiter)
-            row, names = _cells(first_row, delimiter, len(headings)), list(map(_name_of, headings))
-            fits = len(row) == len(headings) and not any(each[:1].isdigit() for each in headings)
-            if delimiter == " " and not _ALIGNED.search(line):  # any title has single spaces
-                is_header = all(names) or (fits and any(name in _UNITS for name in names))
-            else:
-                is_header = fits or bool({"deal", _HANDS[0], "later position"} & set(names))
-            if (
-                is_header
-                and sum(map(bool, headings)) > 1
-                and (deal := _deal_columns(names, row, expected))
-            ):
-                return cls(headings, _names_beside(deal, headings, row), deal, delimiter)
-        return None
-
-    def cells(self, line: str) -> Row:
-        return _cells(line, self.delimiter, len(self.names))
-
-    def unread_columns(self, line: int, first_row: Row) -> Iterator[Unread]:
-        for column in (column for column, name in enumerate(self.names) if not name):
-            example = "".join(first_row[column : column + 1])
-            start = f"It starts with {quoted(example, 30)}. " if example else ""
-            advice = f"{start}If it holds a claim, name it cards, tricks or winner."
-            yield Unread(line, "column", self.headings[column] or f"number {column + 1}", advice)
-
-    def written_deal(self, row: Row) -> str:
-        cells = [row[column].removeprefix("=") for column in self.deal if column < len(row)]
-        return HAND_BREAK.join(filter(None, cells))
-
-    def read_deal(self, line: int, row: Row, expected: Expected) -> Listed:
-        cells, written = zip(self.names, row, strict=False), self.written_deal(row)
-        stated = {name: cell.lower() for name, cell in cells if name in RULE_BOOK.rules and cell}
-        return Listed(line, written, *read_written(written, expected.with_stated(stated)))
-
-    def add_claims(self, listed: Listed, row: Row) -> Row:
-        """Returns the cells that should hold a claim and could not be read."""
-        if any(row[len(self.headings) :]):
-            raise InputError(
-                f"this row has {len(row)} cells and the header has {len(self.headings)}. "
-                f"Put quotes round a value that holds '{self.delimiter}', such as \"8,344\"."
-            )
-        cells = list(zip(self.headings, self.names, self._rejoined(row, listed), strict=False))
-        told_apart, unread = ("distinct", "distinct", "True") in cells, []
-        for heading, name, cell in cells:
-            text = cell.lower().lstrip("'")
-            if not name:
-                listed.unread += (heading or cell,) if text else ()
-            elif name.endswith((*_UNITS, *_RESULTS)) and text not in _NO_CLAIM:
-                if statement := _read_cell(name, text):
-                    listed.statements += (
-                        statement._replace(told_apart=True) if told_apart else statement,
-                    )
-                else:
-                    unread.append(cell)
-        listed.unread += tuple(unread)
-        return tuple(unread)
-
-    def _rejoined(self, row: Row, listed: Listed) -> Row:
-        """An unquoted 8,344 spills into the next cell, and leaves fewer cards than any game has."""
-        at = self.names.index("cards") if "cards" in self.names else len(row)
-        pair = re.fullmatch(r"(\d\d?)[, ]\d{3}", self.delimiter.join(row[at : at + 2]))
-        if pair and pair[1] == row[at] and int(pair[1]) < Sizes.of(listed.hands.deal).fewest_cards:
-            return (*row[:at], pair[0], "", *row[at + 2 :])
-        return row
-
-
-@functools.lru_cache(maxsize=20_000)
-def _read_cell(name: str, text: str) -> Statement | None:
-    if text in ("finished", "loop", "undecided"):
-        return Statement("outcome", text)
-    if text.startswith(("#", "err:")):  # a spreadsheet's error
-        return None
-    statements, rest = named_claims(text)
-    if len(statements) == 1 and statements[0].name in _RESULTS and not rest.strip():
-        return statements[0]
-    if name in _RESULTS:
-        return read_winner(text) if name == "winner" else None
-    return read_count(name, text.removesuffix(name).strip())
-
-
-def _cells(line: str, delimiter: str, count: int = 0) -> Row:
-    """With spaces between its columns, a row that is aligned may have spaces in a cell too."""
-    if delimiter == " " and len(aligned := _ALIGNED.split(line.strip())) == count:
-        return tuple(aligned)
-    if delimiter == "|":
-        line = re.sub(r"[`*]", "", line.strip().removeprefix("|").removesuffix("|"))
-        line = re.sub("<br ?/?>", HAND_BREAK, line)
-    if '"' not in line:
-        cells = line.split(None if delimiter == " " else delimiter)
-    else:
-        line = re.sub(rf'" +(?={re.escape(delimiter)})', '"', line.strip(" "))
-        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-    return tuple(map(str.strip, cells))
-
-
-def _headings(line: str, delimiter: str) -> Row:
-    if delimiter != " ":
-        return _cells(line, delimiter)
-    if _ALIGNED.search(line) and not all(map(_name_of, line.split())):
-        return tuple(_ALIGNED.split(line.strip()))
-    return tuple(re.findall(r"(?i)(?:player|hand) \w\b|\S+ played|\S+", line))
+# What a cell may hold and yet claim nothing. The verdicts are those of an earlier check.
+_NO_CLAIM = {
+    "description": "(?s:.*)",
+    "number": r"#?\d+(\.0)?",
+    "setting": "true|false",
+    "distinct": "true|false",
+    "maximum": "false",
+    "verdict": r"(holds|(wrong|unchecked):.*)?(; )?(deck [\w,]+)?(; )?(hands of .* split)?",
+}
+_NOT_CLAIMS = {*_HANDS, "-"}
+_HOW_TO_NAME = "It is a column. Rename it cards, tricks, winner or note, or give --columns."
+_MOST_LINES_A_ROW = 100
 
 
 @functools.lru_cache(maxsize=1000)
 def _name_of(heading: str) -> str:
-    letters = re.sub(r"[\W_]", "", heading.lower())
-    if heading.count("-") > 2 or re.search("[,;\t]", heading):
-        return ""
-    return next((name for name, form in _HEADINGS.items() if re.fullmatch(form, letters)), "")
+    letters = "no" if heading == "#" else re.sub(r"[\W_]", "", heading.lower())
+    is_one = not re.search("[,;\t|]|--", heading)
+    return next((n for n, form in _HEADINGS.items() if is_one and re.fullmatch(form, letters)), "")
 
 
-def _deal_columns(names: Sequence[str], row: Row, expected: Expected) -> tuple[int, ...]:
-    """Those named for the deal or its hands if they hold cards, or else those that do."""
-    found = [find_cards(cell, expected) if cell[2:] else None for cell in row[: len(names)]]
-    holding = [at for at, each in enumerate(found) if each and each.cards[2:]]
-    deals = [column for column, name in enumerate(names) if name == "deal"]
-    hands = [names.index(name) for name in _HANDS if name in names]
-    if len(whole := [column for column in deals if column in holding]) > 1:
-        raise InputError("more than one column could hold the deal. Rename all but one.")
-    if whole or (len(hands) > 1 and (hands[0] in holding or not holding)):
-        return tuple(whole or hands)
-    longest = max((len(row[column]) for column in holding), default=0)
-    return tuple([column for column in holding if 2 * len(row[column]) > longest] or deals)
+def cells_at(lines: Sequence[str], at: int, delimiter: str) -> tuple[list[str], int]:
+    """The cells of the row that starts on this line, and the place of the line after it."""
+    line, after = lines[at], at + 1
+    if delimiter == "|":
+        line = re.sub("<br ?/?>", HAND_BREAK, re.sub("[`*]", "", line.strip().strip("|")))
+    cells = without_remark(line).split() if delimiter == " " else line.split(delimiter)
+    if '"' in line and delimiter != "|":
+        ahead = (
+            re.sub('" +(?=[,;\t]|$)', '"', it) + "\n" for it in lines[at : at + _MOST_LINES_A_ROW]
+        )
+        reader = csv.reader(ahead, delimiter=delimiter, skipinitialspace=True, strict=True)
+        with contextlib.suppress(csv.Error):  # a stray quotation mark then stays in its cell
+            cells, after = next(reader), at + reader.line_num
+    return [cell.strip() for cell in cells], after
 
 
-def _names_beside(deal: Sequence[int], headings: Row, row: Row) -> Row:
-    """A column called `number`, `players` or `ending` may be about something else."""
-    names = list(map(_name_of, headings))
-    has_counts = not deal or "cards" in names or "period_cards" in names
-    for column, (name, cell) in enumerate(zip(names, [*row, *[""] * len(names)], strict=False)):
-        if column in deal:
-            names[column] = name if name == "later position" else "deal"
-        elif name in ("deal", *_HANDS) or (name == "description" and not has_counts):
-            names[column] = ""
-        elif name in names[:column] and name not in ("", "description"):
-            raise InputError(f"more than one column could hold the {name}. Rename all but one.")
-        elif name in RULE_BOOK.rules and cell:
-            try:
-                RULE_BOOK.rules[name].read(name, cell)
-            except InputError:
-                names[column] = ""
-        elif not deal and name != "description":
-            names[column] = ""
-    return tuple(names)
+def _holds_a_deal(cell: str) -> bool:
+    cut = cuts_of(" ".join(cell.split()))[-1]
+    return bool(
+        find_reference(cell)
+        or (cut and cut.size > 4 and not cell[:10].isdigit())
+        or cell[9:].isdigit()
+    )
 
 
-def json_rows(value: Any, is_outermost: bool = True) -> Iterator[tuple[Header, Row]]:
-    """As rows: each object with a `deal` or a `position`, and the outermost one in any case."""
+def _is_a_value(rule: str, cell: str) -> bool:
+    with contextlib.suppress(InputError):
+        return not cell or bool(RULE_BOOK.rules[rule].read(rule, cell))
+    return False
+
+
+class Header(NamedTuple):
+    """`names` says what each column holds. It is empty for one that is not read."""
+
+    headings: Row
+    names: Row
+    delimiter: str = ""
+
+    @classmethod
+    def over(cls, headings: Row, row: Row, delimiter: str = "") -> Self | None:
+        """None unless a column is for the deal. The first `row` shows which, if there is doubt."""
+        names = [_name_of(each or "no" * (not at)) for at, each in enumerate(headings)]
+        cells = [*row, *[""] * len(names)]
+        holding = [at for at in range(len(names)) if _holds_a_deal(cells[at])]
+        hands = [names.index(name) for name in _HANDS if name in names]
+        unnamed = [at for at in holding if names[at] in ("", "deck")]
+        deal = [names.index("deal")] if "deal" in names else []
+        if not (choices := [each for each in (deal, hands * (len(hands) > 1), unnamed) if each]):
+            return None
+        for at, name in enumerate(names[:]):
+            # Of two columns for one claim, one is about something else.
+            is_twice = delimiter and name in _CLAIMS and [*map(_name_of, headings)].count(name) > 1
+            is_no_rule = name in RULE_BOOK.rules and not _is_a_value(name, cells[at])
+            names[at] = "" if is_twice or is_no_rule or name in ("deal", *_HANDS) else name
+        chosen = next((each for each in choices if each[0] in holding), choices[0])
+        for name, at in zip(_HANDS, chosen, strict=False):
+            names[at] = name
+        return cls(headings, names, delimiter)
+
+    @classmethod
+    def at(cls, lines: Sequence[str], at: int) -> tuple[Self | None, int]:
+        """The headings on this line, if it has any, and the place of the line after them."""
+        for delimiter in filter(lines[at].__contains__, DELIMITERS):
+            if delimiter == " " and not _name_of(lines[at].split()[0].strip('"')):
+                break  # prose
+            headings, after = cells_at(lines, at, delimiter)
+            is_known = (all if delimiter == " " else any)(map(_name_of, headings))
+            is_known = is_known and sum(map(bool, headings)) > 1
+            if is_known and not any(re.match(r"\W*\d", it) or _holds_a_deal(it) for it in headings):
+                below = (place for place in range(after, len(lines)) if has_text(lines[place]))
+                row = next((cells_at(lines, place, delimiter)[0] for place in below), [])
+                if header := cls.over(headings, row, delimiter):
+                    return header, after
+        return None, at + 1
+
+    @classmethod
+    def given(cls, columns: str | Sequence[str]) -> list[Self]:
+        """The caller's own names, with each delimiter that a line may have."""
+        given = columns if isinstance(columns, list | tuple) else str(columns).split(",")
+        headings = [str(each).strip() for each in given]
+        names = [
+            "-" if each == "-" else _name_of(each).replace("deal", _HANDS[0]) for each in headings
+        ]
+        if "" in names or names.count(_HANDS[0]) != 1:
+            raise InputError(
+                "--columns must name the deal once, and each other field by a heading or with -, "
+                f"as in deal,cards,-,tricks; not {quoted(','.join(headings))}."
+            )
+        return [cls(headings, names, delimiter) for delimiter in DELIMITERS]
+
+    def written_deal(self, row: Row) -> str:
+        cells = dict(zip(self.names, row, strict=False))
+        return HAND_BREAK.join(cells[it].removeprefix("=") for it in _HANDS if cells.get(it))
+
+    def read(self, line: int, row: Row, expected: Expected) -> Listed:
+        """Raises `InputError` if the row has no deal that can be read, or a bad house rule."""
+        cells = [each for each in zip(self.headings, self.names, row, strict=False) if each[2]]
+        stated = {name: cell for _, name, cell in cells if name in RULE_BOOK.rules}
+        hands, expected = read_written(self.written_deal(row), expected.with_stated(stated))
+        listed = Listed(line, hands, expected, has_claims_on_its_line=True)
+        # An unquoted 8,344 spills into the next cell, and leaves fewer cards than any game has.
+        counts = "|".join(row[self.names.index("cards") :]) if "cards" in self.names else ""
+        is_spilt = len(hands.deal) > 20 and re.match(r"\d\|\d{3}\b", counts)
+        if is_spilt or any(row[len(self.names) :]):
+            why = 'Its cells do not fit the headings. Put quotes round a value such as "8,344".'
+            listed.unread, cells = (Unread(line, self.delimiter.join(row), why, True),), []
+        for heading, name, cell in cells:
+            if name in stated or name in _NOT_CLAIMS or (name, hands.deal) in _proven_maxima():
+                continue
+            claims = _read_cell(name, cell) if name else None
+            listed.statements += claims or ()
+            if claims is None:
+                why = f"It does not fit the heading {quoted(heading)}." if name else _HOW_TO_NAME
+                listed.unread += (Unread(line, cell if name else heading or cell, why, True),)
+        if any(name == "distinct" and cell.lower() == "true" for _, name, cell in cells):
+            listed.statements = tuple(it._replace(told_apart=True) for it in listed.statements)
+        return listed
+
+
+@functools.cache
+def _proven_maxima() -> set[tuple[str, str]]:
+    """That a game is the longest cannot be tested here, but the catalogue may vouch for it."""
+    return {("maximum", entry.deal) for entry in entries().records if entry.proven_maximum}
+
+
+@functools.lru_cache(maxsize=20_000)
+def _read_cell(name: str, cell: str) -> Statements | None:
+    """The cell's claims, or None if it is not read."""
+    text = " ".join(cell.lower().split()).lstrip("'")
+    if (unit := _UNITS.get(name.rpartition("_")[2])) and (
+        count := read_count(name, re.sub(rf"(?<=\d) (?=\d{{3}}\b)|,00?$| ?{unit}$", "", text))
+    ):
+        return count
+    if name == "winner" and (seat := re.fullmatch(r"(?:player |p)?(\d\d?)(?:\.00?)?", text)):
+        return (Statement(name, int(seat[1])),)
+    if name == "evenly_split" and text in ("true", "false"):
+        return (Statement(name, text == "true"),)
+    if (name, text[:2]) == ("history", "[{") or (
+        name == "cycle" and "/" in text and cuts_of(text)[0]
+    ):
+        return (Statement(name, cell.lstrip("'")),)
+    claims, unread = read_claims(cell)
+    if claims and not unread and "_" not in name:
+        return claims
+    return () if re.fullmatch(rf"[-–—?]|n/?a|nan|null|{_NO_CLAIM.get(name, '')}", text) else None
+
+
+def json_objects(value: Any, rules: Mapping[str, str]) -> Iterator[dict[str, str]]:
+    """The fields of each row, with the house `rules` of the objects round it; then of those.
+
+    An object that holds a list of rows is like a table's title, so only its claims are kept.
+    """
+    children = value if isinstance(value, list) else []
     if isinstance(value, dict):
-        fields = dict(_fields(value, ""))
-        key = "deal" if "deal" in fields else "position"
-        written = fields.get(key, "")
-        has_deal = key in fields and ("?" not in written or "=" in written)  # `odds` writes ?
-        if has_deal or is_outermost:
-            headings, row = tuple(fields), tuple(fields.values())
-            deal = (headings.index(key),) if has_deal else ()
-            yield Header(headings, _names_beside(deal, headings, row), deal), row
-    for child in value.values() if isinstance(value, dict) else value:
-        if isinstance(child, dict | list):
-            yield from json_rows(child, is_outermost=False)
+        children, fields = list(filter(_has_rows, value.values())), dict(_fields(value, ""))
+        names = {key: _name_of(key) for key in fields}
+        rules = {**rules, **{names[k]: v for k, v in fields.items() if names[k] in RULE_BOOK.rules}}
+        is_title = not _is_row(value) and any(isinstance(child, list) for child in children)
+        yield (
+            {k: v for k, v in fields.items() if names[k] in _CLAIMS}
+            if is_title
+            else {**rules, **fields}
+        )
+    for child in children:
+        yield from json_objects(child, rules)
+
+
+def _is_row(value: dict[str, Any]) -> bool:
+    # The deal that `odds` writes beside `exact` is its question, and may have unknown cards.
+    deals = [child for key, child in value.items() if _name_of(key) == "deal"]
+    return "exact" not in value and any(isinstance(deal, str) for deal in deals)
+
+
+def _has_rows(value: Any) -> bool:
+    if isinstance(value, dict):
+        return _is_row(value) or any(map(_has_rows, value.values()))
+    return isinstance(value, list) and any(map(_has_rows, value))
 
 
 def _fields(value: dict[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
-    """Nested objects are flattened, apart from those that are rows or lists of rows."""
+    """Nested objects are flattened. A claim that an earlier check refuted is no longer made."""
     for key, child in value.items():
-        first = child[0] if child and isinstance(child, list) else child
-        if child in (None, []) or (isinstance(first, dict) and {"deal", "position"} & set(first)):
+        is_refuted = key == "claim" and isinstance(child, dict) and child.get("holds") is False
+        is_of_a_census = key == "count" and "position" in value  # the deals that reach a cycle
+        if child in (None, []) or is_refuted or is_of_a_census or _has_rows(child):
             continue
         if isinstance(child, dict):
             yield from _fields(child, f"{prefix}{key} ")
         else:
-            yield prefix + key, str(child)
+            yield prefix + key, child if isinstance(child, str) else json.dumps(child)

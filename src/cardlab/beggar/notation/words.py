@@ -40,7 +40,7 @@ class UnreadableError(Exception):
         super().__init__(place, cause)
         self.place, self.cause = place, cause
 
-    def shown_in(self, typed: str) -> str:
+    def shown_in(self, typed: str, whole: str = "deal") -> str:
         """The message, with an excerpt that is centred on the fault."""
         typed = typed.replace(HAND_BREAK, "\n").replace("\t", " ")
         *above, before = typed[: self.place].split("\n")
@@ -51,7 +51,7 @@ class UnreadableError(Exception):
         left = before[-max(_EXCERPT // 2, _EXCERPT - len(after)) :]
         excerpt = left + after[: _EXCERPT - len(left)]
         excerpt = "".join(each if each.isprintable() else " " for each in excerpt)
-        return f"At {where} of the deal: {self.cause}\n  {excerpt}\n  {' ' * len(left)}^"
+        return f"At {where} of the {whole}: {self.cause}\n  {excerpt}\n  {' ' * len(left)}^"
 
 
 @dataclass(slots=True)

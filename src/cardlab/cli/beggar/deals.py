@@ -17,7 +17,7 @@ from cardlab.cli.beggar.options import (
     deal_text,
 )
 from cardlab.cli.options import examples
-from cardlab.cli.output import shows_result
+from cardlab.cli.output import CHECK_FAILED, CHECK_INCOMPLETE, shows_result
 from cardlab.cli.rule_flags import rule_flags
 from cardlab.cli.screen import wants_progress
 from cardlab.core.errors import InputError
@@ -63,13 +63,28 @@ def play(
     )
 
 
-@app.command(epilog=examples("beggar check deals.csv", "beggar check deals.csv --strict"))
-@shows_result("plot", "csv", passes=lambda result: result.holds)
+def _check_status(result: beggar.Check) -> int:
+    return CHECK_FAILED if result.fails else 0 if result.complete else CHECK_INCOMPLETE
+
+
+@app.command(
+    epilog=examples("beggar check deals.csv", "beggar check log.txt --columns -,cards,deal")
+)
+@shows_result("plot", "csv", status=_check_status)
 @rule_flags(RULE_BOOK)
 def check(
     file: Annotated[
         Path, typer.Argument(metavar="FILE", help="Text, CSV or JSON, or - for standard input.")
     ],
+    columns: Annotated[
+        str | None,
+        typer.Option(
+            "--columns",
+            metavar="NAMES",
+            help="The fields of each line, in place of any headings, such as deal,cards,-,tricks. "
+            "A - is a field to pass over.",
+        ),
+    ] = None,
     strict: Annotated[
         bool,
         typer.Option(
@@ -80,10 +95,15 @@ def check(
     dealt: Dealt = "blocks",
     **house_rules: Any,
 ) -> Result:
-    """Replay a file of deals, and test the counts and winners that it claims."""
+    """Replay a file of deals, and test the counts and winners that it claims.
+
+    The exit status is 0 if all is right, 1 if a claim is wrong, and 3 if something beside a deal
+    was not read.
+    """
     source = sys.stdin.buffer if str(file) == "-" else file
     return beggar.check(
         source,
+        columns=columns,
         strict=strict,
         max_cards=max_cards,
         progress=wants_progress(),

@@ -8,7 +8,7 @@ import typer
 from cardlab import beggar
 from cardlab.beggar.rules import RULE_BOOK
 from cardlab.cli.options import Gpu, Threads, command_group, examples, run_flags
-from cardlab.cli.output import shows_result
+from cardlab.cli.output import CHECK_FAILED, shows_result
 from cardlab.cli.rule_flags import rule_flags
 from cardlab.cli.screen import wants_progress
 from cardlab.results.result import Result
@@ -79,7 +79,7 @@ def show(ledger: LedgerFile) -> Result:
 
 
 @ledger_app.command(epilog=examples("beggar ledger verify hunt.db"))
-@shows_result(passes=lambda result: result.holds)
+@shows_result(status=lambda result: 0 if result.holds else CHECK_FAILED)
 def verify(
     ledger: LedgerFile,
     chunks: Annotated[
