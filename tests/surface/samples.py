@@ -85,7 +85,7 @@ DOCUMENTED = {
 SHAPES = {
     "number": ("value", "exact stderr"),
     "distribution": ("mean std median quantiles pmf tail", "counts"),
-    "game": ("deal outcome cards tricks winner loop", "history"),
+    "game": ("deal outcome cards tricks winner loop", "history evenly_split"),
     "lengths": (
         "deck players games games_per_second cards tricks wins first_player_wins loops undecided "
         "longest most_tricks endless",

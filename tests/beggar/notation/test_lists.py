@@ -185,6 +185,7 @@ def test_a_deal_that_is_not_of_its_stated_deck_fails(text, deck):
         ("deck\tcards\n00020030020100000013\t56", "line 2: .* --deck"),
         ("1," * 20_000 + "x", "no deals"),
         ("PK\x03\x04\0\0", "Save it as CSV or plain text"),
+        (f'[{{"deal": "{N}",}}]\n', "JSON cannot be read: .* line 1 column"),
         ("%PDF-1.4", "Save it as CSV or plain text"),
     ],
     ids=lambda text: text[-25:],

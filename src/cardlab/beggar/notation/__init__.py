@@ -4,5 +4,5 @@
 
 One deal is a name, a rank or a link (`references`), or else `hands`: its `words` are read in one of
 the `alphabets` (real cards by `packs`), and divided by their `layout`. A file has the rows of a
-`table`, or lines in which the `finder` finds deals. Either may have `claims`.
+`table`, or lines in which the `finder` finds deals by their `cuts`. Either may have `claims`.
 """

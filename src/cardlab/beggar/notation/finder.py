@@ -1,14 +1,12 @@
 """Finding the deals in lines of text, and the typos: cards that are nearly a whole deck."""
 
 import contextlib
-import functools
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from cardlab.beggar.decks import deck_warning
-from cardlab.beggar.notation.alphabets import real_cards_in
 from cardlab.beggar.notation.claims import Listed, Unread, has_text, read_bare_counts, read_claims
+from cardlab.beggar.notation.cuts import Cut, cuts_of, without_remark
 from cardlab.beggar.notation.expected import Expected
 from cardlab.beggar.notation.references import find_reference, read_written
 from cardlab.beggar.notation.words import UnreadableError
@@ -18,111 +16,14 @@ from cardlab.core.errors import InputError
 HOW_TO_CLAIM = "Write a claim as in '245 cards', put a # before a remark, or give --columns."
 HOW_TO_NAME_A_DECK = "If it is a deal of another deck, name that with --deck."
 
-# A number such as #1 starts no remark, and nor does a spreadsheet's error.
-_REMARK = re.compile(r"(?<!\S)#(?!\d|[A-Z]+[?!]|N/A|DIV/0).*|^\s*```\w*\s*$")
-# One character for one, so that places are kept. With most digits alike, more words are cached.
-_PLAINLY = {code: chr(code).upper() for code in range(128)} | str.maketrans(
-    "346789=‐‑−,;|*<>\"'`()[]{}“”‘’", "255555:---" + " " * 19
-)
-_WORD = re.compile(
-    r"\d+\s+(?:CARD|TURN|TRICK)(?!S?\s*:)"  # a count
-    r"|(?:PLAYER|HAND)\s*\w\b(?:\s*:)?"  # a label of two words
-    r"|\w+ OF \w+|/(?=\w+ OF )|\w\w? [♠-♧](?!\w)"  # a card with a space in it
-    r"|[^\s:]+(?:\s*:)?"
-)
-_LONG_RUN = re.compile(
-    r"[-–—JQKAC]{5}"
-    r"|[-JQKA]/-|-/[-JQKA]|-[-JQKA]/|/[JQKA]-|--./|/.--"  # short hands
-    r"|^(?=(?:.*?0){4})(?:\d{10,}|\d{5,}(?:[-/]\d{5,})+)$"  # penalty digits
-)
-_SHORT_RUN = re.compile(r"(?!\d+-\d\d-\d)(?=.*[-JQKACT])[-\dJQKACT]+|0\d+|\d{5,}|\d")
 # The commonest line of all, which is read quickly for the sake of long files.
 _USUAL_LINE = re.compile(r"([-JQKA]{5,}/[-JQKA]{5,})((?:[ ,\t]+(?:\d+|cards|tricks))*)\s*")
-# In terms of `_kind`: long runs alone, and then all that could be cards, with any typo among them.
-_STRETCHES = (
-    re.compile("R(?:(?:w?l|/)*R)*"),
-    re.compile("[Rc](?:(?:w?l|/)*[Rc]|w(?=[Rc/]{3})|w{1,3}(?=R))*"),
-)
-_LABEL = re.compile(r"(?i)(?:(?:player|hand)\s*\w\b|(?:^\s*[\w'’]+ )?\b\w+(?=\s*[:=]))\W*$")
 _LABEL_OF_A_DEAL = re.compile(r"(?i)^\W*(?:(?:(?:starting )?hands|deal|position)\W*[:=]|T\d+])")
-_LIST_ITEM = re.compile(r"\s*(?:[-*•]|\d+[.)])\s+(\S+(?: of \w+)?)\s*")
 # As beggarmypython and bmn print one after each trick, if asked to.
 _LATER_POSITION = re.compile(r"Trick \d+: [-JQKA]*/|[-JQKA]*/[-JQKA]*/$")
-_FEWEST_CARDS_AMONG_WORDS = 5
-_FEWEST_DIGITS_AMONG_WORDS = 13
-
-
-class Cut(NamedTuple):
-    """A line, cut round its cards. `size` is about how many those are."""
-
-    before: str
-    label: str
-    cards: str
-    after: str
-    size: int
-
 
 # The lines of one deal, by their places in the file.
 Parts = dict[int, Cut]
-# The two cuts of a line.
-_RUNS, _ANY_CARDS = range(2)
-
-
-def without_remark(line: str) -> str:
-    return _REMARK.sub("", line) if "#" in line or "`" in line else line
-
-
-@functools.lru_cache(maxsize=20_000)
-def _kind(word: str) -> tuple[str, int]:
-    """A long Run, other cards, a label, a slash or a word; and the cards that it holds."""
-    bare = word.rstrip(" :.!")
-    if _LONG_RUN.search(bare):
-        return "R", len(re.sub(r"/|(?<=\d)-(?=\d)", "", re.sub("[–—]", "--", bare)))
-    if re.fullmatch(r"(?!CARD|TURN|TRICK|WINNER).*:|(PLAYER|HAND)\s*\w", word):
-        return "l", 0
-    sizes = [
-        len(real_cards_in(re.sub("^1[12]?(?!0)", "A", part)))
-        or (
-            len(part) - part.count("10") * (not part.isdigit()) if _SHORT_RUN.fullmatch(part) else 0
-        )
-        for part in filter(None, bare.split("/"))
-    ]
-    return ("/", 0) if word == "/" else ("c", sum(sizes)) if all(sizes or [0]) else ("w", 0)
-
-
-@functools.lru_cache(maxsize=1000)
-def cuts_of(line: str) -> tuple[Cut | None, ...]:
-    """The line cut round its longest stretch of long runs, and round that of any cards."""
-    line = without_remark(line)
-    plain, cuts = line.translate(_PLAINLY), list[Cut | None]()
-    kinds = "".join([_kind(word)[0] for word in plain.split()])
-    if "R" not in kinds and kinds.count("w") > 3 * kinds.count("c") + 2:
-        return None, None  # most lines of prose or of a log
-    if (item := _LIST_ITEM.fullmatch(line)) and len(real_cards_in(item[1])) == 1:
-        return None, Cut("", "", line, "", 1)
-    if re.fullmatch(
-        "[0-4]{2,4}(?<!^10)", digits := line.strip()
-    ):  # perhaps the end of a wrapped hand
-        return (Cut("", "", line, "", len(digits)),) * 2
-    words = list(_WORD.finditer(plain))
-    kinds, sizes = "".join(_kind(w[0])[0] for w in words), [_kind(w[0])[1] for w in words]
-    for stretch in _STRETCHES:
-        spans = [
-            (sum(sizes[slice(*each.span())]), *each.span()) for each in stretch.finditer(kinds)
-        ]
-        size, first, stop = max(spans, key=lambda span: span[0], default=(0, 0, 0))
-        start = end = len(line)
-        if size:
-            last = words[stop - 1]
-            start, end = words[first].start(), last.start() + len(last[0].rstrip(" :.!"))
-        label = _LABEL.search(line, 0, start) if start < 200 else None
-        cut = line[: label.start() if label else start], label[0] if label else "", line[start:end]
-        is_alone = not has_text(cut[0] + line[end:]) and bool(size or label or "/" in line)
-        is_numbers = re.fullmatch(r"[\d\s]*", plain[start:end])
-        fewest = _FEWEST_DIGITS_AMONG_WORDS if is_numbers else _FEWEST_CARDS_AMONG_WORDS
-        is_enough = size >= fewest or "/" in cut[2]
-        cuts.append(Cut(*cut, line[end:], size) if is_alone or is_enough else None)
-    return tuple(cuts)
 
 
 def may_hold_a_deal(shape: str) -> bool:
@@ -169,7 +70,13 @@ def find_deal(
     return Unread.typo(at + 1, lines[at], why), max(parts) + 1
 
 
-def _stretches(lines: Sequence[str], at: int, expected: Expected, way: int) -> Iterator[Parts]:
+def _stretches(lines: Sequence[str], at: int, expected: Expected) -> Iterator[Parts]:
+    """What may be a deal that starts on this line: by its long runs first, and longest first."""
+    for way in range(len(cuts_of(lines[at]))):
+        yield from reversed(list(_line_by_line(lines, at, expected, way)))
+
+
+def _line_by_line(lines: Sequence[str], at: int, expected: Expected, way: int) -> Iterator[Parts]:
     """The line's cards, and then those with each further line's, up to about a deck."""
     parts: Parts = {}
     size, most = 0, max(deck.size for deck in expected.whole_decks) * 5 // 4
@@ -212,15 +119,14 @@ def _deal_in(parts: Parts, expected: Expected) -> str:
 
 
 def _whole_deck(lines: Sequence[str], at: int, expected: Expected) -> Parts | None:
-    for way in (_RUNS, _ANY_CARDS) if cuts_of(lines[at])[_ANY_CARDS] else ():
-        sizes = [deck.size for deck in expected.whole_decks]
-        for parts in reversed(list(_stretches(lines, at, expected, way))):
-            may_be = _size(parts) in sizes and any(has_text(cut.cards) for cut in parts.values())
-            if may_be and expected.is_whole_deck(deal := _deal_in(parts, expected)):
-                # A line of dashes may be a ruled line that happens to make up the numbers.
-                is_ruled = any(set(cut.cards) == {"-"} for cut in parts.values())
-                if not is_ruled or is_evenly_split(deal):
-                    return parts
+    for parts in _stretches(lines, at, expected) if cuts_of(lines[at]).cards else ():
+        has_courts = any(has_text(cut.cards) for cut in parts.values())
+        may_be = has_courts and _size(parts) in [deck.size for deck in expected.whole_decks]
+        if may_be and expected.is_whole_deck(deal := _deal_in(parts, expected)):
+            # A line of dashes may be a ruled line that happens to make up the numbers.
+            is_ruled = any(set(cut.cards) == {"-"} for cut in parts.values())
+            if not is_ruled or is_evenly_split(deal):
+                return parts
     return None
 
 
@@ -267,8 +173,7 @@ def _typo(lines: Sequence[str], at: int, expected: Expected) -> Parts | None:
     runs, cards = cuts_of(lines[at])
     if not (cards and has_text(cards.label + cards.cards)):  # not a ruled line
         return None
-    stretches = [it for way in (_RUNS, _ANY_CARDS) for it in _stretches(lines, at, expected, way)]
-    near = [parts for parts in stretches if _is_nearly_a_deck(parts, expected)]
+    near = [it for it in _stretches(lines, at, expected) if _is_nearly_a_deck(it, expected)]
     parts = min(near, key=lambda it: abs(_size(it) - expected.rules.deck.size), default=None)
     if not parts and runs and _is_parted(runs):
         return {at: runs}

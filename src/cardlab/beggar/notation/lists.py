@@ -1,6 +1,5 @@
 """From a file's text to its deals with their claims, and to all that was not read."""
 
-import contextlib
 import functools
 import itertools
 import json
@@ -16,8 +15,9 @@ from cardlab.beggar.notation.claims import (
     has_text,
     read_claims,
 )
+from cardlab.beggar.notation.cuts import without_remark
 from cardlab.beggar.notation.expected import Expected
-from cardlab.beggar.notation.finder import HOW_TO_CLAIM, find_deal, may_hold_a_deal, without_remark
+from cardlab.beggar.notation.finder import HOW_TO_CLAIM, find_deal, may_hold_a_deal
 from cardlab.beggar.notation.table import Header, cells_at, json_objects
 from cardlab.core.errors import InputError
 
@@ -32,6 +32,7 @@ _HOW_IT_WAS_LOST = (
 _SAYS_NOTHING = re.compile(
     r"(?i)\W*(deals?|sep=.)[^\w/]*\n|[a-z ]+ (19|20)\d\d:\s*\nStarting hands:"
 )
+_JSON_START = re.compile(r'\s*\[?\s*\{\s*"')
 _FIRST_NUMBER = re.compile(r"\W*(\d{1,9})\b")
 # Quick tests, which most lines of a log fail.
 _NO_HEADINGS = re.compile(r"\d\d\d|^\W*\d|[-JQKA]{5}")
@@ -149,8 +150,12 @@ def _json_items(text: str, line: int, expected: Expected) -> list[_Item]:
     """Empty unless the text is JSON that has deals. It starts on `line`."""
     objects: list[dict[str, str]] = []
     if text.lstrip().startswith(("{", "[")):
-        with contextlib.suppress(ValueError, RecursionError):
+        try:
             objects = list(json_objects(json.loads(text), {}))
+        except (ValueError, RecursionError) as error:
+            # A line of its own may be part of a larger value, and extra data may be JSON Lines.
+            if "\n" in text and _JSON_START.match(text) and "Extra data" not in str(error):
+                raise InputError(f"The JSON cannot be read: {error}.") from None
     items: list[_Item] = []
     place, header = 0, None
     for fields in objects:

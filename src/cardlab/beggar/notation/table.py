@@ -18,8 +18,8 @@ from cardlab.beggar.notation.claims import (
     read_claims,
     read_count,
 )
+from cardlab.beggar.notation.cuts import cuts_of, without_remark
 from cardlab.beggar.notation.expected import Expected
-from cardlab.beggar.notation.finder import cuts_of, without_remark
 from cardlab.beggar.notation.references import find_reference, read_written
 from cardlab.beggar.notation.words import HAND_BREAK
 from cardlab.beggar.rules import MAX_PLAYERS, RULE_BOOK
@@ -89,7 +89,7 @@ def cells_at(lines: Sequence[str], at: int, delimiter: str) -> tuple[list[str], 
 
 
 def _holds_a_deal(cell: str) -> bool:
-    cut = cuts_of(" ".join(cell.split()))[-1]
+    cut = cuts_of(" ".join(cell.split())).cards
     return bool(
         find_reference(cell)
         or (cut and cut.size > 4 and not cell[:10].isdigit())
@@ -210,7 +210,7 @@ def _read_cell(name: str, cell: str) -> Statements | None:
     if name == "evenly_split" and text in ("true", "false"):
         return (Statement(name, text == "true"),)
     if (name, text[:2]) == ("history", "[{") or (
-        name == "cycle" and "/" in text and cuts_of(text)[0]
+        name == "cycle" and "/" in text and cuts_of(text).runs
     ):
         return (Statement(name, cell.lstrip("'")),)
     claims, unread = read_claims(cell)
