@@ -4,6 +4,7 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from numbers import Number
 from typing import IO, Any
 from urllib.parse import urlencode
 
@@ -26,6 +27,10 @@ DealFile = FilePath | IO[Any] | Iterable[DealLike]
 _MOST_OF_A_KIND = 5
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _LATEX = re.compile(r"\\(?:begin|end|medskip).*|\\parbox\S*?\}|\\[a-z]+\*?|[{}$\\]")
+# As NumPy writes them.
+_HEADINGS_AS_A_REMARK = re.compile(
+    r"(?im)^# *(?=.*deal)(?=(?:(?:deal|cards|turns|tricks|winner|name)\b[,; \t]*){2,}$)"
+)
 _log = logging.getLogger("cardlab")
 
 
@@ -97,6 +102,7 @@ def _check_count(deals: int) -> None:
 def _without_markup(text: str) -> str:
     """Without a terminal's colours, a forum's marks of quotation, or a LaTeX table's commands."""
     text = _COLOUR.sub("", without_invisibles(text)).removeprefix("> ").replace("\n> ", "\n")
+    text = _HEADINGS_AS_A_REMARK.sub("", text) if "#" in text else text
     return _LATEX.sub("", text).replace(" & ", " | ") if "\\begin{tabular" in text else text
 
 
@@ -104,6 +110,8 @@ def _as_lines(deals: Iterable[DealLike], expected: Expected) -> str:
     """A list of deals as the text of a file. Text stays as it is, since it may hold claims."""
     lines = []
     for deal in deals:
+        if isinstance(deal, Number):
+            raise InputError("Give a list of deals. For one row of penalties, write [row].")
         if isinstance(deal, str):
             lines.append(deal.rstrip("\r\n"))
         else:

@@ -93,7 +93,10 @@ def _explanation(
         if name in _OTHER_FAULTS:
             return _OTHER_FAULTS[name]
         if "_" in name:
-            return "another lead-in or period than the game's"
+            if not game.loop:
+                return truth
+            part = "period" if name.startswith("period") else "lead_in"
+            return f"the {part.replace('_', '-')} is {length_text(getattr(game.loop, part))}"
         if is_bound:
             return f"not more than {value:,} {name}"
         if is_told_apart and game.loop:

@@ -226,6 +226,26 @@ def test_a_claim_goes_to_its_own_deal_or_to_none(block, expected):
     assert result.claims == (0 if expected else len(GAMES))
 
 
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        (f"{DEAL} 5790\nnesler-2022 9999 cards", "Did you mean 'nessler-2022'"),
+        (f"{DEAL} 5790\nnessler 2022\n8344 cards", "not clear which deal"),
+        (f"{DEAL} 5790\n{FIRST} 8345 cards", "one hand of 26 cards"),
+        (f"101 {DEAL}\n102 {LOOP}", "--columns"),
+        (f"deck: camicia\n{DEAL} 5790", "give --deck"),
+        (f"pile=reversed\ndeal,cards\n{DEAL},5790", "give --pile"),
+        (f"Spiel,Stiche\n{DEAL},805", "Rename it"),
+        (f"position,deal,cards\n1,{DEAL},5790", "means the same as another"),
+        (f"deal,deck,cards\n{DEAL},52,5790", "Rename it"),
+        (f"deal,cards\n{DEAL},5790\n,8345", "no deal"),
+        (f"Player 1: {FIRST}\nPlayer 2: {SECOND}, 26 cards", "'26 cards' was not read"),
+    ],
+)
+def test_text_that_could_change_a_verdict_is_not_passed_over(text, advice, caplog):
+    assert (status(check(text)), advice in caplog.text) == (3, True)
+
+
 def test_the_output_of_beggarmypython_and_of_bmn_is_read_whole():
     python = (
         f"Kleber 1999:\nStarting hands: {DEAL}\nThere were 5790 turns\nThere were 805 tricks\n\n"

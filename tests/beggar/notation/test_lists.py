@@ -40,6 +40,7 @@ def verdicts(text, **arguments):
         f'Deals,,\nname,deal,tricks,cards,notes\n# a remark, with, commas\n#1,{N},1164,"8,344"',
         f'deal,cards,tricks\n"{N}" ,\'8344,1164 tricks',
         f",hand 1,hand 2,cards,tricks\n0,{FIRST},{SECOND},8344,1164",
+        f"# tricks,deal,cards\n1164,{N},8344",
         f"deal cards tricks\n{N}  8,344  1164",
         f"Long deals, by year\n\nName;TRICKS;Deal;Cards played\r\n;;;\r\nN;1164;'{N};8 344\r\n",
         f'sep=,\n#,deal,note,cards,tricks\n1,"=""{N}""","two\nlines","8,344",1164.0',

@@ -152,7 +152,7 @@ class Check(Result):
         return Table(headings, rows, align="lrl") if rows else None
 
     def _what_was_not_read(self) -> Iterator[str]:
-        for is_beside, where in (True, "beside a deal or in one"), (False, "away from any deal"):
+        for is_beside, where in (True, "beside a deal"), (False, "and not beside a deal"):
             lines = sorted({it.line for it in self.unread if it.is_beside_a_deal == is_beside})
             if lines:
                 yield f"Not read, {where}: {'lines' if lines[1:] else 'line'} {_first_few(lines)}."

@@ -5,7 +5,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from cardlab.beggar.decks import deck_warning
-from cardlab.beggar.notation.claims import Listed, Unread, has_text, read_bare_counts, read_claims
+from cardlab.beggar.notation.claims import (
+    Listed,
+    Statement,
+    Unread,
+    has_text,
+    read_bare_counts,
+    read_claims,
+)
 from cardlab.beggar.notation.cuts import Cut, cuts_of, without_remark
 from cardlab.beggar.notation.expected import Expected
 from cardlab.beggar.notation.references import find_reference, read_written
@@ -13,12 +20,13 @@ from cardlab.beggar.notation.words import UnreadableError
 from cardlab.beggar.rules import is_evenly_split
 from cardlab.core.errors import InputError
 
-HOW_TO_CLAIM = "Write a claim as in '245 cards', put a # before a remark, or give --columns."
+HOW_TO_CLAIM = "Write a claim as in '245 cards', move a remark behind a #, or give --columns."
 HOW_TO_NAME_A_DECK = "If it is a deal of another deck, name that with --deck."
 
 # The commonest line of all, which is read quickly for the sake of long files.
 _USUAL_LINE = re.compile(r"([-JQKA]{5,}/[-JQKA]{5,})((?:[ ,\t]+(?:\d+|cards|tricks))*)\s*")
 _LABEL_OF_A_DEAL = re.compile(r"(?i)^\W*(?:(?:(?:starting )?hands|deal|position)\W*[:=]|T\d+])")
+_A_HAND = re.compile(r"(?=.*-)(?=.*[JQKA])[-JQKA]{13,}")
 # As beggarmypython and bmn print one after each trick, if asked to.
 _LATER_POSITION = re.compile(r"Trick \d+: [-JQKA]*/|[-JQKA]*/[-JQKA]*/$")
 
@@ -169,13 +177,13 @@ def _is_nearly_a_deck(parts: Parts, expected: Expected) -> bool:
 
 
 def _typo(lines: Sequence[str], at: int, expected: Expected) -> Parts | None:
-    """Nearly a whole deck, or hands of another deck among words."""
+    """Nearly a whole deck, a hand alone, or hands of another deck among words."""
     runs, cards = cuts_of(lines[at])
     if not (cards and has_text(cards.label + cards.cards)):  # not a ruled line
         return None
     near = [it for it in _stretches(lines, at, expected) if _is_nearly_a_deck(it, expected)]
     parts = min(near, key=lambda it: abs(_size(it) - expected.rules.deck.size), default=None)
-    if not parts and runs and _is_parted(runs):
+    if not parts and runs and (_is_parted(runs) or _A_HAND.fullmatch(runs.cards)):
         return {at: runs}
     is_anothers = parts and any(_whole_deck(lines, place, expected) for place in list(parts)[1:])
     return None if is_anothers else parts
@@ -192,10 +200,12 @@ def _with_claims(listed: Listed, texts: dict[int, str], is_numbered: bool) -> Li
     *first_texts, last_text = texts.values()
     if not (first_texts or is_numbered):
         listed.statements = read_bare_counts(last_text, min(map(len, listed.hands.deal.split("/"))))
+    size_of_hand = Statement("cards", len(listed.hands.deal.rpartition("/")[2]))
     for at, text in {} if listed.statements else texts.items():
         claims, unread = read_claims(text)
-        if any(map(has_text, first_texts)):  # which may be about one hand, as then may the last
-            claims, unread = (), (text.strip(" |"),) * bool(has_text(text))
+        # Text beside one hand may be about that hand alone.
+        if any(map(has_text, first_texts)) or (first_texts and size_of_hand in claims):
+            claims, unread = (), (text.strip(" |,;"),) * bool(has_text(text))
         listed.statements += claims
         listed.unread += (Unread(at + 1, ", ".join(unread), HOW_TO_CLAIM, True),) * bool(unread)
     listed.has_claims_on_its_line = bool(listed.statements)

@@ -33,6 +33,7 @@ _SAYS_NOTHING = re.compile(
     r"(?i)\W*(deals?|sep=.)[^\w/]*\n|[a-z ]+ (19|20)\d\d:\s*\nStarting hands:"
 )
 _JSON_START = re.compile(r'\s*\[?\s*\{\s*"')
+_HOUSE_RULE = re.compile(r"(?i)(deck|pile|ending) ?[:=] ?[\w,]+$")
 _FIRST_NUMBER = re.compile(r"\W*(\d{1,9})\b")
 # Quick tests, which most lines of a log fail.
 _NO_HEADINGS = re.compile(r"\d\d\d|^\W*\d|[-JQKA]{5}")
@@ -74,7 +75,7 @@ def read_deal_list(
 
 
 def _items(lines: Sequence[str], expected: Expected, given: list[Header]) -> Iterator[_Item]:
-    at, headers, has_deals, row_numbers = 0, given, False, {0, 1}
+    at, headers, has_deals, last_number = 0, given, False, 0
     while at < len(lines):
         line, after = lines[at], at + 1
         text = line if line.startswith(("#,", "#;", "#\t")) else without_remark(line).strip()
@@ -96,16 +97,28 @@ def _items(lines: Sequence[str], expected: Expected, given: list[Header]) -> Ite
                 header, below = Header.at(lines, at)
                 if header:
                     item, after, headers = header, below, [header]
-            first_number = int(lead[1]) if (lead := _FIRST_NUMBER.match(line)) else -1
+            number = _first_number(lines, at)
             if not (item or given):
-                item, after = find_deal(lines, at, expected, first_number in row_numbers)
+                is_numbered = number in (0, 1, last_number + 1, _first_number(lines, after) - 1)
+                item, after = find_deal(lines, at, expected, is_numbered)
             if isinstance(item, Listed):
                 yield from given[: not has_deals]  # what stood above was a title or headings
-                has_deals = True
-                row_numbers = {first_number + 1} if first_number in row_numbers else {0, 1}
+                has_deals, last_number = True, number
             if item or has_text(text) or "∞" in text:
-                yield item or _other_line(at + 1, text)
+                yield item or _house_rule(at + 1, text, expected) or _other_line(at + 1, text)
         at = after
+
+
+def _first_number(lines: Sequence[str], at: int) -> int:
+    lead = _FIRST_NUMBER.match(lines[at]) if at < len(lines) else None
+    return int(lead[1]) if lead else -9
+
+
+def _house_rule(number: int, text: str, expected: Expected) -> Unread | None:
+    """Such a line could be about the deals above it or those below."""
+    if (rule := _HOUSE_RULE.match(text)) and rule[1].lower() not in expected.given:
+        return Unread(number, text, f"If it is a house rule, give --{rule[1].lower()}.", True)
+    return None
 
 
 @functools.lru_cache(maxsize=1000)
@@ -129,9 +142,10 @@ def _row(
             if fits or not is_given:
                 return header.read(at + 1, row, expected), after
         except InputError as error:
-            if (
-                fits and not why and re.search(r"[-/#\d]|[JQKA]\b", written)
-            ):  # not a title or a total
+            if fits and not written and re.search(r"\d", lines[at]):
+                return Unread(at + 1, lines[at], "This row has no deal.", True), after
+            is_words = not re.search(r"[-/#\d]|[JQKA]\b", written)  # a title, or a total
+            if fits and not (why or is_words):
                 why = _HOW_IT_WAS_LOST if _LOST_DEAL.match(written) else str(error)
     if is_given and not why and find_deal(lines, at, expected)[0]:
         why = f"It does not have the {len(headers[0].names)} fields that --columns names."
@@ -178,11 +192,12 @@ def _is_a_typo(item: _Item) -> TypeGuard[Unread]:
 
 
 def _without_title(items: list[_Item]) -> list[_Item]:
-    """What stands above the first headings changes nothing, unless it is a deal or a typo."""
+    """What stands above the first headings changes nothing, unless it is a typo or a rule."""
     first = next((at for at, it in enumerate(items) if isinstance(it, Header | Listed)), None)
     if first is None or isinstance(items[first], Listed):
         return items
-    return [*filter(_is_a_typo, items[:first]), None, *items[first + 1 :]]
+    kept = [it for it in items[:first] if isinstance(it, Unread) and it.is_beside_a_deal]
+    return [*kept, None, *items[first + 1 :]]
 
 
 def _gathered(items: Iterable[_Item]) -> DealList:
@@ -215,5 +230,7 @@ def _gathered(items: Iterable[_Item]) -> DealList:
                 nearest.unread += (Unread(item.line, item.text, HOW_TO_CLAIM, True),)
             elif isinstance(item, Unread):
                 found.unread.append(item)
-                owner = item if item.is_a_typo else owner
+                # It may be a deal that was not recognised, and have the claims below it.
+                is_after = isinstance(owner, Listed) and owner.line < item.line
+                owner = item if item.is_a_typo or is_after else owner
     return found

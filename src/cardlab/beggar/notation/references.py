@@ -37,8 +37,8 @@ def find_reference(line: str) -> re.Match[str] | None:
     if "rank:" in line and (rank := re.search(_RANK, line)):
         return None if re.fullmatch(r"rank: \d{1,9}", rank[0]) else rank  # a place in a list
     for name in _NAME.finditer(line) if _HYPHEN.search(line) else ():
-        is_alone = re.fullmatch(r"[-\w]*-\d+[\d\s,;]*", line)
-        if name[0] in entries_by_name() or (is_alone and _names_like(name[0])):
+        is_first = not name.start() and re.match(r"[-\w]*-(\d{4}\b|\d+[\d\s,;]*$)", line)
+        if name[0] in entries_by_name() or (is_first and _names_like(name[0])):
             return name
     return None
 

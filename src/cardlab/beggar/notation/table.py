@@ -61,7 +61,9 @@ _NO_CLAIM = {
     "verdict": r"(holds|(wrong|unchecked):.*)?(; )?(deck [\w,]+)?(; )?(hands of .* split)?",
 }
 _NOT_CLAIMS = {*_HANDS, "-"}
-_HOW_TO_NAME = "It is a column. Rename it cards, tricks, winner or note, or give --columns."
+_HOW_TO_NAME = (
+    "This heading is unknown, or means the same as another. Rename it cards, tricks or note"
+)
 _MOST_LINES_A_ROW = 100
 
 
@@ -98,6 +100,8 @@ def _holds_a_deal(cell: str) -> bool:
 
 
 def _is_a_value(rule: str, cell: str) -> bool:
+    if rule == "deck" and cell.isdigit():  # its size, or its number in a list
+        return False
     with contextlib.suppress(InputError):
         return not cell or bool(RULE_BOOK.rules[rule].read(rule, cell))
     return False
@@ -118,8 +122,8 @@ class Header(NamedTuple):
         holding = [at for at in range(len(names)) if _holds_a_deal(cells[at])]
         hands = [names.index(name) for name in _HANDS if name in names]
         unnamed = [at for at in holding if names[at] in ("", "deck")]
-        deal = [names.index("deal")] if "deal" in names else []
-        if not (choices := [each for each in (deal, hands * (len(hands) > 1), unnamed) if each]):
+        named = [[at] for at, name in enumerate(names) if name == "deal"]
+        if not (choices := [each for each in (*named, hands * (len(hands) > 1), unnamed) if each]):
             return None
         for at, name in enumerate(names[:]):
             # Of two columns for one claim, one is about something else.
@@ -139,7 +143,9 @@ class Header(NamedTuple):
                 break  # prose
             headings, after = cells_at(lines, at, delimiter)
             is_known = (all if delimiter == " " else any)(map(_name_of, headings))
-            is_known = is_known and sum(map(bool, headings)) > 1
+            # Headings in another language: words alone, with no space after a comma.
+            is_saved = delimiter in ",;\t" and not re.search(r"\d|[,;] |--", lines[at])
+            is_known = (is_known or is_saved) and sum(map(bool, headings)) > 1
             if is_known and not any(re.match(r"\W*\d", it) or _holds_a_deal(it) for it in headings):
                 below = (place for place in range(after, len(lines)) if has_text(lines[place]))
                 row = next((cells_at(lines, place, delimiter)[0] for place in below), [])
@@ -184,7 +190,8 @@ class Header(NamedTuple):
             claims = _read_cell(name, cell) if name else None
             listed.statements += claims or ()
             if claims is None:
-                why = f"It does not fit the heading {quoted(heading)}." if name else _HOW_TO_NAME
+                advice = _HOW_TO_NAME + (", or give --columns." if self.delimiter else ".")
+                why = f"It does not fit the heading {quoted(heading)}." if name else advice
                 listed.unread += (Unread(line, cell if name else heading or cell, why, True),)
         if any(name == "distinct" and cell.lower() == "true" for _, name, cell in cells):
             listed.statements = tuple(it._replace(told_apart=True) for it in listed.statements)
