@@ -41,14 +41,37 @@ def test_ctrl_c_leaves_no_file_behind(tmp_path):
 
 
 @posix_only
-@pytest.mark.parametrize("link", [os.symlink, os.link])
-def test_links_and_permissions_are_kept(tmp_path, link):
+def test_symbolic_links_and_permissions_are_kept(tmp_path):
     save(real := tmp_path / "real", b"old")
     real.chmod(0o640)
-    link(real, other := tmp_path / "other")
+    (other := tmp_path / "other").symlink_to(real)
     save(other, b"new")
     assert other.samefile(real)
     assert (real.read_bytes(), stat.S_IMODE(real.stat().st_mode)) == (b"new", 0o640)
+
+
+@posix_only
+def test_a_teams_file_keeps_its_group(tmp_path):
+    save(path := tmp_path / "finds.csv", b"old")
+    groups = {4242} if os.geteuid() == 0 else set(os.getgroups()) - {path.stat().st_gid}
+    if not groups:
+        pytest.skip("needs a second group")
+    os.chown(path, -1, team := groups.pop())
+    save(path, b"new")
+    assert (path.read_bytes(), path.stat().st_gid) == (b"new", team)
+
+
+def test_a_draft_that_cannot_replace_its_file_is_kept_and_named(tmp_path, monkeypatch):
+    def refuse(*paths):
+        raise PermissionError(13, "Access is denied")
+
+    save(path := tmp_path / "finds.csv", b"old")
+    monkeypatch.setattr(type(path), "replace", refuse)
+    with pytest.raises(InputError, match="access is denied") as refusal:
+        save(path, b"new")
+    (draft,) = set(tmp_path.iterdir()) - {path}
+    assert (path.read_bytes(), draft.read_bytes()) == (b"old", b"new")
+    assert str(draft) in str(refusal.value)
 
 
 @posix_only

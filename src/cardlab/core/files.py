@@ -29,6 +29,16 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _OPEN_FILES = ("/dev/std", "/dev/fd/", "/proc/")
 
 
+class NotReplacedError(InputError):
+    """A file's new contents are whole, but are still in their `draft`."""
+
+    def __init__(self, path: Path, draft: Path, error: OSError) -> None:
+        super().__init__(
+            f"Cannot replace {path}: {reason(error)}. The new contents are kept in {draft}."
+        )
+        self.draft = draft
+
+
 def as_path(path: FilePath) -> Path:
     try:
         return Path(path).expanduser()
@@ -70,66 +80,72 @@ def reason(error: Exception) -> str:
     return (getattr(error, "strerror", None) or str(error)).lower().rstrip(".")
 
 
+def is_empty(path: Path) -> bool:
+    """Whether there is nothing at the path yet, or only an empty file."""
+    return not path.exists() or (path.is_file() and not path.stat().st_size)
+
+
+def is_stream(path: Path) -> bool:
+    """A pipe, a device or an open file, which can be written to but not replaced."""
+    return str(path).startswith(_OPEN_FILES) or (path.exists() and not path.is_file())
+
+
 def check_writable(path: Path) -> None:
     """Refuse an output path before the work starts, and leave what is there untouched."""
-    try:
-        if path.exists():
-            if not path.is_fifo():  # opening a pipe would wait for its reader, then end it
-                path.open("ab").close()
-        elif not path.parent.is_dir():
+    with _explaining_failure(path):
+        if path.exists() and not path.is_fifo():  # opening a pipe would wait for its reader
+            path.open("ab").close()
+        if not path.parent.is_dir():
             raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
-        elif not path.is_symlink():
-            path.touch(exist_ok=False)
-            path.unlink()
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {reason(error)}.") from error
+        if not is_stream(path):
+            tempfile.TemporaryFile(dir=path.resolve().parent).close()  # as a draft will need
 
 
 @contextlib.contextmanager
 def writing(path: Path) -> Iterator[IO[bytes]]:
-    """A file whose bytes reach `path` only once all are written, so a failure spoils nothing.
-
-    They go to a draft beside the file, which then takes its place and its permissions.
-    What cannot be replaced, such as a pipe, gets a copy of the finished draft instead.
-    """
-    try:
-        with _replacing(path.resolve()) if _can_replace(path) else _copying_to(path) as draft:
-            yield draft
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {reason(error)}.") from error
-
-
-def _can_replace(path: Path) -> bool:
-    if str(path).startswith(_OPEN_FILES) or not os.access(path.resolve().parent, os.W_OK):
-        return False
-    if not path.exists():
-        return True
-    # A new file would lose the other names of a hard link.
-    return path.is_file() and path.stat().st_nlink == 1 and os.access(path, os.W_OK)
+    """A regular file gets its bytes only once all are written, so a failure spoils nothing."""
+    with _explaining_failure(path):
+        if is_stream(path):
+            with path.open("wb") as file:
+                yield file
+        else:
+            with replacing(path) as draft, draft.open("wb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
 
 
 @contextlib.contextmanager
-def _replacing(target: Path) -> Iterator[IO[bytes]]:
-    draft = target.with_name(f".cardlab-{os.urandom(6).hex()}.tmp")
+def replacing(path: Path) -> Iterator[Path]:
+    """An empty draft beside the file, which then takes its place, its mode and its group."""
+    target = path.resolve()
+    draft = target.with_name(f"cardlab-draft-{os.urandom(6).hex()}{target.suffix[:10]}")
+    is_kept = False
     try:
-        with draft.open("xb") as file:
+        with _explaining_failure(path):
+            draft.touch(exist_ok=False)
             with contextlib.suppress(OSError):  # a new file, or a disk without permissions
                 shutil.copymode(target, draft)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
+        yield draft
+        try:
+            if target.exists() and (group := target.stat().st_gid) != draft.stat().st_gid:
+                shutil.chown(draft, group=group)
+            draft.replace(target)
+        except OSError as error:
+            is_kept = True
+            raise NotReplacedError(path, draft, error) from error
     finally:
-        draft.unlink(missing_ok=True)
+        if not is_kept:
+            with contextlib.suppress(OSError):
+                draft.unlink()
 
 
 @contextlib.contextmanager
-def _copying_to(path: Path) -> Iterator[IO[bytes]]:
-    with tempfile.TemporaryFile() as draft:
-        yield draft
-        draft.seek(0)
-        with path.open("wb") as file:
-            shutil.copyfileobj(draft, file)
+def _explaining_failure(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {reason(error)}.") from error
 
 
 def as_rows(columns: Mapping[str, Sequence[object]]) -> Iterator[Sequence[object]]:

@@ -22,7 +22,6 @@ import contextlib
 import hashlib
 import json
 import os
-import secrets
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -31,7 +30,7 @@ from typing import TYPE_CHECKING, Literal
 from urllib.parse import quote
 
 from cardlab.core.errors import InputError
-from cardlab.core.files import FilePath, as_path, check_writable, reason
+from cardlab.core.files import FilePath, as_path, check_writable, is_empty, reason, replacing
 from cardlab.core.values import Json
 from cardlab.runs.lock import BusyError, locked
 
@@ -43,6 +42,7 @@ NEWEST_FORMAT = 2
 MAX_SEEDS = 1000
 
 _APPLICATION_ID = int.from_bytes(b"card", "big")
+_JOURNAL_START = bytes.fromhex("d9d505f920a163d7")
 _BUSY_SECONDS = 5
 # No checksum covers a run's time, so one that implies a speed outside these counts as damaged.
 _SLOWEST, _FASTEST = 1e-4, 1e12
@@ -94,9 +94,8 @@ class Ledger:
         self.path = as_path(path)
 
     def is_new(self) -> bool:
-        """Whether there is nothing at the path yet, or only an empty file."""
         try:
-            return not self.path.exists() or (self.path.is_file() and not self.path.stat().st_size)
+            return is_empty(self.path)
         except OSError as error:
             raise InputError(f"Cannot read {self.path}: {reason(error)}.") from error
 
@@ -133,22 +132,25 @@ class Ledger:
 
         Releases that predate `format_version` will refuse the file.
         """
-        final = self.path.resolve()
-        draft = final.with_name(f"{final.name}-{secrets.token_hex(8)}")
-        try:
-            draft.write_bytes(b"")
+        with replacing(self.path) as draft:
             with self._transaction(draft, "write") as database:
                 for statement in (*_SCHEMA, f"PRAGMA user_version = {format_version}"):
                     database.execute(statement)
                 database.execute("INSERT INTO job VALUES (?)", [compact(job)])
                 for row in rows:
                     _put(database, row)
-            draft.replace(final)
-        except OSError as error:
-            raise InputError(f"Cannot write {self.path}: {reason(error)}.") from error
-        finally:
-            with contextlib.suppress(OSError):
-                draft.unlink()
+            self._remove_earlier_journal()
+
+    def _remove_earlier_journal(self) -> None:
+        """SQLite would roll an earlier ledger's journal back into the new one."""
+        journal = Path(f"{self.path.resolve()}-journal")
+        if not is_empty(journal):
+            with journal.open("rb") as file:
+                if file.read(len(_JOURNAL_START)) not in (_JOURNAL_START, bytes(8)):
+                    raise InputError(
+                        f"{journal} is where the ledger's journal must go. Rename one."
+                    )
+            journal.unlink()
 
     def save(self, row: Row) -> None:
         with self._transaction(self.path, "write") as database:

@@ -1,4 +1,4 @@
-"""One writer at a time for a ledger. The system frees the lock of a process that has crashed."""
+"""One writer at a time for a file. The system frees the lock of a process that has crashed."""
 
 import contextlib
 import errno
@@ -16,8 +16,12 @@ class BusyError(InputError):
 
 
 @contextlib.contextmanager
-def locked(path: Path) -> Iterator[None]:
-    """Lock an empty file beside `path`, and delete that file afterwards."""
+def locked(path: Path, wait_seconds: float = 0) -> Iterator[None]:
+    """Lock an empty file beside `path`, and delete that file afterwards.
+
+    A ledger's lock is held for a whole run, so nobody waits for it. A lock that is waited for is
+    brief, so where the system has no locks, the file's existence can serve as one.
+    """
     import filelock
 
     final = path.resolve()
@@ -25,13 +29,13 @@ def locked(path: Path) -> Iterator[None]:
     try:
         with contextlib.suppress(FileNotFoundError):
             if lock_path.stat().st_size:
-                raise InputError(f"{lock_path} is where this ledger's lock must go. Rename one.")
-        held = filelock.FileLock(lock_path, blocking=False, fallback_to_soft=False).acquire()
+                raise InputError(f"{lock_path} is where the lock of {path} must go. Rename one.")
+        lock = filelock.FileLock(lock_path, wait_seconds, fallback_to_soft=bool(wait_seconds))
+        held = lock.acquire()
     except filelock.Timeout:
-        raise BusyError(
-            f"{path} is in use by another search. Stop that one, or start a ledger of your own "
-            "and merge the two later."
-        ) from None
+        advice = "Stop that one, or start a ledger of your own and merge the two later."
+        message = f"{path} is in use by another search. {advice * (not wait_seconds)}"
+        raise BusyError(message.strip()) from None
     except OSError as error:
         if error.errno in _NO_LOCKS:
             raise InputError(

@@ -147,7 +147,8 @@ def _described(adapter: Any) -> Adapter:
 
 
 def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the run decides when to stop
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):  # the run decides when to stop
+        signal.signal(getattr(signal, name, signal.SIGINT), signal.SIG_IGN)
     # Whatever a driver prints goes to standard error, and not among the replies.
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
