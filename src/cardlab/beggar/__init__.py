@@ -4,7 +4,8 @@ from cardlab.beggar import ledger
 from cardlab.beggar.commands.census import Census, census
 from cardlab.beggar.commands.check import Check, check
 from cardlab.beggar.commands.compare import Comparison, compare
-from cardlab.beggar.commands.forge import Forge, forge
+from cardlab.beggar.commands.forge import forge
+from cardlab.beggar.commands.forged import Forge
 from cardlab.beggar.commands.identify import Identification, identify
 from cardlab.beggar.commands.ledger import Verification
 from cardlab.beggar.commands.narrate import Narration, narrate

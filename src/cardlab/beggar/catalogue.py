@@ -1,11 +1,11 @@
-"""The published records and cycles, with credit."""
+"""The published records and cycles, with credit, and the cycles that the forge has found."""
 
 import functools
 import tomllib
 from dataclasses import dataclass
 from importlib import resources
 
-from cardlab.beggar.decks import Deck
+from cardlab.beggar.decks import NAMED, Deck
 from cardlab.beggar.game import Game, replay
 from cardlab.core.values import Json
 
@@ -46,8 +46,7 @@ class Entries:
 
 @functools.cache
 def entries() -> Entries:
-    text = resources.files("cardlab.beggar").joinpath("catalogue.toml").read_text("utf-8")
-    stored = tomllib.loads(text)
+    stored = _read("catalogue.toml")
     return Entries(
         records=tuple(Entry(**entry) for entry in stored["records"]),
         cycles=tuple(Entry(**entry) for entry in stored["cycles"]),
@@ -55,5 +54,30 @@ def entries() -> Entries:
 
 
 @functools.cache
+def forged_families(deck: Deck = NAMED["standard"]) -> tuple[tuple[Entry, ...], ...]:
+    """A deck's cycles that have deals and are not in `entries`, by family."""
+    stored = _read("forged_cycles.toml")
+    return tuple(
+        tuple(
+            Entry(f"cardlab-{family}-{cycle}", "cardlab", position, stored["source"])
+            for cycle, position in enumerate(positions, 1)
+        )
+        for family, positions in enumerate(stored["families"], 1)
+        if Deck.of(positions[0]) == deck
+    )
+
+
+@functools.cache
 def entries_by_name() -> dict[str, Entry]:
-    return {entry.name: entry for entry in (*entries().records, *entries().cycles)}
+    groups = entries().records, entries().cycles, *forged_families()
+    return {entry.name: entry for group in groups for entry in group}
+
+
+def published(deck: Deck) -> list[Entry]:
+    """A deck's long games, longest first."""
+    records = [entry for entry in entries().records if Deck.of(entry.deal) == deck]
+    return sorted(records, key=lambda entry: -entry.game.cards)
+
+
+def _read(name: str) -> Json:
+    return tomllib.loads(resources.files("cardlab.beggar").joinpath(name).read_text("utf-8"))

@@ -1,7 +1,9 @@
 """Playing many deals, and the result that simulations, odds, searches and censuses share."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from decimal import ROUND_UP, Context
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -81,6 +83,13 @@ class Lengths(Result):
     @property
     def loops(self) -> int:
         return self._tally.loops
+
+    @property
+    def endless_chance_at_most(self) -> float | None:
+        """With 95% confidence, for a sample in which every game finished. Otherwise None."""
+        if not (self._sampled and self.games) or self.loops or self.undecided:
+            return None
+        return -math.expm1(math.log(0.05) / self.games)
 
     @property
     def undecided(self) -> int:
@@ -167,6 +176,7 @@ class Lengths(Result):
             "first_player_wins": number_json(self.first_player_wins),
             "wins": [number_json(chance) for chance in self.wins],
             "loops": self.loops,
+            "endless_chance_at_most": self.endless_chance_at_most,
             "undecided": self.undecided,
             "longest": [game.to_json() for game in self.longest],
             "most_tricks": [game.to_json() for game in self.most_tricks],
@@ -196,6 +206,9 @@ class Lengths(Result):
             *((f"Player {seat} wins", chance_text(chance)) for seat, chance in wins),
             ("Endless games", f"{self.loops:,}"),
         ]
+        if bound := self.endless_chance_at_most:
+            chance = f"{Context(2, ROUND_UP).create_decimal(bound):.1e}".replace("e", " × 10^")
+            facts[-1] = "Endless games", f"0, so their chance is under {chance} (95% confidence)"
         if self.undecided:
             facts.append(
                 ("Undecided", f"{self.undecided:,}, at {counted(self._job.max_cards, 'card')}")
@@ -216,6 +229,8 @@ class Lengths(Result):
         heading = "Endless deals"
         if len(rows) < self.loops:
             heading = f"First {len(rows)} of {self.loops:,} endless deals"
+        if self._sampled:  # it may meet one deal many times
+            heading = f"The first deals of {counted(self.loops, 'endless game')}"
         return Table([heading], rows) if rows else None
 
     def _cycle_blocks(self) -> list[Block | None]:

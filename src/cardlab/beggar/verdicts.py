@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from cardlab.beggar.backward.meeting import leader_first
+from cardlab.beggar.backward.meeting import family_of, leader_first
 from cardlab.beggar.game import Game, length_text, replay
 from cardlab.beggar.loops import Length, fate, told_apart
 from cardlab.beggar.notation.claims import Statement
@@ -16,6 +16,7 @@ _OTHER_FAULTS = {
     "evenly_split": "evenly_split does not match the hands",
     "history": "the tricks that are listed are not the game's",
     "cycle": "the game's cycle does not have that position",
+    "family": "the game's cycle is not of that family",
 }
 
 
@@ -65,6 +66,8 @@ def _is_true(statement: Statement, game: Game) -> bool:
     if statement.name == "history":
         listed = replay(game.deal, game.cards, game.rules, listed=True)
         return json.dumps(listed.history) == statement.value
+    if statement.name == "family":
+        return family_of(game) == statement.value
     if statement.name == "cycle":
         tricks = tricks_from(Position.of(game.deal), game.rules)
         lap = itertools.islice(tricks, game.loop.lead_in.tricks, game.tricks) if game.loop else ()

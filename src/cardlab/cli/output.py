@@ -4,7 +4,7 @@ import functools
 import json
 import os
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -13,7 +13,7 @@ import typer
 from cardlab.cli import screen
 from cardlab.cli.options import Command, Decorator, add_options
 from cardlab.core.errors import InputError, Interrupted
-from cardlab.core.files import as_path, as_rows, check_writable, write_csv
+from cardlab.core.files import as_path, as_rows, check_writable, is_empty, is_stream, write_csv
 from cardlab.core.values import choice
 from cardlab.results.result import Result, report_of, rows_of
 from cardlab.runs.ledger import SQLITE_START
@@ -42,11 +42,19 @@ def _save_plot(result: Result, path: Path, title: str | None = None) -> None:
 
 
 def _save_table(result: Result, path: Path) -> None:
-    write_csv(rows_of(result), path)
+    _save_rows(rows_of(result), path)
 
 
 def _save_leaderboard(result: Any, path: Path) -> None:
-    write_csv(as_rows(result.leaderboard()), path)
+    _save_rows(as_rows(result.leaderboard()), path)
+
+
+def _save_rows(rows: Iterable[Sequence[object]], path: Path) -> None:
+    if not (is_empty(path) or is_stream(path)):
+        from cardlab.beggar.endless.finds_file import copy_any_finds
+
+        copy_any_finds(path)
+    write_csv(rows, path)
 
 
 # Each flag's help and writer. Tables come first, so that a failed plot costs none of them.
@@ -61,13 +69,14 @@ def shows_result(
     *files: Literal["plot", "csv", "leaderboard"],
     status: Callable[[Any], int] = lambda result: 0,
     keeps_rows_of: Callable[[Path], bool] = lambda path: False,
-    prepare_csv: Callable[[Path, dict[str, Any]], None] = lambda path, arguments: None,
+    csv_writer: Callable[[Path, dict[str, Any]], Callable[[Result], None]] | None = None,
 ) -> Decorator:
     """For a command that returns a `Result`: add the output flags, and show and save it.
 
     `files` are the kinds of file that it can save. `status` gives a result's exit status.
     `--csv` may replace an input file only if the result `keeps_rows_of` that file.
-    `prepare_csv` is called before the command with that flag's file, and may change its arguments.
+    `csv_writer` is called before the command with that flag's file, and may change its arguments.
+    It returns a function that saves the result.
     """
 
     def decorate(command: Command) -> Command:
@@ -79,14 +88,15 @@ def shows_result(
             if title is not None and "plot" not in paths:
                 raise InputError("--title is the title of a plot, so give --plot FILE too.")
             _check_outputs(paths, _input_files(arguments), keeps_rows_of)
-            if "csv" in paths:
-                prepare_csv(paths["csv"], arguments)
+            savers = {kind: _saver(kind, path, title) for kind, path in paths.items()}
+            if csv_writer and "csv" in paths and not is_stream(paths["csv"]):
+                savers["csv"] = csv_writer(paths["csv"], arguments)
             result, interrupted = _compute(functools.partial(command, **arguments))
             try:
                 _print(show, result)
             finally:
-                for kind, path in paths.items():
-                    _FILES[kind][1](result, path, *([title] if kind == "plot" else []))
+                for save in savers.values():
+                    save(result)
             raise typer.Exit(INTERRUPTED if interrupted else status(result))
 
         options = _OPTIONS | {kind: _file_option(kind) for kind in files}
@@ -94,6 +104,10 @@ def shows_result(
         return with_output
 
     return decorate
+
+
+def _saver(kind: str, path: Path, title: str | None) -> Callable[[Result], None]:
+    return lambda result: _FILES[kind][1](result, path, *([title] if kind == "plot" else []))
 
 
 def _file_option(kind: str) -> object:

@@ -1,3 +1,5 @@
+import contextlib
+import sqlite3
 import subprocess
 import sys
 from collections import Counter
@@ -8,7 +10,10 @@ import pytest
 
 from cardlab import InputError, Interrupted, beggar
 from cardlab.beggar.game import replay
+from cardlab.beggar.hunt.stored import empty_run, write_runs
+from cardlab.beggar.job import Job
 from cardlab.beggar.rules import dealt
+from cardlab.runs.ledger import Ledger
 
 
 @pytest.mark.parametrize(
@@ -90,12 +95,10 @@ def test_a_census_resumes_only_under_its_own_rules(cli, tmp_path):
     assert beggar.ledger.verify(path, chunks="all").holds
 
 
-def test_endless_deals_that_are_left_out_are_mentioned_and_offered(cli, tmp_path):
-    some = beggar.census("20,4")
-    assert (some.loops, len(some.endless), some.to_json()["endless_complete"]) == (455, 100, False)
-    assert "Only the first 100 were kept" in str(some)
-    assert "--all-endless" in str(some)
-    assert "reached by the first 100 of the 455 endless deals" in str(some)
+def test_every_endless_deal_is_kept_and_the_flag_only_prints_them(cli, tmp_path):
+    census = beggar.census("12,4,2,2")
+    assert (census.loops, len(census.endless), len(census.cycles)) == (756, 756, 16)
+    assert "--all-endless" in str(census)
 
     saved = tmp_path / "deals.csv"
     command = ["beggar", "census", "--deck", "20,4", "--all-endless"]
@@ -106,13 +109,35 @@ def test_endless_deals_that_are_left_out_are_mentioned_and_offered(cli, tmp_path
     assert saved.read_text().count(",loop,") == 455
     checked = cli("beggar", "check", saved)
     assert (checked.status, checked.err) == (0, "")
-    assert deals <= set(cli(*command).out.split())
+    assert deals <= set(cli(*command, "--ledger", ledger := tmp_path / "c.db").out.split())
+    assert deals <= set(cli("beggar", "ledger", "show", ledger, "--all-endless").out.split())
 
 
-def test_a_ledger_that_dropped_endless_deals_cannot_list_them_all(tmp_path):
-    beggar.census("8,4", ledger=tmp_path / "census.db")
-    with pytest.raises(InputError, match="keeps only the first 100"):
-        beggar.census("8,4", ledger=tmp_path / "census.db", all_endless=True)
+def test_a_ledger_that_kept_100_resumes_and_says_what_it_lacks(tmp_path):
+    ledger = Ledger(tmp_path / "census.db")
+    write_runs(ledger, [empty_run(Job(beggar.Rules(deck="20,4"), None, kept_endless=100))])
+    some = beggar.census("20,4", ledger=ledger.path, all_endless=True)
+    assert (some.loops, len(some.endless), some.to_json()["endless_complete"]) == (455, 100, False)
+    assert "so it lacks 355" in " ".join(str(some).split())
+    assert beggar.ledger.verify(ledger.path, chunks="all").holds
+
+
+def test_a_journal_of_a_deleted_ledger_does_no_harm(tmp_path):
+    path, journal = tmp_path / "census.db", tmp_path / "census.db-journal"
+    beggar.census("8,4", ledger=path)
+    with contextlib.closing(sqlite3.connect(path)) as database:
+        database.execute("PRAGMA synchronous = OFF")  # so that the journal is complete at once
+        database.execute("UPDATE runs SET games = 0")
+        left = journal.read_bytes()
+    path.unlink()
+    journal.write_bytes(left)
+    assert beggar.census("9,4", ledger=path).games == beggar.ledger.show(path).games == 715
+    assert beggar.ledger.verify(path, chunks="all").holds
+    path.unlink()
+    journal.write_text("My own notes")
+    with pytest.raises(InputError, match="Rename one"):
+        beggar.census("9,4", ledger=path)
+    assert list(tmp_path.iterdir()) == [journal]
 
 
 def test_a_census_needs_no_numba_sqlite_or_ssl():

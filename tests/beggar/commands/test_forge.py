@@ -1,12 +1,15 @@
 import itertools
 import pickle
+import re
+from fractions import Fraction
 
 import pytest
 
 from cardlab import Interrupted, beggar
+from cardlab.beggar.backward.meeting import leader_first
 from cardlab.beggar.endless import run, verify
 from cardlab.beggar.game import replay
-from cardlab.beggar.rules import dealt
+from cardlab.beggar.rules import Position, dealt, tricks_from
 from cardlab.core.errors import RuleError
 
 
@@ -47,10 +50,51 @@ def test_a_game_too_long_to_follow_leaves_gaps(monkeypatch):
     assert beggar.forge("8,4", time="1h").stopped == "gaps"
 
 
+def test_the_catalogue_gives_8083_deals_in_259_cycles_and_25_families():
+    forged = beggar.forge(steps=0)
+    dealt = [cycle for cycle in forged.cycles if cycle.deals]
+    assert (len({game.deal for game in forged.deals}), len(dealt)) == (8083, 259)
+    assert (forged.families, forged.chance_at_least) == (25, Fraction(8083, 653534134886878245000))
+    assert all(len(cycle.known) == 1 and cycle.complete for cycle in forged.cycles)
+    assert all(game == replay(game.deal) and game.evenly_split for game in forged.deals[::97])
+    assert "Nothing new" in str(forged)
+    families = {cycle.known[0]: cycle.family for cycle in dealt}
+    for family in beggar.records().families:
+        assert len({families[entry.name] for entry in family}) == 1
+
+
+def test_a_family_is_the_same_positions_with_high_penalties_made_alike():
+    def alike(cycle):
+        tricks = itertools.islice(tricks_from(Position.of(cycle.position)), cycle.period.tricks)
+        return frozenset(re.sub("[KA]", "Q", leader_first(trick.after)) for trick in tricks)
+
+    cycles = beggar.forge("piquet", steps=6, seed=1).cycles
+    pairs = {(cycle.family, alike(cycle)) for cycle in cycles}
+    assert 1 < len(pairs) == len(dict(pairs)) == len({b for _, b in pairs}) < len(cycles)
+
+
+@pytest.mark.parametrize(("deck", "some"), [("piquet", 8), ("12,4,2,2", 1)])
+def test_a_seed_and_steps_repeat_the_finds(deck, some):
+    few, again, more = (
+        beggar.forge(deck, seed=3, steps=steps, threads=threads)
+        for steps, threads in ((some, 1), (some, 3), (12, 2))
+    )
+    assert (few.stopped, few.steps, few.cycles) == ("steps", some, again.cycles)
+    assert set(few.cycles) < set(more.cycles)
+
+
+def test_the_report_tells_a_new_family_from_a_new_cycle():
+    forged = beggar.forge("piquet", seed=1, steps=30)
+    new = [cycle for cycle in forged.cycles if cycle.deals and not cycle.known]
+    report = " ".join(str(forged).split())
+    assert f"New: {sum(len(c.deals) for c in new):,} deals in {len(new):,} cycles" in report
+    assert f"That includes {forged.families - 1} families" in report
+
+
 def test_an_interrupt_keeps_the_finds():
-    partial = interrupted_at(7)
+    partial = interrupted_at(2)
     assert partial.stopped == "interrupted"
-    assert len(partial.deals) >= 30 + 19 + 72
+    assert len(partial.deals) == 8083
     assert pickle.loads(pickle.dumps(partial)) == partial
 
 

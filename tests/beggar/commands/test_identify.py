@@ -21,9 +21,36 @@ def test_a_cycle_is_known_at_any_phase_and_from_either_seat(entry):
             assert beggar.identify(leader_first(position)).known == (entry.name,)
 
 
-def test_a_cycle_that_differs_by_one_swap_is_not_in_the_catalogue():
-    found = beggar.identify("----------J--------Q-K-KQA/--------J--KQ-KAQAAJ--J---")
-    assert (found.outcome, found.known) == ("loop", ())
+def test_a_family_may_be_known_though_the_cycle_is_not(tmp_path):
+    known = beggar.identify("cardlab-piquet")
+    other = beggar.identify("J--------K-KKAQ-/-KAAQAQQJ--J--J-")
+    assert (other.known, other.family, other.known_family) == ((), known.family, known.known)
+    new = "--A-A--K-J--Q-QQ/AAK--J--QKKJ--J-"
+    assert beggar.identify(new).known_family == ()
+    (ours := tmp_path / "ours.txt").write_text(new)
+    assert beggar.identify(new, known=ours).known_family == (str(ours),)
+
+
+@pytest.mark.parametrize(
+    ("deal", "legal", "standing"),
+    [
+        ("nessler-2022", "yes", "as long as the record"),
+        ("kleber-1999", "yes", "shorter than the record"),
+        ("casella-2024", "yes", None),
+        ("--J-Q/K--A-", "no: its deck", None),
+        (
+            "---------QKJ--KQ-/---Q----AQJ-A---K-J---A---K-----AJ-",
+            "no: hands of 17 and 35",
+            "longer than the record, but not evenly split",
+        ),
+    ],
+)
+def test_the_verdict_before_a_find_is_announced(deal, legal, standing):
+    found = beggar.identify(deal)
+    assert (found.standing, f"Legal deal {legal}" in " ".join(str(found).split())) == (
+        standing,
+        True,
+    )
 
 
 def test_an_undecided_game_matches_nothing():
@@ -33,6 +60,6 @@ def test_an_undecided_game_matches_nothing():
 
 def test_a_cycle_is_listed_with_its_period_as_in_the_records():
     for result in beggar.identify("long-shortest"), beggar.records():
-        [row] = (line.split() for line in str(result).splitlines() if "long-shortest" in line)
+        [row] = (line.split() for line in str(result).splitlines() if line.startswith("long-sh"))
         assert row[row.index("38") + 1] == "6"
         assert "Period cards" in str(result)

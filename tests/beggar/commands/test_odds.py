@@ -37,7 +37,7 @@ def test_exact_odds_equal_brute_force(deal, house_rules):
     result = beggar.odds(deal, deck="7,2,2,1", by="J", **house_rules)
     limit = house_rules.get("max_cards", 10**7)
     games = [replay(each, limit, result.rules) for each in completions(deal, "7,2,2,1")]
-    assert (result.exact, result.games, result.seed) == (True, len(games), None)
+    assert (result.complete, result.games, result.seed) == (True, len(games), None)
     assert result.cards.counts == Counter(game.cards for game in games if game.winner)
     winners = Counter(game.winner for game in games)
     seats = range(1, result.players + 1)
@@ -145,3 +145,19 @@ def test_the_table_the_plot_and_the_pickle():
 def test_bad_requests(options, message):
     with pytest.raises(InputError, match=message):
         beggar.odds(**options)
+
+
+def test_odds_with_undecided_games_are_not_called_exact():
+    odds = beggar.odds(deck="8,4", max_cards=50)
+    assert (odds.undecided, odds.complete, odds.exact) == (78, True, False)
+    assert "exact" not in str(odds)
+
+
+def test_a_sample_counts_endless_games_and_bounds_their_chance_if_it_saw_none():
+    none = beggar.simulate(games=1000, seed=1)
+    assert (1 - none.endless_chance_at_most) ** 1000 == pytest.approx(0.05)
+    assert "under 3.0 × 10^-3" in str(none)
+    assert beggar.simulate(games=1000, seed=1, max_cards=99).endless_chance_at_most is None
+    many = beggar.simulate(games=2000, seed=1, deck="8,4")
+    assert (many.loops > 38, many.endless_chance_at_most) == (True, None)
+    assert "endless deals" not in str(many)

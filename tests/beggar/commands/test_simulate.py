@@ -45,7 +45,7 @@ def test_the_mean_under_a_house_rule(house_rules, mean):
 
 def test_a_report_says_when_it_lists_only_some_endless_deals():
     result = beggar.simulate(2000, deck="20,4", seed=1)
-    assert f"First 3 of {result.loops} endless deals" in str(result)
+    assert f"The first deals of {result.loops} endless games" in str(result)
 
 
 def test_threads_change_nothing():

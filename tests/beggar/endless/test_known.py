@@ -1,10 +1,17 @@
 import csv
+import json
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from cardlab import InputError, beggar
 from cardlab.beggar.backward.meeting import meeting_point
 from cardlab.beggar.endless import run
+from cardlab.beggar.endless.finds_file import FindsFile
 from cardlab.core.version import VERSION
 
 # A cycle of the deck 20,4 that no evenly split deal reaches.
@@ -28,7 +35,7 @@ def test_only_cycles_that_no_file_has_are_new(cli, tmp_path):
     }
     assert "left aside 1 deal" in outcome.err
     report = " ".join(str(beggar.forge("8,4", known=ours)).split())
-    assert f"Not known before 3 cycles and {38 - len(first.deals)} deals" in report
+    assert f"New: {38 - len(first.deals)} deals in 3 cycles" in report
 
 
 def test_a_deck_that_is_played_through_may_have_other_cycles(tmp_path):
@@ -36,8 +43,8 @@ def test_a_deck_that_is_played_through_may_have_other_cycles(tmp_path):
     forged = beggar.forge("20,4", known=[ours])
     assert (len(forged.cycles), len(forged.deals), forged.cycles[-1].deals) == (13, 455, ())
     report = " ".join(str(forged).split())
-    assert report.startswith("455 endless deals in 12 cycles, and 1 cycle with no deal")
-    assert "Cycles in all 13, of which 12" in report
+    assert report.startswith("455 endless deals, in 12 cycles")
+    assert "Cycles with no deal 1," in report
     assert "There may be other cycles" in report
 
 
@@ -106,6 +113,74 @@ def test_finds_are_copied_before_they_are_replaced(cli, tmp_path):
         forge(cli, "9,4", 1, "--csv", path)
     rows = {each.name: len(rows_in(each)) for each in tmp_path.iterdir()}
     assert rows == {"finds.csv": 17, "finds.csv.1.bak": 38, "finds.csv.2.bak": 17}
+
+
+@pytest.mark.parametrize(
+    "command", ["relatives casella-2024 --csv", "census --deck 8,4 --leaderboard", "records --csv"]
+)
+def test_no_command_replaces_finds_without_a_copy(cli, tmp_path, command):
+    forge(cli, "8,4", 1, "--csv", path := tmp_path / "finds.csv")
+    before = path.read_bytes()
+    assert "finds.csv.1.bak" in cli("beggar", *command.split(), path).err
+    assert (tmp_path / "finds.csv.1.bak").read_bytes() == before != path.read_bytes()
+
+
+def test_runs_that_share_a_file_keep_each_others_finds(tmp_path):
+    def add(deck):
+        file, found = FindsFile(tmp_path / "finds.csv", adds=True), beggar.forge(deck).columns()
+        for _ in range(5):
+            file.save(found)
+
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(add, ["8,4", "9,4", "12,6"]))
+    assert len(rows_in(tmp_path / "finds.csv")) == 38 + 17 + 38
+    assert [each.name for each in tmp_path.iterdir()] == ["finds.csv"]
+
+
+def test_a_row_that_is_only_a_note_is_kept_once(cli, tmp_path):
+    forge(cli, "8,4", 1, "--csv", path := tmp_path / "finds.csv")
+    first, *rest = path.read_text().splitlines()
+    path.write_text("\n".join([f"{first},note", *rest, "," * first.count(",") + ",More soon"]))
+    assert forge(cli, "9,4", 1, "--known", path, "--csv", path).status == 0
+    assert [row["note"] for row in rows_in(path) if not row["deal"]] == ["More soon"]
+
+
+def test_a_save_that_fails_stops_no_run_and_leaves_one_draft(tmp_path, monkeypatch, caplog):
+    def refuse(*paths):
+        raise PermissionError(13, "Access is denied")
+
+    file, found = FindsFile(tmp_path / "finds.csv", adds=True), beggar.forge("8,4").columns()
+    with monkeypatch.context() as patch:
+        patch.setattr(type(tmp_path), "replace", refuse)
+        for _ in range(3):
+            file.try_to_save(found)
+    (draft,) = tmp_path.iterdir()
+    assert (len(rows_in(draft)), str(draft) in caplog.messages[-1]) == (38, True)
+    file.save(found)
+    assert [each.name for each in tmp_path.iterdir()] == ["finds.csv"]
+
+
+def test_finds_are_saved_as_they_come(monkeypatch):
+    monkeypatch.setattr(sys.modules["cardlab.beggar.commands.forge"], "_CHECKPOINT_SECONDS", 0)
+    sizes = []
+    beggar.forge("20,4", checkpoint=lambda forged: sizes.append(len(forged.deals)))
+    assert (sizes[0], sizes[-1], len(sizes)) == (0, 455, 13)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_request_to_stop_does_what_ctrl_c_does(tmp_path, name):
+    path = tmp_path / "finds.csv"
+    command = "-m cardlab beggar forge --deck piquet --longest-first --time 1h --json --csv"
+    with subprocess.Popen([sys.executable, *command.split(), path], stdout=subprocess.PIPE) as job:
+        while job.poll() is None and not path.exists():
+            time.sleep(0.05)
+        time.sleep(0.5)
+        job.send_signal(getattr(signal, name))
+        printed = json.loads(job.communicate()[0])
+    assert (job.returncode, printed["stopped"]) == (130, "interrupted")
+    assert len(rows_in(path)) == sum(len(each["deals"]) or 1 for each in printed["cycles"])
+    assert list(tmp_path.iterdir()) == [path]
 
 
 def test_identify_points_from_a_file_to_deals(cli):

@@ -24,14 +24,15 @@ def search_until(enough, deck, *, seed, from_scratch=True, threads=2, most_steps
     return list(cycles.by_position.values())
 
 
-def test_the_standard_deck_gives_500_deals_in_10_cycles_that_are_not_catalogued():
+def test_the_standard_deck_gives_500_deals_in_10_cycles_that_are_not_published():
+    names = {entry.name for entry in beggar.records().cycles if entry.deck == "standard"}
+
     def enough(cycles):
-        counts = [len(cycle.deals) for cycle in cycles.with_deals if not cycle.known]
+        counts = [len(cycle.deals) for cycle in cycles.with_deals if names.isdisjoint(cycle.known)]
         return len(counts) >= 10 and sum(counts) >= 500
 
     cycles = search_until(enough, "standard", seed=1, from_scratch=False)
-    names = {entry.name for entry in beggar.records().cycles if entry.deck == "standard"}
-    assert sorted(name for cycle in cycles for name in cycle.known) == sorted(names)
+    assert names <= {name for cycle in cycles for name in cycle.known}
     for cycle in [cycle for cycle in cycles if cycle.deals]:
         assert cycle.deals == beggar.relatives(cycle.position).deals
         assert cycle.deals[0] == replay(cycle.deals[0].deal)

@@ -8,7 +8,7 @@ from cardlab.beggar.endless.methods import TRICKS_A_STEP
 from cardlab.beggar.endless.schedule import Schedule
 from cardlab.beggar.loops import Length
 
-FIND = Cycle("--J-/J-", Length(6, 2), (), ())
+FIND = Cycle("--J-/J-", Length(6, 2), (), (), "")
 
 
 def shares(finds, *, replayed=(0, 0), longest_first=False):

@@ -82,6 +82,40 @@ def test_a_planted_fault_fails_the_audit(tmp_path, monkeypatch, plant, cause):
     )
 
 
+def halving_long_games(patch):
+    def play(self, numbers, places):
+        batch = honest(self, numbers, places)
+        batch.cards[batch.cards > 2500] //= 2
+        return batch
+
+    honest = batches.BatchPlayer._play
+    patch.setattr(batches.BatchPlayer, "_play", play)
+
+
+def going_back_from(most_tricks):
+    def plant(patch):
+        walk = finder.longest_relatives
+        patch.setattr(finder, "longest_relatives", lambda rows, _, n: walk(rows, most_tricks, n))
+
+    return plant
+
+
+@pytest.mark.parametrize(
+    ("plant", "cause"),
+    [
+        (halving_long_games, "histogram of cards"),
+        (going_back_from(3), "gains from backward play"),
+        (going_back_from(9), "gains from backward play"),
+    ],
+)
+def test_a_fault_that_hides_long_games_fails_the_audit(tmp_path, monkeypatch, plant, cause):
+    plant(monkeypatch)
+    beggar.search(tmp_path / "hunt.db", games=1000, seed=1)
+    (mismatch,) = beggar.ledger.verify(tmp_path / "hunt.db", chunks=0).mismatches
+    assert mismatch.startswith("Known long games show a fault")
+    assert cause in mismatch
+
+
 def test_a_few_thousand_games_are_cross_checked(cli, tmp_path):
     shape = cli("beggar", "ledger", "verify", copy_of_hunt(tmp_path), "--json").json
     assert shape["holds"]

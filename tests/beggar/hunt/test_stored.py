@@ -35,7 +35,8 @@ def test_a_search_of_format_1_resumes_and_merges_with_a_new_one(tmp_path):
 )
 def test_a_census_of_every_format_resumes(tmp_path, sample, rules):
     path = shutil.copy(SAMPLES / sample, tmp_path)
-    assert beggar.census("8,4", ledger=path, **rules) == beggar.census("8,4", **rules)
+    resumed, new = (beggar.census("8,4", ledger=each, **rules).to_json() for each in (path, None))
+    assert resumed | {"games_per_second": 0} == new | {"games_per_second": 0}
 
 
 def test_a_reader_of_format_1_refuses_just_the_ledgers_with_house_rules(tmp_path, monkeypatch):

@@ -13,7 +13,8 @@ def test_relatives_include_the_deal_itself(cli):
 
 def test_identify_is_a_game_with_names(cli):
     game = cli("beggar", "play", CASELLA, "--json").json
-    assert cli("beggar", "identify", CASELLA, "--json").json == game | {"known": ["casella-2024"]}
+    identified = cli("beggar", "identify", CASELLA, "--json").json
+    assert identified == identified | game | {"known": ["casella-2024"]}
 
 
 def test_no_match_is_never_called_new(cli):

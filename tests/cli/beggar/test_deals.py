@@ -5,8 +5,6 @@ import sys
 
 import pytest
 
-from cardlab.beggar.catalogue import entries_by_name
-
 CASELLA = "---K---Q-KQAJ-----AAJ--J--/----------Q----KQ-J-----KA"
 
 
@@ -77,7 +75,7 @@ def test_our_csv_is_safe_in_a_spreadsheet_and_reads_back(cli, tmp_path):
     cli("beggar", "records", "--csv", table)
     assert ",-" not in table.read_text()
     deals = cli("beggar", "check", table, "--json").json["deals"]
-    assert [deal["claim"]["holds"] for deal in deals] == [True] * len(entries_by_name())
+    assert [deal["claim"]["holds"] for deal in deals] == [True] * (12 + 18 + 23)
     assert cli("beggar", "check", table, "--csv", table).status == 2
 
 

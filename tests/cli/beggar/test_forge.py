@@ -13,11 +13,13 @@ def test_forge_lists_cycles_with_their_deals(cli):
         assert cycle["known"] == []
 
 
-def test_longest_first_lists_one_cycle_for_each_period(cli):
-    arguments = "beggar", "forge", "--deck", "12,6", "--longest-first", "--threads", "1"
+def test_longest_first_lists_the_families_by_period(cli):
+    arguments = "beggar", "forge", "--deck", "20,4", "--longest-first", "--threads", "1"
     periods = [cycle["period"]["tricks"] for cycle in cli(*arguments, "--json").json["cycles"]]
-    rows = [line.split() for line in cli(*arguments).out.splitlines() if "/" in line]
-    assert [int(row[1]) for row in rows] == sorted(set(periods), reverse=True)[:12]
+    rows = [
+        line.split() for line in cli(*arguments).out.splitlines() if "-/" in line or "J/" in line
+    ]
+    assert [int(row[-1]) for row in rows] == sorted(periods, reverse=True)
 
 
 def test_the_longest_period_is_given_in_the_tricks_that_rank_it(cli):
@@ -43,6 +45,7 @@ def test_a_saved_table_passes_check(cli, tmp_path):
     ("flag", "value", "cause"),
     [
         ("--time", "soon", "time must look like"),
+        ("--steps", "-1", "steps must be"),
         ("--deck", "1", "A deck has 2 to"),
         ("--seed", "-1", "seed must be"),
         ("--threads", "0", "threads must be"),

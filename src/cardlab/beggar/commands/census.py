@@ -2,14 +2,13 @@
 
 import contextlib
 import logging
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from functools import cached_property
 
 from cardlab.beggar.commands.ledger_result import LedgerResult
 from cardlab.beggar.decks import Deck, DeckLike
 from cardlab.beggar.engines.choice import choose_engine, is_quick, work_for
-from cardlab.beggar.game import Game, games_table, replay
+from cardlab.beggar.game import games_table
 from cardlab.beggar.hunt.resume import continue_run, given_rules, matching_runs
 from cardlab.beggar.hunt.stored import (
     MAX_KEPT_ENDLESS,
@@ -40,6 +39,8 @@ _log = logging.getLogger("cardlab")
 class Census(LedgerResult):
     """Exact for the whole deck when `complete`; until then, only for the deals played so far."""
 
+    _prints_all_endless: bool = field(default=False, kw_only=True, compare=False)
+
     @property
     def deals(self) -> int:
         return self._job.deck.deals
@@ -47,13 +48,6 @@ class Census(LedgerResult):
     @property
     def complete(self) -> bool:
         return self.games == self.deals
-
-    @cached_property
-    def endless(self) -> tuple[Game, ...]:
-        """The first endless deals, or with `all_endless` all of them. `loops` counts them."""
-        traced = self._traced[0]
-        others = self.endless_deals[len(traced) :] if _keeps_all_endless(self._job) else ()
-        return (*traced, *(replay(deal, self._job.max_cards, self.rules) for deal in others))
 
     def to_json(self) -> Json:
         return super().to_json() | {
@@ -73,7 +67,7 @@ class Census(LedgerResult):
         return [*super()._game_tables(), games_table(self.most_tricks[:1], "Most tricks")]
 
     def _endless_table(self) -> Table | None:
-        if not (self.loops and _keeps_all_endless(self._job)):
+        if not (self.loops and self._prints_all_endless):
             return super()._endless_table()
         deals = self.endless_deals
         which = "All" if len(deals) == self.loops else f"First {len(deals):,} of"
@@ -83,17 +77,24 @@ class Census(LedgerResult):
         report, table = super()._report(), self._endless_table()
         if not table or len(table.rows) == self.loops:
             return report
-        note = f"A census keeps at most {MAX_KEPT_ENDLESS:,} endless deals."
-        if not _keeps_all_endless(self._job):
-            kept = len(self.endless_deals)
-            note = f"Only the first {kept:,} were kept. " if kept < self.loops else ""
-            note += "A census with --all-endless lists them all, and counts all their cycles."
+        kept, notes = len(self.endless_deals), []
+        if kept == MAX_KEPT_ENDLESS < self.loops:
+            notes.append(f"A census keeps at most {kept:,} endless deals.")
+        elif kept < self.loops:
+            notes.append(
+                f"This ledger keeps only the first {kept:,} endless deals, so it lacks "
+                f"{self.loops - kept:,} and may lack some cycles. A new ledger would keep them."
+            )
+        note = " ".join(
+            notes + ["--all-endless prints all that are kept."] * (len(table.rows) < kept)
+        )
         return replace(report, blocks=[*report.blocks, note])
 
 
-def census_of(run: SeedRun, games_per_second: float | None = None) -> Census:
+def census_of(run: SeedRun, speed: float | None = None, *, all_endless: bool = False) -> Census:
     """The speed defaults to the average over the whole run."""
-    return Census(run.job, run.tally, games_per_second or average_speed([run]))
+    speed = speed or average_speed([run])
+    return Census(run.job, run.tally, speed, _prints_all_endless=bool(all_endless))
 
 
 def census(
@@ -113,8 +114,8 @@ def census(
         deck: A deck's name or its counts, in place of the one in `rules`.
         ledger: A file that keeps the work, so that the same call resumes it. Given no deck
             and no rule, a census resumes with the ledger's own.
-        all_endless: Keep every endless deal (up to 100,000), and not only the first 100. The
-            result's `cycles` are counted over those that are kept.
+        all_endless: Print every endless deal, and not only the first few. The result has them
+            all either way, up to 100,000.
         threads: By default, one for each core. They never change the result.
         scheduler: Run on Dask: its scheduler's address or file, or a client or a cluster.
         progress: True for a bar, or a function to call with the deals done and in all.
@@ -134,8 +135,8 @@ def census(
     given = given_rules(rules, deck, house_rules)
     file = None if ledger is None else Ledger(ledger)
     with file.exclusively() if file else contextlib.nullcontext():
-        resumed = _stored_run(file, given, all_endless) if file and not file.is_new() else None
-        stored = resumed or empty_run(_new_job(given, all_endless))
+        resumed = _stored_run(file, given) if file and not file.is_new() else None
+        stored = resumed or empty_run(_new_job(given))
         deals = stored.job.deck.deals
         work = work_for(stored.job, deals - stored.row.games)
         with workers_for(work, threads, scheduler) as workers:
@@ -151,7 +152,7 @@ def census(
                     workers=workers,
                     watch=lambda run: tell(run.games, deals),
                 )
-    return added.deliver(census_of(longer, added.games_per_second))
+    return added.deliver(census_of(longer, added.games_per_second, all_endless=all_endless))
 
 
 def _check_size(deck: Deck) -> None:
@@ -164,26 +165,16 @@ def _check_size(deck: Deck) -> None:
         )
 
 
-def _new_job(rules: Rules | None, all_endless: bool) -> Job:
+def _new_job(rules: Rules | None) -> Job:
     if not rules:
         raise InputError("A census needs a small deck, such as 14,2,2,2, or a ledger to resume.")
     _check_size(rules.deck)
-    job = Job(rules, None)
-    return replace(job, kept_endless=MAX_KEPT_ENDLESS) if all_endless else job
+    return Job(rules, None, kept_endless=MAX_KEPT_ENDLESS)
 
 
-def _keeps_all_endless(job: Job) -> bool:
-    return job.kept_endless == MAX_KEPT_ENDLESS
-
-
-def _stored_run(file: Ledger, rules: Rules | None, all_endless: bool) -> SeedRun:
+def _stored_run(file: Ledger, rules: Rules | None) -> SeedRun:
     (run,) = matching_runs(file, "census", rules)
     _check_size(run.job.deck)
-    if all_endless and not _keeps_all_endless(run.job):
-        raise InputError(
-            f"{file.path} keeps only the first {run.job.kept_endless:,} endless deals. "
-            "Use a new ledger to keep them all."
-        )
     return run
 
 

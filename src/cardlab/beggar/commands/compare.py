@@ -54,11 +54,11 @@ class Comparison(comparison.Comparison[Odds]):
             ),
             Measure("tail_scale", "Tail scale (cards)", tail.scale if tail else None),
         ]
-        has_exact = any(each.exact for each in self.results)
+        has_exact = any(each.complete for each in self.results)
         is_sampled = result.seed is not None
-        games = "{:,}" if result.exact else "{:,} sampled" if is_sampled else "first {:,}"
+        games = "{:,}" if result.complete else "{:,} sampled" if is_sampled else "first {:,}"
         # An undecided game, or a deal that an unfinished row did not reach, may be endless too.
-        bound = "≥ " if result.undecided or not (result.exact or is_sampled) else ""
+        bound = "≥ " if result.undecided or not (result.complete or is_sampled) else ""
         loops = bound + ("{:,} in sample" if is_sampled else "{:,}")
         counts = [
             Measure("loops", "Endless", result.loops, loops.format),
@@ -71,7 +71,7 @@ class Comparison(comparison.Comparison[Odds]):
 
     def _report_order(self, columns: list[Column]) -> list[Column]:
         """Where every deal was played, what a census says comes before the means."""
-        if not any(each.exact for each in self.results):
+        if not any(each.complete for each in self.results):
             return columns
         first = ["games", "loops", "undecided", "cycles", "longest_period_cards", "longest_cards"]
         by_key = {column[0].key: column for column in columns}
@@ -135,10 +135,10 @@ class Comparison(comparison.Comparison[Odds]):
             facts.append(("Deal", result.deal))
         if result.seed is not None:
             facts += [("Sampled", counted(result.games, "game")), ("Seed", str(result.seed))]
-        elif result.exact:
+        elif result.complete:
             where = (
                 ""
-                if all(each.exact for each in self.results)
+                if all(each.complete for each in self.results)
                 else ", in the rows where Deals is a plain number"
             )
             facts.append(("Played", f"every deal{where}"))
@@ -209,7 +209,7 @@ def compare(
 
 def _is_whole(result: Odds) -> bool:
     """Whether every deal was played, and followed to its end or its cycle."""
-    return result.exact and not result.undecided and deals_in(result.cycles) == result.loops
+    return result.exact and deals_in(result.cycles) == result.loops
 
 
 def _extremes(result: Odds, *, is_shown: bool) -> list[Measure]:

@@ -1,24 +1,30 @@
-"""`identify`: which entries of the catalogue a game joins."""
+"""`identify`: whether a deal is legal, how long its game is, and whether it is known."""
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, fields
 from typing import IO, Any, overload
 
-from cardlab.beggar.backward.meeting import catalogued, meeting_point
-from cardlab.beggar.catalogue import entries_by_name
+from cardlab.beggar.backward.meeting import (
+    catalogued,
+    catalogued_families,
+    family_of,
+    meeting_point,
+)
+from cardlab.beggar.catalogue import Entry, entries_by_name, published
 from cardlab.beggar.deal_files import read_deals
-from cardlab.beggar.decks import Deck, DeckLike
+from cardlab.beggar.decks import NAMED, Deck, DeckLike
 from cardlab.beggar.endless.cycle import PERIOD_HEADINGS
-from cardlab.beggar.endless.known import KnownFiles, destinations, read_known
+from cardlab.beggar.endless.known import KnownFiles, destinations, families_in, read_known
 from cardlab.beggar.game import Game, games_columns, replay
 from cardlab.beggar.loops import DEFAULT_MAX_CARDS, read_max_cards
 from cardlab.beggar.notation.deal import DealLike, read_and_warn
+from cardlab.beggar.notation.expected import Expected
 from cardlab.beggar.rules import Rules, RulesSource
 from cardlab.core.errors import InputError, listed
 from cardlab.core.files import FilePath
 from cardlab.core.values import Count, Json, counted
-from cardlab.display.report import Block, Report, Table
+from cardlab.display.report import Block, Facts, Report, Table
 from cardlab.results.result import Result
 
 DealsSource = FilePath | IO[Any] | Iterable[DealLike]
@@ -28,19 +34,76 @@ DealsSource = FilePath | IO[Any] | Iterable[DealLike]
 class Identification(Game):
     """`known` names the catalogue's games with the same cycle or ending, longest first.
 
-    After them come the user's known files that have such a game.
+    After them come the user's known files that have such a game. An endless game has a `family`,
+    and `known_family` names cycles of the catalogue, and the files, that are of it too.
     """
 
     known: tuple[str, ...] = ()
+    family: str | None = None
+    known_family: tuple[str, ...] = ()
+    # The deck that the caller asked for, if any.
+    _deck: Deck | None = field(default=None, repr=False, compare=False)
     # Every known file that was searched.
     _files: tuple[str, ...] = field(default=(), repr=False, compare=False)
 
+    @property
+    def standing(self) -> str | None:
+        """Against its deck's record in cards. None unless it finished, and the deck has one."""
+        if not self._records:
+            return None
+        more = self.cards - self._records[0].game.cards
+        place = "longer than" if more > 0 else "shorter than" if more else "as long as"
+        return f"{place} the record" + ("" if self.evenly_split else ", but not evenly split")
+
+    @property
+    def _records(self) -> list[Entry]:
+        is_comparable = self.outcome == "finished" and self.rules.players == 2
+        return published(self.rules.deck) if is_comparable else []
+
     def to_json(self) -> Json:
-        return super().to_json() | {"known": list(self.known)}
+        return super().to_json() | {
+            "deck": str(self.rules.deck),
+            "standing": self.standing,
+            "known": list(self.known),
+            "family": self.family,
+            "known_family": list(self.known_family),
+        }
 
     def _report(self) -> Report:
         played = super()._report()
-        return Report(played.title, [*played.blocks, *self._verdict()])
+        facts = [("Legal deal", self._legality()), *self._record_facts(), *self._family_facts()]
+        return Report(played.title, [*played.blocks, Facts(facts), *self._verdict()])
+
+    def _legality(self) -> str:
+        deck, sizes = self.rules.deck, listed(str(len(hand)) for hand in self.deal.split("/"))
+        faults = [f"hands of {sizes} are not an even split"] * (not self.evenly_split)
+        if deck not in ([self._deck] if self._deck else NAMED.values()):
+            faults.append(f"its deck, {deck}, is not {self._deck or 'a named one'}")
+        return f"no: {listed(faults)}" if faults else f"yes: the {deck} deck, evenly split"
+
+    def _record_facts(self) -> Iterator[tuple[str, str]]:
+        for unit in ("cards", "tricks") if self._records else ():
+            lengths = {entry.name: getattr(entry.game, unit) for entry in self._records}
+            name = max(lengths, key=lengths.__getitem__)
+            more = getattr(self, unit) - lengths[name]
+            place = f"{abs(more):,} {'more' if more > 0 else 'fewer'}" if more else "as many"
+            counts = "" if self.evenly_split or more < 0 else ", but only a legal deal counts"
+            yield f"Record in {unit}", f"{lengths[name]:,}, by {name}. This has {place}{counts}"
+
+    def _family_facts(self) -> Iterator[tuple[str, str]]:
+        if self.known_family:
+            yield "Family", f"known: it is that of {listed(self.known_family)}"
+        elif self.family:
+            yield "Family", f"not in {listed(['the catalogue', *self._files], 'or')}"
+
+    def _summary(self) -> list[str]:
+        """Its last cells in a table of many."""
+        otherwise = "only its family" if self.known_family else "no"
+        known = ", ".join(self.known) or (
+            "cannot tell" if self.outcome == "undecided" else otherwise
+        )
+        record = "" if "shorter" in (self.standing or "") else self.standing
+        return [self._legality().partition(":")[0], "; ".join(filter(None, [known, record]))]
 
     def _verdict(self) -> list[Block | None]:
         if self.outcome == "undecided":
@@ -82,7 +145,7 @@ class Identifications(Result):
                 f"{number:,}",
                 each.outcome,
                 *(f"{count:,}" for count in (each.cards, each.tricks)),
-                ", ".join(each.known) or ("cannot tell" if each.outcome == "undecided" else "no"),
+                *each._summary(),
             ]
             for number, each in enumerate(self.deals, 1)
         ]
@@ -90,7 +153,7 @@ class Identifications(Result):
         return Report(
             f"{counted(len(rows), 'deal')}, {matches:,} with a known cycle or ending",
             [
-                Table(["No.", "Outcome", "Cards", "Tricks", "Known"], rows, align="rlrrl"),
+                Table(["No.", "Outcome", "Cards", "Tricks", "Legal", "Known"], rows, "", "rlrrll"),
             ],
         )
 
@@ -110,7 +173,7 @@ def identify(
     rules: RulesSource = None,
     **house_rules: object,
 ) -> Identification | Identifications:
-    """Play a deal, and look for its cycle or its ending in the catalogue.
+    """Say whether a deal is legal, how it stands against the record, and whether it is known.
 
     Args:
         deal: The hands, in any form that `play` takes.
@@ -141,19 +204,38 @@ def identify(
     for _, played_by in given:
         played_by.require_standard_play("Looking a game up in the catalogue")
     files = read_known(known)
+    known_in_files = functools.cache(functools.partial(destinations, files))
+
+    asked = Expected.of(rules, expected, dealt).deck
 
     @functools.cache
     def names_for(deck: Deck) -> dict[str | None, tuple[str, ...]]:
         names = dict(catalogued(deck))
-        for (position, _), in_files in destinations(files, deck).items():
+        for (position, _), in_files in known_in_files(deck).items():
             names[position] = names.get(position, ()) + in_files
+        return names
+
+    @functools.cache
+    def families_for(deck: Deck) -> dict[str, tuple[str, ...]]:
+        names = dict(catalogued_families(deck))
+        cycles = {
+            at.position: in_files for at, in_files in known_in_files(deck).items() if at.period
+        }
+        for family, in_files in zip(families_in(cycles), cycles.values(), strict=True):
+            names[family] = tuple(dict.fromkeys(names.get(family, ()) + in_files))
         return names
 
     def identified(standard: str, played_by: Rules) -> Identification:
         game, names = replay(standard, limit, played_by), names_for(played_by.deck)
-        matches = names.get(meeting_point(game), ()) if names else ()
-        played = {each.name: getattr(game, each.name) for each in fields(game)}
-        return Identification(**played, known=matches, _files=tuple(file.name for file in files))
+        family = family_of(game)
+        return Identification(
+            **{each.name: getattr(game, each.name) for each in fields(game)},
+            known=names.get(meeting_point(game), ()) if names else (),
+            family=family,
+            known_family=families_for(played_by.deck).get(family, ()) if family else (),
+            _deck=asked,
+            _files=tuple(file.name for file in files),
+        )
 
     results = tuple(identified(*each) for each in given)
     return results[0] if deals is None else Identifications(results)

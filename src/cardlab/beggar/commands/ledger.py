@@ -75,11 +75,12 @@ class Verification(Result):
         )
 
 
-def show(ledger: FilePath) -> Search | Census:
+def show(ledger: FilePath, *, all_endless: bool = False) -> Search | Census:
     """What a ledger holds. This works while a search is writing to it.
 
     Args:
         ledger: The file of a search or a census.
+        all_endless: Print every endless deal of a census, and not only the first few.
 
     Returns:
         What `search` or `census` would give for the games that are in it.
@@ -90,7 +91,7 @@ def show(ledger: FilePath) -> Search | Census:
         >>> beggar.ledger.show("hunt.db").games
         100
     """
-    return _contents(read_runs(Ledger(ledger)))
+    return _contents(read_runs(Ledger(ledger)), all_endless)
 
 
 def verify(
@@ -174,5 +175,6 @@ def merge(out: FilePath, *ledgers: FilePath) -> Search | Census:
     return replace(_contents(runs), overlapping_games=overlapping)
 
 
-def _contents(runs: list[SeedRun]) -> Search | Census:
-    return census_of(runs[0]) if runs[0].job.seed is None else search_of(runs)
+def _contents(runs: list[SeedRun], all_endless: bool = False) -> Search | Census:
+    is_a_census = runs[0].job.seed is None
+    return census_of(runs[0], all_endless=all_endless) if is_a_census else search_of(runs)

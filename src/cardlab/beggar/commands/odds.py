@@ -78,9 +78,14 @@ class Odds(Lengths):
         return self._job.unknown_cards.deals
 
     @property
-    def exact(self) -> bool:
+    def complete(self) -> bool:
         """Whether every completion was played."""
         return not self._sampled and self.games == self.deals
+
+    @property
+    def exact(self) -> bool:
+        """Whether every completion was played, and none is undecided."""
+        return self.complete and not self.undecided
 
     @property
     def seed(self) -> int | None:
@@ -100,7 +105,7 @@ class Odds(Lengths):
         if self._sampled:
             shape["seed"] = str(self.seed)
         else:
-            shape |= {"deals": self.deals, "complete": self.exact, **self._cycles_json()}
+            shape |= {"deals": self.deals, "complete": self.complete, **self._cycles_json()}
         if self.by:
             shape["by"] = [holding.to_json() for holding in self.by]
         return shape
@@ -127,12 +132,14 @@ class Odds(Lengths):
         noun = "completion" if self.deal else "deal"
         if self._sampled:
             return f"Beggar-my-neighbour odds, from {counted(self.games, f'random {noun}')}"
-        if not self.exact:
+        if not self.complete:
             return (
                 f"Unfinished odds: the first {self.games:,} of {self.deals:,} {noun}s, "
                 "no fair sample"
             )
         played = f"all {self.deals:,} {noun}s" if self.deals > 1 else "the only possible deal"
+        if self.undecided:
+            return f"Beggar-my-neighbour odds, from {played}, with {self.undecided:,} undecided"
         return f"Beggar-my-neighbour odds, exact from {played}"
 
     def _facts(self) -> list[tuple[str, str]]:
@@ -230,7 +237,7 @@ def odds(
 
     Returns:
         `Odds`, with each seat's `wins` and the distributions of `cards` and `tricks`. They are
-        fractions if it is `exact`, and otherwise estimates with a standard error.
+        fractions if it is `complete`, and otherwise estimates with a standard error.
 
     Example:
         >>> from cardlab import beggar

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from cardlab.beggar.catalogue import Entries, Entry, entries
+from cardlab.beggar.catalogue import Entries, Entry, entries, forged_families
 from cardlab.beggar.endless.cycle import PERIOD_HEADINGS
 from cardlab.beggar.game import draw_lengths, games_columns
 from cardlab.core.values import Json
@@ -16,16 +16,22 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Catalogue(Entries, Result):
-    """The published `records`, which are finished games, and `cycles`, which never end."""
+    """The published `records`, which are finished games, and `cycles`, which never end.
+
+    `families` has the other cycles of the standard deck for which the forge has found deals.
+    """
+
+    families: tuple[tuple[Entry, ...], ...] = ()
 
     def to_json(self) -> Json:
         return {
             "records": [entry.to_json() for entry in self.records],
             "cycles": [entry.to_json() for entry in self.cycles],
+            "families": [each[0].to_json() | {"family_size": len(each)} for each in self.families],
         }
 
     def columns(self) -> dict[str, list[Any]]:
-        both = (*self.records, *self.cycles)
+        both = (*self.records, *self.cycles, *(family[0] for family in self.families))
         keys = ("name", "holder", "date", "deck", "source")
         credit = {key: [getattr(entry, key) for entry in both] for key in keys}
         return credit | games_columns(entry.game for entry in both)
@@ -58,6 +64,17 @@ class Catalogue(Entries, Result):
             for e in self.cycles
             if (loop := e.game.loop)
         ]
+        families = [
+            [
+                first.name + f" to {len(others) + 1}" * bool(others),
+                f"{len(others) + 1:,}",
+                f"{loop.period.cards:,}",
+                f"{loop.period.tricks:,}",
+            ]
+            for first, *others in self.families
+            if (loop := first.game.loop)
+        ]
+        forged = "More standard cycles, found by cardlab, with the shortest period of each family"
         credit = ["Name", "Found by", "Deck"]
         return Report(
             "Beggar-my-neighbour: the catalogue, replayed",
@@ -69,6 +86,8 @@ class Catalogue(Entries, Result):
                     if e.proven_maximum
                 ),
                 Table([*credit, *PERIOD_HEADINGS, "Source"], endless, "Cycles", "lllrrl"),
+                Table(["Names", "Cycles", *PERIOD_HEADINGS], families, forged, "lrrr"),
+                "To list their evenly split deals: cardlab beggar forge --steps 0 --csv all.csv",
                 "\n".join(f"[{number}] {source}" for number, source in enumerate(sources, 1)),
                 "A name works wherever a deal does: cardlab beggar play casella-2024",
             ],
@@ -80,11 +99,11 @@ def records() -> Catalogue:
 
     Returns:
         A `Catalogue` of `records` and `cycles`. Each has a `name`, a `holder`, a `source` and
-        its replayed `game`.
+        its replayed `game`. Its `families` are groups of such entries.
 
     Example:
         >>> from cardlab import beggar
         >>> max(entry.game.cards for entry in beggar.records().records)
         8344
     """
-    return Catalogue(entries().records, entries().cycles)
+    return Catalogue(entries().records, entries().cycles, forged_families())

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from cardlab.beggar.catalogue import published
 from cardlab.beggar.commands.census import MAX_CENSUS_DEALS
 from cardlab.beggar.commands.ledger_result import LedgerResult
 from cardlab.beggar.dealer import numbered_deal
@@ -18,7 +19,7 @@ from cardlab.beggar.game import games_table
 from cardlab.beggar.hunt.resume import continue_run, given_rules, matching_runs, run_of_seed
 from cardlab.beggar.hunt.search_job import check_searchable, search_job
 from cardlab.beggar.hunt.stored import SeedRun, average_speed, empty_run, pooled, write_runs
-from cardlab.beggar.hunt.waits import Target, Waits, proven_maximum, published, waits_in
+from cardlab.beggar.hunt.waits import Target, Waits, proven_maximum, waits_in
 from cardlab.beggar.lengths import game_of
 from cardlab.beggar.rules import STANDARD, RulesSource
 from cardlab.beggar.tally import Find, Tally

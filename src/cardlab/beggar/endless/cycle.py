@@ -7,7 +7,7 @@ from cardlab.beggar.game import Game
 from cardlab.beggar.loops import Length
 from cardlab.core.values import Json
 
-Stop = Literal["time", "full", "exhausted", "gaps", "interrupted"]
+Stop = Literal["time", "steps", "full", "exhausted", "gaps", "interrupted"]
 
 PERIOD_HEADINGS = ("Period cards", "Period tricks")
 
@@ -17,13 +17,15 @@ class Cycle:
     """`position` is on the cycle, leader first, and `deals` are the even splits that reach it.
 
     `known` names the catalogue's entries, and the user's known files, that have this cycle. The
-    deals are not `complete` if their tree was cut off.
+    deals are not `complete` if their tree was cut off. Cycles have the same `family` if they are
+    the same once all penalties above 1 are made alike.
     """
 
     position: str
     period: Length
     known: tuple[str, ...]
     deals: tuple[Game, ...] = field(repr=False)
+    family: str
     complete: bool = True
 
     @property
@@ -35,6 +37,7 @@ class Cycle:
         return {
             "position": self.position,
             "period": asdict(self.period),
+            "family": self.family,
             "known": list(self.known),
             "complete": self.complete,
             "deals": [game.to_json() for game in self.deals],

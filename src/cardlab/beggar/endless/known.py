@@ -9,11 +9,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from cardlab.beggar.backward.meeting import family_name, lap_from
 from cardlab.beggar.deal_files import MAX_FILE_BYTES, read_deals
 from cardlab.beggar.decks import Deck
 from cardlab.beggar.endless.tracing import Destination, Tracer
 from cardlab.beggar.notation.deal import ReadDeal
-from cardlab.beggar.rules import Rules
+from cardlab.beggar.rules import Position, Rules
 from cardlab.core.errors import InputError, quoted
 from cardlab.core.files import FilePath, as_path, read_text
 from cardlab.core.values import counted, spelt_plainly
@@ -32,6 +33,7 @@ COLUMNS = (
     "deck",
     "evenly_split",
     "cycle",
+    "family",
     "known",
     *RUN_COLUMNS,
 )
@@ -95,6 +97,11 @@ def forge_rows(text: str) -> list[Row] | None:
     # An apostrophe kept a spreadsheet from taking the cell for a formula.
     cells = ([re.sub(r"^'(?=[-=+@])", "", cell.strip()) for cell in row] for row in rows)
     return [dict(zip(headings, row, strict=False)) for row in cells if any(row)]
+
+
+def families_in(cycles: Iterable[str]) -> list[str]:
+    """The family of each of these positions, which must be on their cycles."""
+    return [family_name(lap_from(Position.of(position))) for position in cycles]
 
 
 def destinations(files: Iterable[KnownFile], deck: Deck) -> dict[Destination, tuple[str, ...]]:

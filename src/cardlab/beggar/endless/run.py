@@ -2,6 +2,8 @@
 
 import contextlib
 import functools
+import itertools
+import math
 from collections.abc import Generator
 from dataclasses import dataclass
 from typing import Any
@@ -23,8 +25,11 @@ from cardlab.runs.chunks import in_order, spans
 # A deck with no more deals than this is played through, deal by deal.
 MAX_ENUMERATED_DEALS = 20_000_000
 
-# Each step yields the share of all deals that is played, which is 0 where it is negligible.
-Steps = Generator[float, None, Stop]
+# So that a step is the same on every machine. Endless deals are slow to verify, so it is small.
+_DEALS_A_STEP = 50_000
+
+# It yields often: the steps that are done, and the share of the deck that is played, if any.
+Steps = Generator[tuple[int, float], None, Stop]
 
 
 @dataclass(frozen=True)
@@ -33,13 +38,15 @@ class Request:
     from_scratch: bool = False
     longest_first: bool = False
     threads: int = 1
+    steps: float = math.inf
 
 
 def steps(request: Request, cycles: VerifiedCycles) -> Steps:
-    """Add finds to `cycles`, in short steps. The first step only compiles."""
+    """Add finds to `cycles`. Before it first yields, it only compiles, and adds known cycles."""
     VerifiedCycles(Deck((4, 2))).add("J--/-J-", Quota(keeps_longest=False))
+    cycles.add_known(() if request.from_scratch else cycles.known_files)
     is_small = cycles.deck.deals <= MAX_ENUMERATED_DEALS
-    return (yield from (_every_deal if is_small else search)(request, cycles))
+    return (yield from (_every_deal if is_small and request.steps else search)(request, cycles))
 
 
 def _every_deal(request: Request, cycles: VerifiedCycles) -> Steps:
@@ -48,44 +55,43 @@ def _every_deal(request: Request, cycles: VerifiedCycles) -> Steps:
     engine = choose_engine(job, deals)
     play = functools.partial(engine.play, job)
     play(range(0))
-    # A chunk keeps all its endless deals, which are slow to verify, so chunks stay small.
-    chunks = spans(0, deals, engine.smallest_chunk)
-    yield 0
+    chunks = spans(0, int(min(deals, request.steps * _DEALS_A_STEP)), _DEALS_A_STEP)
+    yield 0, 0
     quota, undecided = Quota(request.longest_first), 0
     with (
         engine.workers(request.threads) as workers,
         contextlib.closing(in_order(play, chunks, workers)) as tallies,
     ):
-        for chunk, tally in tallies:
+        for step, (chunk, tally) in enumerate(tallies):
             undecided += tally.undecided
             for find in tally.endless:
                 cycles.add(find.deal, quota)
                 if quota.is_full and not request.longest_first:
                     return "full"
-                yield chunk.start / deals
-            if chunk.stop < deals:
-                yield chunk.stop / deals
+                yield step, chunk.start / deals
+            yield step + 1, chunk.stop / deals
     if quota.is_full:
         return "full"
+    if request.steps * _DEALS_A_STEP < deals:
+        return "steps"
     is_whole = not undecided and all(cycle.complete for cycle in cycles.with_deals)
     return "exhausted" if is_whole else "gaps"
 
 
 def search(request: Request, cycles: VerifiedCycles) -> Steps:
-    """Run the methods until all that have found deals are full."""
-    methods = _methods(request, cycles)
-    yield 0
-    for entry in _catalogued(request):
-        if Deck.of(entry.deal) == cycles.deck:
-            cycles.add(entry.deal, Quota(keeps_longest=True))
-            yield 0
+    """Run the methods until the steps are done, or all that have found deals are full."""
+    cycles.add_known(it.deal for it in _catalogued(request) if Deck.of(it.deal) == cycles.deck)
+    methods = _methods(request, cycles) if request.steps else []
+    yield 0, 0
     running = run_methods(methods, cycles, request.threads, longest_first=request.longest_first)
     with contextlib.closing(running):
-        while request.longest_first or not _are_full([method.quota for method in methods]):
+        for step in itertools.takewhile(lambda done: done < request.steps, itertools.count()):
+            if not request.longest_first and _are_full([method.quota for method in methods]):
+                return "full"
             while not next(running):
-                yield 0
-            yield 0
-    return "full"
+                yield step, 0
+            yield step + 1, 0
+    return "steps"
 
 
 def _methods(request: Request, cycles: VerifiedCycles) -> list[Method[Any]]:

@@ -98,12 +98,12 @@ def trace_endless(
 ) -> tuple[tuple[Game, ...], tuple[CycleCount, ...]]:
     """The games of endless deals, and their cycles, those with most deals first.
 
-    It stops early if there are too many positions to remember.
+    A game that is too long to follow is left out.
     """
     tracer, games, counts = Tracer(rules), [], Counter[tuple[str, Length]]()
     for deal in deals:
-        if tracer.is_full or not (found := tracer.destination(deal)) or not found.period:
-            break
+        if not (found := tracer.destination(deal)) or not found.period:
+            continue
         loop = Loop(tracer.lead_in(deal), found.period)
         length = loop.first_repeat
         games.append(Game(deal, "loop", length.cards, length.tricks, None, loop, rules=rules))

@@ -1,11 +1,11 @@
 """Every find passes through here, and is kept only once the plain rules have replayed it."""
 
 import itertools
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from cardlab.beggar.backward.ancestors import joining_cycle
-from cardlab.beggar.backward.meeting import catalogued, cycle_name, leader_first
+from cardlab.beggar.backward.meeting import catalogued, cycle_name, family_name, leader_first
 from cardlab.beggar.decks import Deck
 from cardlab.beggar.endless.cycle import Cycle
 from cardlab.beggar.game import Game, by_cards
@@ -55,9 +55,9 @@ class VerifiedCycles:
     def deals(self) -> int:
         return len(self._deals)
 
-    def add_known(self) -> None:
-        """Keep every cycle of the known files, at no method's expense."""
-        for position in self.known_files:
+    def add_known(self, positions: Iterable[str]) -> None:
+        """Keep these cycles, at no method's expense."""
+        for position in positions:
             self.add(position, Quota(keeps_longest=True))
 
     def may_keep(self, quota: Quota, period_tricks: int, *, has_deals: bool) -> bool:
@@ -88,7 +88,8 @@ class VerifiedCycles:
             return None
         self.replayed += _replay_lead_ins(games, lap)
         known = catalogued(self.deck).get(position, ()) + self.known_files.get(position, ())
-        cycle = Cycle(position, period, known, tuple(sorted(games, key=by_cards)), complete)
+        deals = tuple(sorted(games, key=by_cards))
+        cycle = Cycle(position, period, known, deals, family_name(lap), complete)
         self._keep(cycle, quota)
         return cycle
 

@@ -5,13 +5,15 @@ engine can find that engine's own faults.
 """
 
 import random
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
+from cardlab.beggar.catalogue import published
 from cardlab.beggar.engines import plain
 from cardlab.beggar.engines.choice import choose_engine
 from cardlab.beggar.hunt.stored import SeedRun
 from cardlab.beggar.job import Job
+from cardlab.beggar.rules import STANDARD, Rules
 from cardlab.beggar.tally import Tally
 from cardlab.runs.chunks import MAX_GAMES
 
@@ -19,6 +21,12 @@ from cardlab.runs.chunks import MAX_GAMES
 _RANDOM_SLICES, _SLICE_SECONDS = 12, 1 / 12
 # Playing a long game backwards is slow in plain Python, so few are chosen.
 _LONGEST_GAMES, _GAMES_AROUND = 2, 16
+_RECORDS_PLAYED = 4
+# Their longest relatives join them only after 8 and after 10 tricks, which is rare.
+_JOINED_LATE = (
+    "---JJ-----Q--K-Q-K-J-QK--A/A---A-----A------Q----J--K",
+    "K--JJ-Q-AQA---QJQ--K------/---A-----K-------A-----J-K",
+)
 
 
 @dataclass(frozen=True)
@@ -33,6 +41,22 @@ class Slice:
 
 def has_fast_engine(job: Job) -> bool:
     return choose_engine(job, MAX_GAMES).name != "plain"
+
+
+def known_long_games(job: Job) -> Iterator[tuple[Tally, Tally]]:
+    """The plain engine's tally and the other's, for long games that no engine had to find.
+
+    They are the records of the job's deck. Backward play is the same for every deck, so a search
+    plays the standard deck's too.
+    """
+    decks = [job.deck] * (job.rules == Rules(deck=job.deck)) + [STANDARD.deck] * bool(job.backward)
+    for deck in dict.fromkeys(decks):
+        deals = tuple(entry.deal for entry in published(deck)[:_RECORDS_PLAYED])
+        if deals := deals + _JOINED_LATE * (deck == STANDARD.deck):
+            backward = job.backward and replace(job.backward, over_cards=0)
+            known = replace(job, rules=Rules(deck=deck), backward=backward, given_deals=deals)
+            numbers, engine = range(len(deals)), choose_engine(known, MAX_GAMES)
+            yield plain.play(known, numbers), engine.play(known, numbers)
 
 
 def cross_check(chunks: Sequence[tuple[SeedRun, range]], runs: Sequence[SeedRun]) -> list[Slice]:

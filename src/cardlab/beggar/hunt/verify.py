@@ -10,7 +10,7 @@ from cardlab.beggar.backward.meeting import meeting_point
 from cardlab.beggar.dealer import numbered_deal, ranked_deal
 from cardlab.beggar.engines.choice import work_for
 from cardlab.beggar.game import Game, replay
-from cardlab.beggar.hunt.cross_check import Slice, cross_check, has_fast_engine
+from cardlab.beggar.hunt.cross_check import Slice, cross_check, has_fast_engine, known_long_games
 from cardlab.beggar.hunt.stored import SeedRun, games_without_tricks, tally_json
 from cardlab.beggar.tally import Find, Tally, empty_tally
 from cardlab.core.errors import listed
@@ -60,9 +60,14 @@ def check_runs(
     )
     games = sum(len(chunk.numbers) for chunks in plan for chunk in chunks)
     recomputer = _Recomputer(games, threads, tell)
+    is_compiled = has_fast_engine(runs[0].job)
+    mismatches = [
+        fault
+        for tallies in (known_long_games(runs[0].job) if is_compiled else ())
+        for fault in _differences("Known long games", *tallies)
+    ]
     spans = [(run, each.numbers) for run, chunks in zip(runs, plan, strict=True) for each in chunks]
-    slices = cross_check(spans, runs) if spans and has_fast_engine(runs[0].job) else []
-    mismatches: list[str] = []
+    slices = cross_check(spans, runs) if is_compiled else []
     for run, chunks in zip(runs, plan, strict=True):
         faults = [*_inconsistencies(run), *_tally_faults(run, chunks, recomputer)]
         faults += [fault for each in slices if each.run is run for fault in _engine_faults(each)]
@@ -140,16 +145,21 @@ def _tally_faults(run: SeedRun, chunks: list[Chunk], recomputer: _Recomputer) ->
 
 
 def _engine_faults(played: Slice) -> Iterator[str]:
-    tallies = played.by_plain_engine, played.by_fast_engine
+    for fault in _differences(
+        _deals(played.numbers), played.by_plain_engine, played.by_fast_engine
+    ):
+        yield fault + _who_played(played.run, played.numbers)
+
+
+def _differences(games: str, by_plain_engine: Tally, by_fast_engine: Tally) -> Iterator[str]:
     if differences := [
         name
         for field, name in {"games": "count of games", **_FIELD_NAMES}.items()
-        if getattr(tallies[0], field) != getattr(tallies[1], field)
+        if getattr(by_plain_engine, field) != getattr(by_fast_engine, field)
     ]:
         yield (
-            f"{_deals(played.numbers)} show a fault in cardlab {VERSION} on this machine: its "
-            f"compiled and plain engines differ in the {listed(differences)}."
-            f"{_who_played(played.run, played.numbers)}"
+            f"{games} show a fault in cardlab {VERSION} on this machine: its compiled and plain "
+            f"engines differ in the {listed(differences)}."
         )
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from cardlab.beggar.catalogue import Entry, entries
+from cardlab.beggar.catalogue import Entry, published
 from cardlab.beggar.decks import Deck
 from cardlab.beggar.job import Backward, Job
 from cardlab.beggar.tail import Tail
@@ -49,12 +49,6 @@ class Maximum:
     entry: Entry
     relatives: int
     deals: float
-
-
-def published(deck: Deck) -> list[Entry]:
-    """The catalogue's long games for a deck, longest first."""
-    records = [entry for entry in entries().records if Deck.of(entry.deal) == deck]
-    return sorted(records, key=lambda entry: -entry.game.cards)
 
 
 def waits_in(unit: Unit, job: Job, tally: Tally) -> Waits | None:

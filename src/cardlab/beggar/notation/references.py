@@ -66,7 +66,7 @@ def _names_like(text: str) -> str:
     name, names = spelt_plainly(text), entries_by_name()
     if not _NAME.fullmatch(name):
         return ""
-    alike = [known for known in names if len(name) > 3 and known.startswith(name)]
+    alike = [known for known in names if len(name) > 3 and known.startswith(name)][:6]
     return f" Did you mean {listed(alike, 'or')}?" if alike else suggestion(name, names)
 
 

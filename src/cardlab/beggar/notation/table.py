@@ -35,7 +35,8 @@ _CLAIMS = {
     **{name: f"(claim|num|numberof|noof|total)?{unit}(played)?" for name, unit in _UNITS.items()},
     **{f"lead_in_{name}": f"(loop)?leadin{unit}" for name, unit in _UNITS.items()},
     **{f"period_{name}": f"(loop)?period{unit}" for name, unit in _UNITS.items()},
-    **{name: name.replace("_", "") for name in ("outcome", "evenly_split", "cycle", "history")},
+    **{name: name.replace("_", "") for name in ("outcome", "evenly_split")},
+    **{name: name for name in ("cycle", "family", "history")},
     "winner": "winner|wonby",
 }
 _HEADINGS = {
@@ -44,8 +45,8 @@ _HEADINGS = {
     **_CLAIMS,
     **{name: f"((house)?rules)?{name}" for name in (*RULE_BOOK.rules, "distinct")},
     "description": "name|title|label|holder|author|finder|foundby|date|year|source|url|seed|notes?"
-    "|comments?|remarks?|description|standing|known|release|from|claimexplanation|rulesname",
-    "number": "number|no|id|index|line|row|unnamed0",
+    "|comments?|remarks?|description|standing|known(family)?|release|from|claimexplanation|rulesname",
+    "number": "number|no|id|index|line|row|familysize|unnamed0",
     "setting": "fromscratch|longestfirst|complete|claimholds",
     "later position": "handsafter(it)?",
     "verdict": "verdict",
@@ -59,6 +60,12 @@ _NO_CLAIM = {
     "distinct": "true|false",
     "maximum": "false",
     "verdict": r"(holds|(wrong|unchecked):.*)?(; )?(deck [\w,]+)?(; )?(hands of .* split)?",
+}
+# How these start in cardlab's own output. They are compared as text.
+_AS_WRITTEN = {
+    "history": r"\[\{",
+    "cycle": "[-jqka5-9]+/[-jqka5-9/]+$",
+    "family": r"family-\w{12}$",
 }
 _NOT_CLAIMS = {*_HANDS, "-"}
 _HOW_TO_NAME = (
@@ -216,9 +223,7 @@ def _read_cell(name: str, cell: str) -> Statements | None:
         return (Statement(name, int(seat[1])),)
     if name == "evenly_split" and text in ("true", "false"):
         return (Statement(name, text == "true"),)
-    if (name, text[:2]) == ("history", "[{") or (
-        name == "cycle" and "/" in text and cuts_of(text).runs
-    ):
+    if name in _AS_WRITTEN and re.match(_AS_WRITTEN[name], text):
         return (Statement(name, cell.lstrip("'")),)
     claims, unread = read_claims(cell)
     if claims and not unread and "_" not in name:

@@ -73,7 +73,7 @@ def identify(
     dealt: Dealt = "blocks",
     **house_rules: Any,
 ) -> Result:
-    """Say whether a game's cycle or ending is in the catalogue."""
+    """Say whether a deal is legal, beats the record, or is already known."""
     if deal and _is_file_name(deal[0]):
         raise InputError(f"{deal[0]} is a file's name, not a deal. Give it as --deals {deal[0]}.")
     given: dict[str, Any] = {

@@ -1,82 +1,67 @@
 """`cardlab beggar forge`"""
 
-import filecmp
-import itertools
 import logging
-import shutil
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from cardlab import beggar
-from cardlab.beggar.commands.forge import DEFAULT_TIME
-from cardlab.beggar.endless.known import forge_rows_in, is_from_forge
+from cardlab.beggar.endless.finds_file import FindsFile
+from cardlab.beggar.endless.known import is_from_forge
 from cardlab.beggar.rules import RULE_BOOK
 from cardlab.cli.beggar.backward import Known
 from cardlab.cli.options import examples, run_flags
 from cardlab.cli.output import shows_result
 from cardlab.cli.rule_flags import rule_flags
-from cardlab.core.errors import InputError
-from cardlab.core.files import as_path
+from cardlab.core.files import as_path, is_empty
 from cardlab.results.result import Result
 
 app = typer.Typer()
 _log = logging.getLogger("cardlab")
 
 
-def _is_new(path: Path) -> bool:
-    return not path.exists() or (path.is_file() and not path.stat().st_size)
-
-
-def _prepare_csv(path: Path, arguments: dict[str, Any]) -> None:
-    """A run can start the file that it adds to, and never replaces the only copy of any finds."""
+def _saving_as_it_goes(path: Path, arguments: dict[str, Any]) -> Callable[[Result], None]:
+    """A run can start the file that it adds to."""
     known = arguments["known"] or []
     others = [each for each in known if as_path(each).resolve() != path.resolve()]
-    if others != known:
-        if _is_new(path):
-            _log.info("%s has no finds yet, so this run starts it.", path)
-            arguments["known"] = others
-    elif _has_finds(path):
-        _log.warning(
-            "%s has earlier finds, which this run will replace. They are copied to %s. "
-            "To add to a file's finds, give it as --known too.",
-            *(path, _backed_up(path)),
-        )
-
-
-def _has_finds(path: Path) -> bool:
-    try:
-        return path.is_file() and bool(forge_rows_in(path))
-    except InputError:  # one that is too large to read may have them
-        return True
-
-
-def _backed_up(path: Path) -> Path:
-    """Copy it to the first of NAME.1.bak, NAME.2.bak, ... that holds nothing else."""
-    names = (path.with_name(f"{path.name}.{number}.bak") for number in itertools.count(1))
-    copy = next(each for each in names if not each.exists() or filecmp.cmp(path, each, False))
-    return shutil.copyfile(path, copy)
+    if others != known and is_empty(path):
+        _log.info("%s has no finds yet, so this run starts it.", path)
+        arguments["known"] = others
+    file = FindsFile(path, adds=others != known)
+    arguments["checkpoint"] = lambda forged: file.try_to_save(forged.columns())
+    return lambda forged: file.save(forged.columns())
 
 
 @app.command(
     epilog=examples(
+        "beggar forge --steps 0",
         "beggar forge --time 30s --known endless.csv --csv endless.csv",
         "beggar forge --deck jass --from-scratch --longest-first",
     )
 )
 @shows_result(
-    "csv", keeps_rows_of=lambda path: _is_new(path) or is_from_forge(path), prepare_csv=_prepare_csv
+    "csv",
+    keeps_rows_of=lambda path: is_empty(path) or is_from_forge(path),
+    csv_writer=_saving_as_it_goes,
 )
 @rule_flags(RULE_BOOK)
 @run_flags()
 def forge(
     time: Annotated[
-        str, typer.Option(metavar="T", help="How long to work, apart from compiling: 90s, 10m.")
-    ] = DEFAULT_TIME,
+        str | None,
+        typer.Option(metavar="T", help="How long to work: 90s, 10m. Without --steps, 30s."),
+    ] = None,
+    steps: Annotated[
+        str | None,
+        typer.Option(
+            metavar="N", help="How much to work, so that a seed repeats. 0 lists what is known."
+        ),
+    ] = None,
     known: Known = None,
     from_scratch: Annotated[
-        bool, typer.Option("--from-scratch", help="Do not breed from known cycles.")
+        bool, typer.Option("--from-scratch", help="Do not list or breed from known cycles.")
     ] = False,
     longest_first: Annotated[
         bool, typer.Option("--longest-first", help="Seek long periods, and list them first.")
@@ -84,6 +69,5 @@ def forge(
     **keywords: Any,
 ) -> Result:
     """Build games that never end, for two players and the standard rules."""
-    return beggar.forge(
-        time=time, known=known, from_scratch=from_scratch, longest_first=longest_first, **keywords
-    )
+    keywords |= {"known": known, "from_scratch": from_scratch, "longest_first": longest_first}
+    return beggar.forge(time=time, steps=steps, **keywords)

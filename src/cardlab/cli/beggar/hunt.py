@@ -42,7 +42,7 @@ CensusLedger = Annotated[
 ]
 AllEndless = Annotated[
     bool | None,
-    typer.Option("--all-endless", help="List every endless deal, and count all their cycles."),
+    typer.Option("--all-endless", help="Print every endless deal of a census."),
 ]
 
 app = typer.Typer()
@@ -73,9 +73,9 @@ def census(**keywords: Any) -> Result:
 
 @ledger_app.command(epilog=examples("beggar ledger show hunt.db --plot tail.png"))
 @shows_result("plot", "csv", "leaderboard")
-def show(ledger: LedgerFile) -> Result:
+def show(ledger: LedgerFile, all_endless: AllEndless = None) -> Result:
     """Show what a ledger holds, even while a search is running."""
-    return beggar.ledger.show(ledger)
+    return beggar.ledger.show(ledger, all_endless=bool(all_endless))
 
 
 @ledger_app.command(epilog=examples("beggar ledger verify hunt.db"))

@@ -42,8 +42,8 @@ function readingPanel(deal) {
 }
 
 function workingPanel(odds) {
-  const { games, loops, undecided, wins, cards, exact } = odds;
-  if (!exact) {
+  const { games, loops, undecided, wins, cards, complete } = odds;
+  if (!complete) {
     return panel(
       "Why this is simulated",
       el("p", dealsInWords(odds), " That is too many to play."),
@@ -96,8 +96,8 @@ function heldPanel(by, card) {
 const lowestPenaltyCard = (counts) => [...PENALTY_CARDS].find((_, place) => counts[place + 1] > 0);
 
 function headlines({ odds }) {
-  const among = `of ${odds.exact ? "all " : ""}${whole(odds.games)}`;
-  const isUnseen = !odds.exact && !odds.loops;
+  const among = `of ${odds.complete ? "all " : ""}${whole(odds.games)}`;
+  const isUnseen = !odds.complete && !odds.loops && !odds.undecided;
   const bound = isUnseen ? `: under ${unseenBound(odds.games)}, with 95% confidence` : "";
   return [
     odds.cards && ["Mean cards in a game", asAmount(odds.cards.mean)],
@@ -123,7 +123,7 @@ function draw({ odds, sent }) {
   return [
     odds.deal && readingPanel(odds.deal),
     tiles(...headlines({ odds })),
-    !odds.exact && sampleNote(odds),
+    !odds.complete && sampleNote(odds),
     odds.cards &&
       el(
         "div.pair",
