@@ -26,7 +26,7 @@ from cardlab.runs.chunks import in_order, spans
 MAX_ENUMERATED_DEALS = 20_000_000
 
 # So that a step is the same on every machine. Endless deals are slow to verify, so it is small.
-_DEALS_A_STEP = 50_000
+_CARDS_A_STEP = 5_000_000
 
 # It yields often: the steps that are done, and the share of the deck that is played, if any.
 Steps = Generator[tuple[int, float], None, Stop]
@@ -55,7 +55,8 @@ def _every_deal(request: Request, cycles: VerifiedCycles) -> Steps:
     engine = choose_engine(job, deals)
     play = functools.partial(engine.play, job)
     play(range(0))
-    chunks = spans(0, int(min(deals, request.steps * _DEALS_A_STEP)), _DEALS_A_STEP)
+    size = round(_CARDS_A_STEP / job.cards_a_game)
+    chunks = spans(0, int(min(deals, request.steps * size)), size)
     yield 0, 0
     quota, undecided = Quota(request.longest_first), 0
     with (
@@ -72,7 +73,7 @@ def _every_deal(request: Request, cycles: VerifiedCycles) -> Steps:
             yield step + 1, chunk.stop / deals
     if quota.is_full:
         return "full"
-    if request.steps * _DEALS_A_STEP < deals:
+    if request.steps * size < deals:
         return "steps"
     is_whole = not undecided and all(cycle.complete for cycle in cycles.with_deals)
     return "exhausted" if is_whole else "gaps"
