@@ -82,9 +82,10 @@ def test_pipes_devices_and_open_files_are_written_to_and_not_replaced(tmp_path):
         save(pipe, b"through")
     assert (received.result(), pipe.is_fifo()) == (b"through", True)
     with (tmp_path / "output").open("w+b") as output:
+        os.write(output.fileno(), b"earlier, ")
         save(tmp_path / f"/dev/fd/{output.fileno()}", b"redirected")
         output.seek(0)
-        assert output.read() == b"redirected"
+        assert output.read() == b"earlier, redirected"
 
 
 def test_a_csv_holds_no_control_characters_and_no_formulas(tmp_path):

@@ -105,8 +105,9 @@ class Lengths(Result):
 
     @cached_property
     def tail(self) -> Tail | None:
-        """How fast long games thin out. None if they were too few, or were not a sample."""
-        if not self._sampled:
+        """How fast long games thin out. None if they were too few, cut short or not a sample."""
+        is_cut_short = 2 * max(self._tally.cards, default=0) > self._job.max_cards
+        if not self._sampled or (self.undecided and is_cut_short):
             return None
         backward = self._job.backward
         return Tail.fitted(self._tally, backward.over_cards if backward else 0)
@@ -204,7 +205,7 @@ class Lengths(Result):
         facts = [
             ("Deck", rules_text(self.rules)),
             *((f"Player {seat} wins", chance_text(chance)) for seat, chance in wins),
-            ("Endless games", f"{self.loops:,}"),
+            ("Endless games", "at least " * bool(self.undecided) + f"{self.loops:,}"),
         ]
         if bound := self.endless_chance_at_most:
             chance = f"{Context(2, ROUND_UP).create_decimal(bound):.1e}".replace("e", " × 10^")

@@ -1,16 +1,17 @@
 """Testing a claim, and the counting conventions that make published figures differ from ours."""
 
+import functools
 import itertools
 import json
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from cardlab.beggar.backward.meeting import family_of, leader_first
+from cardlab.beggar.backward.meeting import family_name, leader_first
 from cardlab.beggar.game import Game, length_text, replay
 from cardlab.beggar.loops import Length, fate, told_apart
 from cardlab.beggar.notation.claims import Statement
-from cardlab.beggar.rules import Position, tricks_from
+from cardlab.beggar.rules import Position, Rules, play_trick, tricks_from
 
 _OTHER_FAULTS = {
     "evenly_split": "evenly_split does not match the hands",
@@ -66,18 +67,26 @@ def _is_true(statement: Statement, game: Game) -> bool:
     if statement.name == "history":
         listed = replay(game.deal, game.cards, game.rules, listed=True)
         return json.dumps(listed.history) == statement.value
-    if statement.name == "family":
-        return family_of(game) == statement.value
-    if statement.name == "cycle":
-        tricks = tricks_from(Position.of(game.deal), game.rules)
-        lap = itertools.islice(tricks, game.loop.lead_in.tricks, game.tricks) if game.loop else ()
-        return any(leader_first(trick.after) == statement.value for trick in lap)
+    if statement.name in ("cycle", "family"):
+        if not game.loop:
+            return False
+        entry = Position.of(game.deal)
+        for _ in range(game.loop.lead_in.tricks):
+            entry = play_trick(entry, game.rules).after
+        return statement.value in _names_of_cycle(entry, game.loop.period.tricks, game.rules)
     part, _, unit = statement.name.rpartition("_")
     truth = getattr(getattr(game.loop, part, None) if part else game, unit, None)
     if statement.is_bound:
         is_endless = game.loop is not None and not part
         return is_endless or (truth is not None and truth > statement.value)
     return bool(truth == statement.value)
+
+
+@functools.lru_cache(maxsize=64)
+def _names_of_cycle(entry: Position, tricks: int, rules: Rules) -> set[str]:
+    """Its positions, and its family. The deals of a cycle enter it at only a few places."""
+    lap = list(itertools.islice(tricks_from(entry, rules), tricks))
+    return {family_name(lap), *(leader_first(trick.after) for trick in lap)}
 
 
 def _explanation(

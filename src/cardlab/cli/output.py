@@ -94,6 +94,10 @@ def shows_result(
             result, interrupted = _compute(functools.partial(command, **arguments))
             try:
                 _print(show, result)
+            except OSError:
+                if not interrupted:
+                    raise
+                screen.discard_output()  # the terminal was closed
             finally:
                 for save in savers.values():
                     save(result)

@@ -106,7 +106,7 @@ def writing(path: Path) -> Iterator[IO[bytes]]:
     """A regular file gets its bytes only once all are written, so a failure spoils nothing."""
     with _explaining_failure(path):
         if is_stream(path):
-            with path.open("wb") as file:
+            with path.open("ab") as file:  # standard output may be a file that holds more
                 yield file
         else:
             with replacing(path) as draft, draft.open("wb") as file:

@@ -48,6 +48,11 @@ def test_a_report_says_when_it_lists_only_some_endless_deals():
     assert f"The first deals of {result.loops} endless games" in str(result)
 
 
+def test_no_tail_is_fitted_to_games_that_were_cut_short():
+    assert beggar.simulate(100_000, seed=1).tail
+    assert beggar.simulate(100_000, seed=1, max_cards=1000).tail is None
+
+
 def test_threads_change_nothing():
     one, *others = (beggar.simulate(400_001, seed=3, threads=threads) for threads in (1, 2, 7))
     assert others == [one, one]

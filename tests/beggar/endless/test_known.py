@@ -10,7 +10,7 @@ import pytest
 
 from cardlab import InputError, beggar
 from cardlab.beggar.backward.meeting import meeting_point
-from cardlab.beggar.endless import run
+from cardlab.beggar.endless import run, verify
 from cardlab.beggar.endless.finds_file import FindsFile
 from cardlab.core.version import VERSION
 
@@ -158,6 +158,15 @@ def test_a_save_that_fails_stops_no_run_and_leaves_one_draft(tmp_path, monkeypat
     assert (len(rows_in(draft)), str(draft) in caplog.messages[-1]) == (38, True)
     file.save(found)
     assert [each.name for each in tmp_path.iterdir()] == ["finds.csv"]
+
+
+def test_known_deals_count_even_if_the_walk_from_their_cycle_is_cut_off(cli, tmp_path, monkeypatch):
+    forge(cli, "20,4", 1, "--csv", path := tmp_path / "finds.csv")
+    everything = set(beggar.forge("20,4").deals)
+    monkeypatch.setattr(verify, "MAX_POSITIONS_A_CYCLE", 30)
+    forged = beggar.forge("20,4", known=path, steps=0)
+    assert not all(cycle.complete for cycle in forged.cycles)
+    assert set(forged.deals) == everything
 
 
 def test_finds_are_saved_as_they_come(monkeypatch):

@@ -224,6 +224,13 @@ def test_too_many_deals_are_refused(monkeypatch, line):
         check(line * 11)
 
 
+def test_a_cycle_and_a_family_are_tested_as_claims():
+    loop, other = (beggar.identify(name) for name in ("casella-2024", "long-shortest"))
+    for family, holds in (loop.family, True), (other.family, False):
+        assert check(f"deal,family\n{loop.deal},{family}").holds == holds
+    assert check(f"deal,family,cycle\n{N},{loop.family},{N}").fails
+
+
 def test_no_number_of_other_lines_stops_the_check():
     result = check("".join(f"{n} deals tried\n" for n in range(20_000)) + f"{N} 8344")
     assert (result.holds, len(result.unread)) == (True, 20_000)

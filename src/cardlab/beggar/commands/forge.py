@@ -1,6 +1,7 @@
 """`forge`: build endless games, for some time or some steps."""
 
 import contextlib
+import functools
 import math
 import time as clock
 from collections.abc import Callable, Iterator
@@ -10,7 +11,13 @@ from cardlab.beggar.catalogue import forged_families
 from cardlab.beggar.commands.forged import Forge, by_longest_period
 from cardlab.beggar.decks import Deck, DeckLike
 from cardlab.beggar.endless.cycle import Cycle, Stop
-from cardlab.beggar.endless.known import KnownFiles, destinations, families_in, read_known
+from cardlab.beggar.endless.known import (
+    KnownFiles,
+    destinations,
+    families_in,
+    read_known,
+    with_known_deals,
+)
 from cardlab.beggar.rules import RULE_BOOK, Rules, RulesSource
 from cardlab.core.errors import Interrupted, RuleError
 from cardlab.core.values import Count, counted, duration, whole_number
@@ -88,14 +95,17 @@ def forge(
     order = by_longest_period if longest_first else _by_deals_and_shortest_period
     done, started = 0, clock.monotonic()
 
+    whole = functools.cache(functools.partial(with_known_deals, files=files))
+
     def so_far(stopped: Stop) -> Forge:
+        cycles = own.by_position | found.by_position
         return Forge(
             deck,
             request.seed,
             request.from_scratch,
             clock.monotonic() - started,
             stopped,
-            tuple(sorted((own.by_position | found.by_position).values(), key=order)),
+            tuple(sorted((c if c.complete else whole(c) for c in cycles.values()), key=order)),
             request.longest_first,
             done,
             tuple(file.name for file in files),

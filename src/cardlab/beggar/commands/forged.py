@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from cardlab.beggar.catalogue import entries
+from cardlab.beggar.catalogue import entries, entries_by_name
 from cardlab.beggar.decks import Deck
-from cardlab.beggar.endless.cycle import PERIOD_HEADINGS, Cycle, Stop
+from cardlab.beggar.endless.cycle import Cycle, Stop
 from cardlab.beggar.endless.finds_file import with_earlier_rows
 from cardlab.beggar.endless.known import RUN_COLUMNS, Row
 from cardlab.beggar.game import Game, games_columns
@@ -33,9 +33,9 @@ _PROVED = (
     "evenly split deal reaches."
 )
 _MAY_MISS = (
-    "There may be many more. A search can miss whole families of cycles, above all those in which "
-    "neither hand gets small. A census of Camicia found 162 endless deals; from scratch, the forge "
-    "finds 18 of them."
+    "A search gives only a lower bound. It can miss whole families of cycles, above all those in "
+    "which neither hand gets small. A census of Camicia found 162 endless deals; from scratch, the "
+    "forge finds 18 of them."
 )
 
 
@@ -148,7 +148,7 @@ class Forge(Result):
         if not self._known_families:
             return f"No cycle of this deck is in {places}, so all count as new here."
         if not new:
-            return f"Nothing new: every deal that was found is in {places}."
+            return f"Nothing new: every deal that was found reaches a cycle in {places}."
         deals = counted(sum(len(cycle.deals) for cycle in new), "deal")
         kinds = f"{_families(families)} that {'is' if families == 1 else 'are'} not there either"
         return f"New: {deals} in {counted(len(new), 'cycle')}, not in {places}. " + (
@@ -205,12 +205,12 @@ def _table(cycles: Sequence[Cycle], title: str) -> Table:
     published = {entry.name for entry in entries().cycles}
     for family in families[:_FAMILIES_SHOWN]:
         example = min(family, key=lambda cycle: published.isdisjoint(cycle.known))
+        name = ", ".join(filter(entries_by_name().get, example.known)) or example.example
         more = "" if all(cycle.complete for cycle in family) else "+"
         deals = f"{sum(len(cycle.deals) for cycle in family):,}{more}"
         period = f"{example.period.cards:,}", f"{example.period.tricks:,}"
-        rows.append(
-            [f"{len(family):,}", deals, ", ".join(example.known) or example.example, *period]
-        )
+        rows.append([f"{len(family):,}", deals, name, *period])
     if len(rows) < len(families):
         title += f": the first {len(rows)} of {len(families):,}. --csv or --json lists them all"
-    return Table(["Cycles", "Deals", "Example", *PERIOD_HEADINGS], rows, title, "rrlrr")
+    headings = ["Cycles", "Deals", "Example", "Its period: cards", "tricks"]
+    return Table(headings, rows, title, "rrlrr")

@@ -78,8 +78,15 @@ class Identification(Game):
         deck, sizes = self.rules.deck, listed(str(len(hand)) for hand in self.deal.split("/"))
         faults = [f"hands of {sizes} are not an even split"] * (not self.evenly_split)
         if deck not in ([self._deck] if self._deck else NAMED.values()):
-            faults.append(f"its deck, {deck}, is not {self._deck or 'a named one'}")
+            faults.append(
+                f"its deck, {deck}, is not {self._deck or 'a named one, or that of --deck'}"
+            )
         return f"no: {listed(faults)}" if faults else f"yes: the {deck} deck, evenly split"
+
+    def _legality_in_short(self) -> str:
+        if self._legality().startswith("yes"):
+            return "yes"
+        return f"with --deck {self.rules.deck}" if self.evenly_split else "no: uneven"
 
     def _record_facts(self) -> Iterator[tuple[str, str]]:
         for unit in ("cards", "tricks") if self._records else ():
@@ -103,7 +110,7 @@ class Identification(Game):
             "cannot tell" if self.outcome == "undecided" else otherwise
         )
         record = "" if "shorter" in (self.standing or "") else self.standing
-        return [self._legality().partition(":")[0], "; ".join(filter(None, [known, record]))]
+        return [self._legality_in_short(), "; ".join(filter(None, [known, record]))]
 
     def _verdict(self) -> list[Block | None]:
         if self.outcome == "undecided":

@@ -6,15 +6,17 @@ import logging
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cardlab.beggar.backward.meeting import family_name, lap_from
 from cardlab.beggar.deal_files import MAX_FILE_BYTES, read_deals
 from cardlab.beggar.decks import Deck
+from cardlab.beggar.endless.cycle import Cycle
 from cardlab.beggar.endless.tracing import Destination, Tracer
+from cardlab.beggar.game import by_cards
 from cardlab.beggar.notation.deal import ReadDeal
-from cardlab.beggar.rules import Position, Rules
+from cardlab.beggar.rules import Position, Rules, is_evenly_split
 from cardlab.core.errors import InputError, quoted
 from cardlab.core.files import FilePath, as_path, read_text
 from cardlab.core.values import counted, spelt_plainly
@@ -99,6 +101,21 @@ def forge_rows(text: str) -> list[Row] | None:
     return [dict(zip(headings, row, strict=False)) for row in cells if any(row)]
 
 
+def _usable(file: KnownFile, deck: Deck) -> list[str]:
+    return [it.deal for it in file.deals if it.rules.deck == deck and not it.rules.changes_to_play]
+
+
+def with_known_deals(cycle: Cycle, files: Iterable[KnownFile]) -> Cycle:
+    """If its tree was cut off, the files may have deals that this walk did not reach."""
+    deck, games = Deck.of(cycle.position), {game.deal: game for game in cycle.deals}
+    tracer = Tracer(Rules(deck=deck))
+    for deal in (deal for file in files for deal in _usable(file, deck)):
+        is_other = deal not in games and is_evenly_split(deal)
+        if is_other and tracer.destination(deal) == (cycle.position, cycle.period):
+            games[deal] = tracer.game(deal, cycle.period)
+    return replace(cycle, deals=tuple(sorted(games.values(), key=by_cards)))
+
+
 def families_in(cycles: Iterable[str]) -> list[str]:
     """The family of each of these positions, which must be on their cycles."""
     return [family_name(lap_from(Position.of(position))) for position in cycles]
@@ -109,9 +126,7 @@ def destinations(files: Iterable[KnownFile], deck: Deck) -> dict[Destination, tu
     tracer = Tracer(Rules(deck=deck))
     names: dict[Destination, dict[str, None]] = {}
     for file in files:
-        usable = [
-            d.deal for d in file.deals if d.rules.deck == deck and not d.rules.changes_to_play
-        ]
+        usable = _usable(file, deck)
         if others := len(file.deals) - len(usable):
             _log.info(
                 "%s: left aside %s whose deck is not %s, or whose rules are not standard.",

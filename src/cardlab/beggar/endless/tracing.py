@@ -88,9 +88,11 @@ class Tracer:
         cycle = Destination(min(lap), Length(laps * (cards - cards_before), laps * len(lap)))
         self._endless.update(dict.fromkeys(lap, (cycle, 0, 0)))
 
-    def lead_in(self, deal: str) -> Length:
+    def game(self, deal: str, period: Length) -> Game:
         """Of the endless deal whose destination was last asked for."""
-        return Length(*self._endless[deal][1:])
+        loop = Loop(Length(*self._endless[deal][1:]), period)
+        length = loop.first_repeat
+        return Game(deal, "loop", length.cards, length.tricks, None, loop, rules=self._rules)
 
 
 def trace_endless(
@@ -104,9 +106,7 @@ def trace_endless(
     for deal in deals:
         if not (found := tracer.destination(deal)) or not found.period:
             continue
-        loop = Loop(tracer.lead_in(deal), found.period)
-        length = loop.first_repeat
-        games.append(Game(deal, "loop", length.cards, length.tricks, None, loop, rules=rules))
+        games.append(tracer.game(deal, found.period))
         counts[found.position, found.period] += 1
     cycles = (CycleCount(*cycle, count) for cycle, count in counts.items())
     return tuple(games), tuple(sorted(cycles, key=lambda cycle: (-cycle.count, cycle.position)))
