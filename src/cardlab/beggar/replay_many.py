@@ -1,8 +1,10 @@
 """Replaying a list of deals, by the plain rules until the cards played call for an engine."""
 
+import functools
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
+from cardlab.beggar.endless.tracing import Tracer
 from cardlab.beggar.engines import plain
 from cardlab.beggar.engines.choice import choose_engine
 from cardlab.beggar.game import Game, replay
@@ -30,8 +32,9 @@ def replay_many(deals: Sequence[tuple[str, Rules]], max_cards: int) -> Iterator[
             break
         yield game
         done, cards = done + 1, cards + game.cards
+    tracer_for = functools.cache(Tracer)  # endless deals share their cycles, which are long
     for block in spans(done, len(deals), _DEALS_AT_ONCE):
-        yield from _by_engine(deals[block.start : block.stop], max_cards)
+        yield from _by_engine(deals[block.start : block.stop], max_cards, tracer_for)
 
 
 def listed_game(job: Job, deal: str, cards: int, tricks: int, winner: int) -> Game:
@@ -43,7 +46,9 @@ def listed_game(job: Job, deal: str, cards: int, tricks: int, winner: int) -> Ga
     return Game(deal, "finished", cards, tricks, winner, rules=job.rules)
 
 
-def _by_engine(deals: Sequence[tuple[str, Rules]], max_cards: int) -> list[Game]:
+def _by_engine(
+    deals: Sequence[tuple[str, Rules]], max_cards: int, tracer_for: Callable[[Rules], Tracer]
+) -> list[Game]:
     """A job has one set of rules and of hand sizes, so the deals are grouped by those."""
     groups = defaultdict(list)
     for deal, rules in deals:
@@ -60,5 +65,10 @@ def _by_engine(deals: Sequence[tuple[str, Rules]], max_cards: int) -> list[Game]
             given_deals=tuple(alike),
         )
         listing = choose_engine(job, MAX_GAMES).play(job, range(len(alike))).listing
-        games |= {(row[0], rules): listed_game(job, *row) for row in zip(*listing, strict=True)}
+        tracer = tracer_for(rules)
+        for deal, cards, tricks, winner in zip(*listing, strict=True):
+            if winner == LOOP and (found := tracer.destination(deal)) and found.period:
+                games[deal, rules] = tracer.game(deal, found.period)
+            else:
+                games[deal, rules] = listed_game(job, deal, cards, tricks, winner)
     return [games[each] for each in deals]

@@ -26,7 +26,7 @@ def test_periods_are_those_of_the_plain_replay(changes):
         game, found = replay(deal, rules=rules), tracer.destination(deal)
         assert found.period == (game.loop and game.loop.period)
         assert rules.changes_to_play or found.position == meeting_point(game)
-        assert not game.loop or tracer.lead_in(deal) == game.loop.lead_in
+        assert not game.loop or tracer.game(deal, game.loop.period) == game
         loops += bool(game.loop)
     assert loops
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from cardlab.beggar.catalogue import entries, entries_by_name
 from cardlab.beggar.decks import Deck
-from cardlab.beggar.endless.cycle import Cycle, Stop
+from cardlab.beggar.endless.cycle import PERIOD_HEADINGS, Cycle, Stop
 from cardlab.beggar.endless.finds_file import with_earlier_rows
 from cardlab.beggar.endless.known import RUN_COLUMNS, Row
 from cardlab.beggar.game import Game, games_columns
@@ -130,6 +130,7 @@ class Forge(Result):
                 self._news(new, len(_by_family(of_new_families))) if self.deals else None,
                 Facts([*self._run_facts(), *self._cycle_facts()]),
                 *(_table(cycles, title) for title, cycles in groups.items() if cycles),
+                "Each row is a family, and its period is the example's." if self.deals else None,
                 {"exhausted": _PROVED, "gaps": None}.get(self.stopped, _MAY_MISS),
             ],
         )
@@ -212,5 +213,4 @@ def _table(cycles: Sequence[Cycle], title: str) -> Table:
         rows.append([f"{len(family):,}", deals, name, *period])
     if len(rows) < len(families):
         title += f": the first {len(rows)} of {len(families):,}. --csv or --json lists them all"
-    headings = ["Cycles", "Deals", "Example", "Its period: cards", "tricks"]
-    return Table(headings, rows, title, "rrlrr")
+    return Table(["Cycles", "Deals", "Example", *PERIOD_HEADINGS], rows, title, "rrlrr")
