@@ -46,5 +46,6 @@ def test_any_number_of_deals_up_to_the_stored_one():
     for request, read in zip(REQUESTS, json.loads(printed), strict=True):
         expected = [computed(*request, deals) for deals in READABLE.values()]
         for shorter in expected[:-1]:
-            shorter.pop("policy" if "policy" in shorter else "mean_deals")
+            if not shorter.pop("policy", None):
+                shorter["mean_deals"]["value"] = pytest.approx(shorter["mean_deals"]["value"])
         assert read == expected + [None] * len(LEFT_TO_PYTHON)

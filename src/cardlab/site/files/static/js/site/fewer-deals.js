@@ -4,7 +4,7 @@
 /** @typedef {{ deals: number, curves: Record<string, number[]> }} Outlook */
 
 /**
- * A plan loses its `policy` and an outlook its `mean_deals`, which are for the stored deals alone.
+ * A plan loses its `policy`, which is for the stored deals alone.
  * An outlook keeps its `error`, which only grows with the deals and so is still a bound.
  * @param {Plan | Outlook} stored Its curves have a point for every number of deals from 0.
  * @param {unknown} typed The deals that were asked for.
@@ -23,5 +23,9 @@ export function withFewerDeals(stored, typed) {
   );
   const chance = curves.chance ? { value: curves.chance[deals] } : null;
   const ruin = { value: curves.ruin[deals] };
-  return { ...stored, deals, chance, ruin, curves, mean_deals: undefined };
+  // Each deal is played by the games that had not ended before it.
+  const played = curves.ruin
+    .slice(0, deals)
+    .reduce((sum, ruined, before) => sum + 1 - ruined - (curves.chance?.[before] ?? 0), 0);
+  return { ...stored, deals, chance, ruin, curves, mean_deals: { value: played } };
 }
